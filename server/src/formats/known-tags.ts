@@ -1,0 +1,85 @@
+/** The Universal Dependencies part-of-speech tags, each with a short gloss. */
+export const UPOS = new Map(
+  Object.entries({
+    ADJ: "adjective",
+    ADP: "preposition or postposition",
+    ADV: "adverb",
+    AUX: "auxiliary or copula",
+    CCONJ: "coordinating conjunction",
+    DET: "determiner",
+    INTJ: "interjection",
+    NOUN: "common noun",
+    NUM: "numeral",
+    PART: "particle",
+    PRON: "pronoun",
+    PROPN: "proper noun",
+    PUNCT: "punctuation",
+    SCONJ: "subordinating conjunction",
+    SYM: "symbol",
+    VERB: "verb",
+    X: "other",
+  }),
+);
+
+/** The Penn Treebank tags, with those added for web text. */
+export const PENN = new Map(
+  Object.entries({
+    ADD: "web or e-mail address",
+    AFX: "detached affix",
+    CC: "coordinating conjunction",
+    CD: "cardinal number",
+    DT: "determiner",
+    EX: "existential there",
+    FW: "foreign word",
+    GW: "part of a wrongly split word",
+    HYPH: "hyphen",
+    IN: "preposition or subordinator",
+    JJ: "adjective",
+    JJR: "comparative adjective",
+    JJS: "superlative adjective",
+    LS: "list marker",
+    MD: "modal",
+    NFP: "decorative punctuation",
+    NN: "singular or mass noun",
+    NNP: "singular proper noun",
+    NNPS: "plural proper noun",
+    NNS: "plural noun",
+    PDT: "predeterminer",
+    POS: "possessive ending",
+    PRP: "personal pronoun",
+    PRP$: "possessive pronoun",
+    RB: "adverb",
+    RBR: "comparative adverb",
+    RBS: "superlative adverb",
+    RP: "verb particle",
+    SYM: "symbol",
+    TO: "infinitive to",
+    UH: "interjection",
+    VB: "verb, base form",
+    VBD: "verb, past tense",
+    VBG: "verb, -ing form",
+    VBN: "verb, past participle",
+    VBP: "verb, present, not third singular",
+    VBZ: "verb, present, third singular",
+    WDT: "wh-determiner",
+    WP: "wh-pronoun",
+    WP$: "possessive wh-pronoun",
+    WRB: "wh-adverb",
+    XX: "unintelligible",
+    $: "currency sign",
+    ".": "sentence-final punctuation",
+    ",": "comma",
+    ":": "colon, semicolon or dash",
+    "``": "opening quote",
+    "''": "closing quote",
+    "-LRB-": "opening bracket",
+    "-RRB-": "closing bracket",
+  }),
+);
+
+/** The glosses that suit a tagset: none, unless most of its tags are UPOS or Penn tags. */
+export function glossesFor(tags: readonly string[]): ReadonlyMap<string, string> {
+  return (
+    [UPOS, PENN].find((known) => tags.filter((tag) => known.has(tag)).length > 0.7 * tags.length) ?? new Map()
+  );
+}

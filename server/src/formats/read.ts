@@ -1,0 +1,48 @@
+import { readRow } from "./cells.js";
+import { readInline } from "./inline.js";
+import { kindOfLine } from "./lines.js";
+import { forEachLine } from "./scan.js";
+import type { Edit, Format, Problem, Reading, Token } from "./sentence.js";
+import type { Tagset } from "./tagset.js";
+
+/** Reads a file, or any stretch of it that `segments.ts` cut. It never throws: a bad line becomes a problem. */
+export function read(text: string, format: Format, tagset: Tagset): Reading {
+  const sentences: Token[][] = [];
+  const problems: Problem[] = [];
+  let tokens: Token[] = [];
+  const endSentence = (): void => {
+    if (tokens.length === 0) return;
+    sentences.push(tokens);
+    tokens = [];
+  };
+  forEachLine(text, (start, end, line) => {
+    const kind = kindOfLine(text, start, end, format);
+    if (kind === "content" && format.layout === "tok") {
+      readInline(text, start, end, line, format, tagset, tokens);
+    } else if (kind === "content") {
+      const row = readRow(text, start, end, line, format, tagset);
+      if (typeof row === "string") problems.push({ line, start, end, message: row });
+      else if (row) tokens.push(row);
+    }
+    if (kind === "break" || !format.multiline) endSentence();
+  });
+  endSentence();
+  return { sentences, problems };
+}
+
+/** The edit that writes a tag, or with `undefined` clears it. It touches nothing but the token's slot. */
+export function tagEdit(token: Token, tag: string | undefined): Edit {
+  const blank = token.prefix === "" ? "_" : "";
+  return { start: token.slotStart, end: token.slotEnd, text: tag === undefined ? blank : token.prefix + tag };
+}
+
+/** The edits must be in order and must not overlap. */
+export function applyEdits(text: string, edits: Iterable<Edit>): string {
+  let result = "";
+  let done = 0;
+  for (const edit of edits) {
+    result += text.slice(done, edit.start) + edit.text;
+    done = edit.end;
+  }
+  return result + text.slice(done);
+}

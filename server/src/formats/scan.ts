@@ -1,0 +1,45 @@
+/** JavaScript's `\s`, which takes in the byte-order mark. */
+export function isSpace(code: number): boolean {
+  return code <= 32
+    ? code === 32 || (code >= 9 && code <= 13)
+    : code >= 160 && /\s/.test(String.fromCharCode(code));
+}
+
+/** Calls `visit` with each line's range, without its line break. Lines end as in LSP: at LF, CRLF or CR. */
+export function forEachLine(text: string, visit: (start: number, end: number, line: number) => void): void {
+  let feed = -1;
+  let carriage = -1;
+  for (let start = 0, line = 0; start < text.length; line++) {
+    if (feed < start) feed = indexOrEnd(text, "\n", start);
+    if (carriage < start) carriage = indexOrEnd(text, "\r", start);
+    const end = Math.min(feed, carriage);
+    visit(start, end, line);
+    start = feed === end + 1 ? end + 2 : end + 1;
+  }
+}
+
+export function countLineBreaks(text: string): number {
+  let breaks = 0;
+  forEachLine(text, (_, end) => (breaks += Number(end < text.length)));
+  return breaks;
+}
+
+export function skipSpace(text: string, start: number, end: number): number {
+  while (start < end && isSpace(text.charCodeAt(start))) start++;
+  return start;
+}
+
+export function skipWord(text: string, start: number, end: number): number {
+  while (start < end && !isSpace(text.charCodeAt(start))) start++;
+  return start;
+}
+
+export function trimEnd(text: string, start: number, end: number): number {
+  while (end > start && isSpace(text.charCodeAt(end - 1))) end--;
+  return end;
+}
+
+function indexOrEnd(text: string, search: string, from: number): number {
+  const index = text.indexOf(search, from);
+  return index < 0 ? text.length : index;
+}
