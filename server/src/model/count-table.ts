@@ -1,0 +1,83 @@
+/** Distinct rows of small integers in sorted order, each with a count. */
+export interface CountTable {
+  /** [width][rows] */
+  columns: Int32Array[];
+  /** [rows] */
+  counts: Int32Array;
+  /** The rows whose first column is g are first[g] .. first[g + 1] - 1. */
+  first: Int32Array;
+}
+
+/** Sorts rows by radix and adds up equal ones. Column c holds values below sizes[c]. Rows counted 0 are dropped. */
+export function tabulate(columns: Int32Array[], sizes: number[], counts: Int32Array): CountTable {
+  let order = countedRows(counts);
+  for (let column = columns.length - 1; column >= 0; column--) {
+    order = sortedBy(columns[column], sizes[column], order);
+  }
+  const sums = new Int32Array(order.length);
+  const distinct = mergeEqual(columns, order, counts, sums);
+  const sorted = columns.map((values) => gather(values, distinct));
+  return { columns: sorted, counts: sums.slice(0, distinct.length), first: groupStarts(sorted[0], sizes[0]) };
+}
+
+/** The first row of `group` whose second column is at least `value`. */
+export function seek({ columns, first }: CountTable, group: number, value: number): number {
+  return lowerBound(columns[1], first[group], first[group + 1], value);
+}
+
+export function lowerBound(values: Int32Array, low: number, high: number, value: number): number {
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (values[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** values[indexes[0]], values[indexes[1]], and so on. */
+export function gather(values: Int32Array, indexes: Int32Array): Int32Array {
+  const result = new Int32Array(indexes.length);
+  for (let row = 0; row < indexes.length; row++) result[row] = values[indexes[row]];
+  return result;
+}
+
+/** Where each value's rows start once `values` is sorted. */
+function groupStarts(values: Int32Array, size: number): Int32Array {
+  const first = new Int32Array(size + 1);
+  for (let row = 0; row < values.length; row++) first[values[row] + 1]++;
+  for (let value = 0; value < size; value++) first[value + 1] += first[value];
+  return first;
+}
+
+function countedRows(counts: Int32Array): Int32Array {
+  const rows = new Int32Array(counts.length);
+  let length = 0;
+  for (let row = 0; row < counts.length; row++) if (counts[row] > 0) rows[length++] = row;
+  return rows.subarray(0, length);
+}
+
+function sortedBy(column: Int32Array, size: number, order: Int32Array): Int32Array {
+  const values = gather(column, order);
+  const next = groupStarts(values, size);
+  const sorted = new Int32Array(order.length);
+  for (let row = 0; row < order.length; row++) sorted[next[values[row]]++] = order[row];
+  return sorted;
+}
+
+function mergeEqual(
+  columns: Int32Array[],
+  order: Int32Array,
+  counts: Int32Array,
+  sums: Int32Array,
+): Int32Array {
+  let length = 0;
+  for (let index = 0; index < order.length; index++) {
+    const row = order[index];
+    let column = length > 0 ? columns.length - 1 : 0;
+    if (length > 0)
+      while (column >= 0 && columns[column][row] === columns[column][order[length - 1]]) column--;
+    if (column >= 0) order[length++] = row;
+    sums[length - 1] += counts[row];
+  }
+  return order.subarray(0, length);
+}

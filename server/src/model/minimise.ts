@@ -1,0 +1,59 @@
+const ROUNDS = 2;
+const PROBE = 0.01;
+/** The cost, in nats, of moving one unit from the origin. It keeps a small corpus near the defaults. */
+const STIFFNESS = 10;
+
+/**
+ * Minimises a sum of negative log probabilities, starting at the origin, by the method of scoring: the
+ * outer products of the terms' slopes stand in for the Hessian, so a Newton step costs one probe an axis.
+ */
+export function minimise(
+  axes: number,
+  losses: (point: number[]) => number[],
+  onProgress: (share: number) => void,
+): number[] {
+  const evaluate = (point: number[]) => {
+    const terms = losses(point);
+    return { point, terms, cost: sum(terms) + (STIFFNESS * dot(point, point)) / 2 };
+  };
+  let best = evaluate(new Array<number>(axes).fill(0));
+  for (let round = 0; round < ROUNDS; round++) {
+    const { point, terms } = best;
+    const slopes = point.map((value, axis) => {
+      onProgress((round * axes + axis) / (ROUNDS * axes));
+      return losses(point.with(axis, value + PROBE)).map((term, index) => (term - terms[index]) / PROBE);
+    });
+    const gradient = slopes.map((slope, axis) => sum(slope) + STIFFNESS * point[axis]);
+    const hessian = slopes.map((a, row) =>
+      slopes.map((b, column) => dot(a, b) + (row === column ? STIFFNESS : 0)),
+    );
+    const step = solve(hessian, gradient);
+    for (const length of [1, 0.5, 2]) {
+      const trial = evaluate(
+        point.map((value, axis) => value - length * Math.max(-1, Math.min(1, step[axis]))),
+      );
+      if (trial.cost < best.cost) best = trial;
+    }
+  }
+  onProgress(1);
+  return best.point;
+}
+
+/** Gauss-Seidel, which converges because the matrix is positive definite. */
+function solve(matrix: number[][], target: number[]): number[] {
+  const solution = target.map(() => 0);
+  for (let sweep = 0; sweep < 200; sweep++) {
+    matrix.forEach((row, axis) => (solution[axis] += (target[axis] - dot(row, solution)) / row[axis]));
+  }
+  return solution;
+}
+
+function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+function dot(a: number[], b: number[]): number {
+  let total = 0;
+  for (let index = 0; index < a.length; index++) total += a[index] * b[index];
+  return total;
+}

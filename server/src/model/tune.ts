@@ -1,0 +1,139 @@
+import { Posterior } from "../hmm/forward-backward.js";
+import { Lattice, OPEN } from "../hmm/lattice.js";
+import { mostProbablePath } from "../hmm/paths.js";
+import { countExamples, mergeCounts } from "./counts.js";
+import { guess, trainGuesser } from "./guesser.js";
+import { minimise } from "./minimise.js";
+import { type Example, indexOfEach, type Sequence } from "./model.js";
+import { DEFAULT_SMOOTHING, type Smoothing } from "./smoothing.js";
+import { Statistics } from "./statistics.js";
+import { type TrainedData, TrainedModel } from "./trained-model.js";
+import type { Guess } from "./vocabulary.js";
+
+const FOLDS = 10;
+/** Folds are added until they hold this many tokens. */
+const HELD_OUT_TOKENS = 20_000;
+const MIN_TOKENS = 500;
+/** Folds are made of runs of text, since a sentence shares more words with its neighbours than with new text. */
+const RUNS = 50;
+const PIECE_TOKENS = 200;
+/** Added to each marginal, so that a tag that was cut costs a finite amount. */
+const FLOOR = 0.001;
+
+interface Fold {
+  model: (smoothing: Smoothing) => TrainedModel;
+  heldOut: (Sequence & { gold: number[] })[];
+}
+
+/** Finds the smoothing under which held-out parts of the examples give their own tags the highest marginals. */
+export function tune(
+  examples: readonly Example[],
+  data: TrainedData,
+  onProgress?: (share: number) => void,
+): { smoothing: Smoothing; accuracy?: number } {
+  const folds = makeFolds(examples, data, (share) => onProgress?.(0.1 + 0.2 * share));
+  if (folds.length === 0) return { smoothing: DEFAULT_SMOOTHING };
+
+  const names = Object.keys(DEFAULT_SMOOTHING) as (keyof Smoothing)[];
+  // A point holds the logarithm of each number's ratio to its default. Rounding hides bits in which machines may differ.
+  const smoothingAt = (point: number[]): Smoothing => {
+    const smoothing = { ...DEFAULT_SMOOTHING };
+    names.forEach(
+      (name, axis) => (smoothing[name] = Number((smoothing[name] * Math.exp(point[axis])).toPrecision(4))),
+    );
+    return smoothing;
+  };
+  const losses = (point: number[]): number[] => {
+    const result: number[] = [];
+    decodeHeldOut(folds, smoothingAt(point), (lattice, { marginals }, gold) => {
+      for (let token = 0; token < gold.length; token++) {
+        if (gold[token] === OPEN) continue;
+        let node = lattice.firstNode[token + 1];
+        const end = lattice.firstNode[token + 2];
+        while (node < end && lattice.tags[node] !== gold[token]) node++;
+        result.push(-Math.log(FLOOR + (node < end ? marginals[node] : 0)));
+      }
+    });
+    return result;
+  };
+  const smoothing = smoothingAt(minimise(names.length, losses, (share) => onProgress?.(0.3 + 0.7 * share)));
+
+  let right = 0;
+  let total = 0;
+  decodeHeldOut(folds, smoothing, (lattice, posterior, gold) => {
+    const { nodes } = mostProbablePath(lattice, posterior);
+    gold.forEach((tag, token) => {
+      if (tag !== OPEN) total++;
+      if (tag === lattice.tags[nodes[token + 1]]) right++;
+    });
+  });
+  return { smoothing, accuracy: right / total };
+}
+
+function decodeHeldOut(
+  folds: Fold[],
+  smoothing: Smoothing,
+  visit: (lattice: Lattice, posterior: Posterior, gold: number[]) => void,
+): void {
+  const lattice = new Lattice();
+  const posterior = new Posterior();
+  for (const fold of folds) {
+    const model = fold.model(smoothing);
+    for (const sequence of fold.heldOut) {
+      model.build(lattice, sequence);
+      if (posterior.compute(lattice)) visit(lattice, posterior, sequence.gold);
+    }
+  }
+}
+
+/** Cuts long examples into pieces, so that a corpus without sentence breaks can be divided too. */
+export function piecesOf(examples: readonly Example[]): Example[] {
+  return examples.flatMap(({ forms, tags }) =>
+    Array.from({ length: Math.ceil(forms.length / PIECE_TOKENS) }, (_, piece) => ({
+      forms: forms.slice(piece * PIECE_TOKENS, (piece + 1) * PIECE_TOKENS),
+      tags: tags.slice(piece * PIECE_TOKENS, (piece + 1) * PIECE_TOKENS),
+    })),
+  );
+}
+
+function makeFolds(
+  examples: readonly Example[],
+  data: TrainedData,
+  onProgress: (share: number) => void,
+): Fold[] {
+  const tagged = ({ tags }: Example): number => tags.reduce((sum, tag) => sum + Number(tag !== undefined), 0);
+  const pieces = piecesOf(examples).filter((piece) => tagged(piece) > 0);
+  const tokens = pieces.reduce((sum, piece) => sum + tagged(piece), 0);
+  if (tokens < MIN_TOKENS) return [];
+
+  const tagIndex = indexOfEach(data.counts.tags);
+  const foldOf = (piece: number): number =>
+    Math.floor((piece * Math.min(RUNS, pieces.length)) / pieces.length) % FOLDS;
+  const foldCount = Math.min(FOLDS, pieces.length, Math.ceil((HELD_OUT_TOKENS * FOLDS) / tokens));
+  const stride = Math.max(1, Math.round(tokens / FOLDS / HELD_OUT_TOKENS));
+  return Array.from({ length: foldCount }, (_, fold) => {
+    const counts = mergeCounts(data.counts.tags, [
+      countExamples(pieces.filter((_, piece) => foldOf(piece) !== fold)),
+    ]);
+    const statistics = new Statistics(counts);
+    const guesser = trainGuesser(statistics.lexicon);
+    const guesses = new Map<string, Float64Array>();
+    const remembered: Guess = (key, id, casing, into) => {
+      const known = guesses.get(casing + key);
+      if (known) return into.set(known);
+      guess(guesser, statistics.lexicon, key, id, casing, into);
+      guesses.set(casing + key, into.slice());
+    };
+    onProgress((fold + 1) / foldCount);
+    return {
+      model: (smoothing) => new TrainedModel({ ...data, counts, guesser, smoothing }, statistics, remembered),
+      heldOut: pieces
+        .filter((_, piece) => foldOf(piece) === fold && piece % stride === 0)
+        .map(({ forms, tags }) => ({
+          forms,
+          confirmed: forms.map(() => OPEN),
+          gold: tags.map((tag) => (tag === undefined ? OPEN : tagIndex.get(tag)!)),
+        })),
+    };
+  });
+}

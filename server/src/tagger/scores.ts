@@ -1,0 +1,147 @@
+import { InputError } from "../errors.js";
+import { type Loss, LOSSES } from "../hmm/decoders.js";
+
+export interface Outcome {
+  gold: string;
+  tag: string | undefined;
+  posterior: number;
+  known: boolean;
+}
+
+export interface SentenceOutcome {
+  tokens: Outcome[];
+  goldSpans: number;
+  /** In the order of `LOSSES`. */
+  byLoss: { right: number; impossible: boolean; spans: number; rightSpans: number }[];
+}
+
+export interface LossScore {
+  accuracy: number;
+  sentenceAccuracy: number;
+  impossibleSentences: number;
+  /** Only for entity tags. */
+  spanF1?: number;
+}
+
+/** What `tagsure eval --json` prints. Every rate is a share from 0 to 1, and null where it is a share of nothing. */
+export interface Evaluation extends LossScore {
+  loss: Loss;
+  lambda: number;
+  tokens: number;
+  sentences: number;
+  losses: Record<Loss, LossScore>;
+  known: { tokens: number; accuracy: number | null };
+  unknown: { tokens: number; accuracy: number | null };
+  tags: { tag: string; tokens: number; precision: number | null; recall: number | null }[];
+  confusion: { gold: string; tag: string; tokens: number }[];
+  calibration: { error: number; bins: { tokens: number; posterior: number; accuracy: number }[] };
+  thresholds: { threshold: number; flagged: number; caught: number | null }[];
+  /** The state after each hundredth of the tokens is reviewed, least sure first. */
+  review: { reviewed: number; caught: number | null; accuracy: number }[];
+}
+
+const BINS = 15;
+const THRESHOLDS = [0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99];
+
+export function summarise(
+  sentences: SentenceOutcome[],
+  { loss, lambda }: { loss: Loss; lambda: number },
+): Evaluation {
+  const tokens = sentences.flatMap((sentence) => sentence.tokens).sort((a, b) => a.posterior - b.posterior);
+  if (tokens.length === 0) throw new InputError("no tagged token to compare with");
+  const scores = LOSSES.map((name, index) => [name, lossScore(sentences, index, tokens.length)]);
+  const losses = Object.fromEntries(scores) as Record<Loss, LossScore>;
+  const part = (outcomes: Outcome[]): Evaluation["known"] => ({
+    tokens: outcomes.length,
+    accuracy: rate(outcomes.filter(isRight).length, outcomes.length),
+  });
+  // errors[k] is the number of errors among the k least sure tokens.
+  const errors = [0];
+  for (const outcome of tokens) errors.push(errors[errors.length - 1] + Number(!isRight(outcome)));
+  const allErrors = errors[tokens.length];
+  return {
+    loss,
+    lambda,
+    tokens: tokens.length,
+    sentences: sentences.length,
+    ...losses[loss],
+    losses,
+    known: part(tokens.filter(({ known }) => known)),
+    unknown: part(tokens.filter(({ known }) => !known)),
+    ...tagScores(tokens),
+    calibration: calibration(tokens),
+    thresholds: THRESHOLDS.map((threshold) => {
+      const flagged = sum(tokens, ({ posterior }) => Number(posterior < threshold));
+      return { threshold, flagged: flagged / tokens.length, caught: rate(errors[flagged], allErrors) };
+    }),
+    review: Array.from({ length: 101 }, (_, step) => {
+      const caught = errors[Math.floor((step * tokens.length) / 100)];
+      return {
+        reviewed: step / 100,
+        caught: rate(caught, allErrors),
+        accuracy: 1 - (allErrors - caught) / tokens.length,
+      };
+    }),
+  };
+}
+
+function lossScore(sentences: SentenceOutcome[], index: number, tokens: number): LossScore {
+  const results = sentences.map(({ byLoss }) => byLoss[index]);
+  const goldSpans = sum(sentences, (sentence) => sentence.goldSpans);
+  const spanF1 =
+    (2 * sum(results, ({ rightSpans }) => rightSpans)) / (goldSpans + sum(results, ({ spans }) => spans));
+  return {
+    accuracy: sum(results, ({ right }) => right) / tokens,
+    sentenceAccuracy:
+      results.filter(({ right }, at) => right === sentences[at].tokens.length).length / results.length,
+    impossibleSentences: results.filter(({ impossible }) => impossible).length,
+    ...(goldSpans > 0 && { spanF1 }),
+  };
+}
+
+function tagScores(tokens: Outcome[]): Pick<Evaluation, "tags" | "confusion"> {
+  const cells = new Map<string, Evaluation["confusion"][number]>();
+  for (const { gold, tag = "_" } of tokens) {
+    const cell = cells.get(`${gold} ${tag}`) ?? { gold, tag, tokens: 0 };
+    cells.set(`${gold} ${tag}`, cell);
+    cell.tokens++;
+  }
+  const confusion = [...cells.values()].sort((a, b) => b.tokens - a.tokens);
+  const tags = [...new Set(confusion.flatMap(({ gold, tag }) => [gold, tag]))].sort().map((tag) => {
+    const right = cells.get(`${tag} ${tag}`)?.tokens ?? 0;
+    const [written, suggested] = (["gold", "tag"] as const).map((side) =>
+      sum(confusion, (cell) => (cell[side] === tag ? cell.tokens : 0)),
+    );
+    return { tag, tokens: written, precision: rate(right, suggested), recall: rate(right, written) };
+  });
+  return { tags: tags.sort((a, b) => b.tokens - a.tokens), confusion };
+}
+
+function calibration(tokens: Outcome[]): Evaluation["calibration"] {
+  const groups = Array.from({ length: BINS }, (): Outcome[] => []);
+  for (const outcome of tokens)
+    groups[Math.min(BINS - 1, Math.floor(outcome.posterior * BINS))].push(outcome);
+  const bins = groups
+    .filter((group) => group.length > 0)
+    .map((group) => ({
+      tokens: group.length,
+      posterior: sum(group, ({ posterior }) => posterior) / group.length,
+      accuracy: group.filter(isRight).length / group.length,
+    }));
+  return {
+    error: sum(bins, (bin) => bin.tokens * Math.abs(bin.posterior - bin.accuracy)) / tokens.length,
+    bins,
+  };
+}
+
+function isRight({ gold, tag }: Outcome): boolean {
+  return gold === tag;
+}
+
+function rate(part: number, whole: number): number | null {
+  return whole === 0 ? null : part / whole;
+}
+
+function sum<T>(items: readonly T[], value: (item: T) => number): number {
+  return items.reduce((total, item) => total + value(item), 0);
+}
