@@ -1,5 +1,5 @@
 import { FIRST_TAG } from "./counts.js";
-import type { Lexicon } from "./lexicon.js";
+import { idOf, type Lexicon, rankOf, totalOf } from "./lexicon.js";
 import { CASINGS, HASH_SEED, hashText, mix, shapeOf } from "./words.js";
 
 /** What a word's spelling and its relatives in the lexicon say of its tag. Nothing here knows any language. */
@@ -35,8 +35,8 @@ export function featuresOf(lexicon: Lexicon, key: string, id: number, casing: nu
   const relative = (slot: number, other: number): number =>
     vote(slot, other * CASINGS, (other + 1) * CASINGS);
   const known = (start: number, end: number): number => {
-    const other = lexicon.idOf(key.slice(start, end));
-    return lexicon.total(other) > 0 ? other : 0;
+    const other = idOf(lexicon, key, start, end);
+    return totalOf(lexicon, other) > 0 ? other : 0;
   };
 
   const cased = mix(kind(1), casing);
@@ -76,10 +76,10 @@ export function featuresOf(lexicon: Lexicon, key: string, id: number, casing: nu
   }
 
   // Neighbours in the sorted lexicon are often other inflections of one stem.
-  const rank = id >= 0 ? id : lexicon.rank(key);
+  const rank = id >= 0 ? id : rankOf(lexicon, key);
   for (const offset of [-2, -1, 1, 2]) {
     const other = rank + offset - (id < 0 && offset > 0 ? 1 : 0);
-    if (other < 1 || other >= lexicon.keys.length || lexicon.total(other) === 0) continue;
+    if (other < 1 || other >= lexicon.keys.length || totalOf(lexicon, other) === 0) continue;
     const sibling = lexicon.keys[other];
     let shared = 0;
     while (shared < length && key.charCodeAt(shared) === sibling.charCodeAt(shared)) shared++;

@@ -1,66 +1,79 @@
 import { type CountTable, tabulate } from "./count-table.js";
 import { type Counts, FIRST_TAG, pairSizes } from "./counts.js";
-import { indexOfEach } from "./model.js";
-import { CASINGS } from "./words.js";
+import { CASINGS, HASH_SEED, hashText } from "./words.js";
 
 /** How often each word had each tag. */
-export class Lexicon {
+export interface Lexicon {
   /** In sorted order. */
-  readonly keys: readonly string[];
-  readonly tagCount: number;
+  keys: readonly string[];
+  tagCount: number;
   /** Columns: the word and the tag's code. */
-  readonly table: CountTable;
-  private readonly keyIndex: Map<string, number>;
-  /** [keys] */
-  private readonly totals: Int32Array;
+  table: CountTable;
+  /** [keys] How often the key was tagged, in any casing. */
+  totals: Int32Array;
+  /** An open-addressed index of the keys, where 0 is a free slot. Unlike a Map, it crosses threads at once. */
+  slots: Int32Array;
+}
 
-  constructor(counts: Counts) {
-    const [words, , codes] = counts.pairs;
-    const [wordCount, , codeCount] = pairSizes(counts);
-    const tagged = new Int32Array(codes.length);
-    this.totals = new Int32Array(counts.keys.length);
-    for (let row = 0; row < codes.length; row++) {
-      if (codes[row] >= FIRST_TAG)
-        this.totals[(words[row] / CASINGS) | 0] += tagged[row] = counts.counts[row];
-    }
-    this.keys = counts.keys;
-    this.tagCount = counts.tags.length;
-    this.keyIndex = indexOfEach(counts.keys);
-    this.table = tabulate([words, codes], [wordCount, codeCount], tagged);
+export function gatherLexicon(counts: Counts): Lexicon {
+  const { keys } = counts;
+  const [words, , codes] = counts.pairs;
+  const [wordCount, , codeCount] = pairSizes(counts);
+  const tagged = new Int32Array(codes.length);
+  const totals = new Int32Array(keys.length);
+  for (let row = 0; row < codes.length; row++) {
+    if (codes[row] >= FIRST_TAG) totals[(words[row] / CASINGS) | 0] += tagged[row] = counts.counts[row];
   }
+  const slots = new Int32Array(4 << (32 - Math.clz32(keys.length)));
+  for (let id = 1; id < keys.length; id++) {
+    let slot = slotOf(keys[id], 0, keys[id].length);
+    while (slots[(slot &= slots.length - 1)] !== 0) slot++;
+    slots[slot] = id;
+  }
+  const table = tabulate([words, codes], [wordCount, codeCount], tagged);
+  return { keys, tagCount: counts.tags.length, table, totals, slots };
+}
 
-  /** -1 for a key that stands in no pair. */
-  idOf(key: string): number {
-    return this.keyIndex.get(key) ?? -1;
+/** The number of the key `text.slice(start, end)`, or -1 for one that stands in no pair. */
+export function idOf({ keys, slots }: Lexicon, text: string, start = 0, end = text.length): number {
+  for (let slot = slotOf(text, start, end); ; slot++) {
+    const id = slots[(slot &= slots.length - 1)];
+    if (id === 0) return -1;
+    if (keys[id].length === end - start && text.startsWith(keys[id], start)) return id;
   }
+}
 
-  /** How often the key was tagged, in any casing. */
-  total(id: number): number {
-    return id < 0 ? 0 : this.totals[id];
-  }
+/** How often the key was tagged, in any casing. */
+export function totalOf({ totals }: Lexicon, id: number): number {
+  return id < 0 ? 0 : totals[id];
+}
 
-  /** Adds the word's counts to `into`, by tag, and returns their sum. */
-  addCounts(id: number, casing: number, into: Float64Array): number {
-    if (id < 0) return 0;
-    const { first, columns, counts } = this.table;
-    const word = id * CASINGS + casing;
-    let sum = 0;
-    for (let row = first[word]; row < first[word + 1]; row++) {
-      into[columns[1][row] - FIRST_TAG] += counts[row];
-      sum += counts[row];
-    }
-    return sum;
+/** Adds the word's counts to `into`, by tag, and returns their sum. */
+export function addCounts({ table }: Lexicon, id: number, casing: number, into: Float64Array): number {
+  if (id < 0) return 0;
+  const { first, columns, counts } = table;
+  const word = id * CASINGS + casing;
+  let sum = 0;
+  for (let row = first[word]; row < first[word + 1]; row++) {
+    into[columns[1][row] - FIRST_TAG] += counts[row];
+    sum += counts[row];
   }
+  return sum;
+}
 
-  /** Where `key` stands, or would stand, in `keys`. */
-  rank(key: string): number {
-    let low = 0;
-    let high = this.keys.length;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.keys[middle] < key) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+/** Where `key` stands, or would stand, in `keys`. */
+export function rankOf({ keys }: Lexicon, key: string): number {
+  let low = 0;
+  let high = keys.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (keys[middle] < key) low = middle + 1;
+    else high = middle;
   }
+  return low;
+}
+
+function slotOf(text: string, start: number, end: number): number {
+  const hash = hashText(HASH_SEED, text, start, end);
+  return hash ^ (hash >>> 15);
 }

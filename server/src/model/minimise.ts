@@ -12,7 +12,7 @@ export function minimise(
   losses: (point: number[]) => number[],
   onProgress: (share: number) => void,
 ): number[] {
-  const evaluate = (point: number[]) => {
+  const evaluate = (point: number[]): { point: number[]; terms: number[]; cost: number } => {
     const terms = losses(point);
     return { point, terms, cost: sum(terms) + (STIFFNESS * dot(point, point)) / 2 };
   };

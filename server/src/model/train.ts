@@ -2,7 +2,7 @@ import { InputError } from "../errors.js";
 import { checkSequenceLength } from "../limits.js";
 import { BOUNDARY, countExamples, type Counts, FIRST_TAG, mergeCounts, taggedTokens } from "./counts.js";
 import { trainGuesser } from "./guesser.js";
-import { Lexicon } from "./lexicon.js";
+import { gatherLexicon } from "./lexicon.js";
 import type { Example } from "./model.js";
 import { DEFAULT_SMOOTHING } from "./smoothing.js";
 import { recogniseScheme, type Scheme, TagSchema } from "./tags.js";
@@ -74,7 +74,7 @@ export function adapt(
     ...base,
     counts,
     lessonWeight,
-    guesser: refit ? trainGuesser(new Lexicon(counts)) : base.guesser,
+    guesser: refit ? trainGuesser(gatherLexicon(counts)) : base.guesser,
     scheme: hasNewTags || baseTokens === 0 ? schemeOf(counts) : base.scheme,
   };
 }
@@ -82,7 +82,7 @@ export function adapt(
 function fromCounts(counts: Counts): TrainedData {
   return {
     counts,
-    guesser: trainGuesser(new Lexicon(counts)),
+    guesser: trainGuesser(gatherLexicon(counts)),
     smoothing: DEFAULT_SMOOTHING,
     scheme: schemeOf(counts),
     sentences: new Int32Array(),

@@ -2,9 +2,10 @@ import { type Lattice, OPEN } from "../hmm/lattice.js";
 import { lowerBound, seek } from "./count-table.js";
 import { BOUNDARY, type Counts, FIRST_TAG, UNTAGGED } from "./counts.js";
 import { guess, type Guesser } from "./guesser.js";
+import { idOf, totalOf } from "./lexicon.js";
 import { indexOfEach, type Model, type Sequence } from "./model.js";
 import type { Smoothing } from "./smoothing.js";
-import { LEVELS, Statistics } from "./statistics.js";
+import { gatherStatistics, LEVELS, type Statistics } from "./statistics.js";
 import type { Scheme } from "./tags.js";
 import { type Entry, type Guess, Vocabulary } from "./vocabulary.js";
 import { fingerprint, spell } from "./words.js";
@@ -42,7 +43,7 @@ export class TrainedModel implements Model {
   /** Tuning passes the last two arguments, to share work between models that differ only in smoothing. */
   constructor(
     readonly data: TrainedData,
-    private readonly statistics = new Statistics(data.counts),
+    private readonly statistics: Statistics = gatherStatistics(data.counts),
     guessTags: Guess = (key, id, casing, into) =>
       guess(data.guesser, statistics.lexicon, key, id, casing, into),
   ) {
@@ -54,7 +55,7 @@ export class TrainedModel implements Model {
 
   knows(form: string): boolean {
     const { lexicon } = this.statistics;
-    return lexicon.total(lexicon.idOf(spell(form).key)) > 0;
+    return totalOf(lexicon, idOf(lexicon, spell(form).key)) > 0;
   }
 
   build(lattice: Lattice, { forms, confirmed, cutBefore, cutAfter }: Sequence): void {

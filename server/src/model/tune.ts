@@ -6,7 +6,7 @@ import { guess, trainGuesser } from "./guesser.js";
 import { minimise } from "./minimise.js";
 import { type Example, indexOfEach, type Sequence } from "./model.js";
 import { DEFAULT_SMOOTHING, type Smoothing } from "./smoothing.js";
-import { Statistics } from "./statistics.js";
+import { gatherStatistics } from "./statistics.js";
 import { type TrainedData, TrainedModel } from "./trained-model.js";
 import type { Guess } from "./vocabulary.js";
 
@@ -115,7 +115,7 @@ function makeFolds(
     const counts = mergeCounts(data.counts.tags, [
       countExamples(pieces.filter((_, piece) => foldOf(piece) !== fold)),
     ]);
-    const statistics = new Statistics(counts);
+    const statistics = gatherStatistics(counts);
     const guesser = trainGuesser(statistics.lexicon);
     const guesses = new Map<string, Float64Array>();
     const remembered: Guess = (key, id, casing, into) => {

@@ -1,8 +1,9 @@
 import { grown, OPEN } from "../hmm/lattice.js";
 import { BOUNDARY, FIRST_TAG } from "./counts.js";
-import { Neighbours } from "./neighbours.js";
+import { addCounts, idOf, totalOf } from "./lexicon.js";
+import { type Level, Neighbours } from "./neighbours.js";
 import type { Smoothing } from "./smoothing.js";
-import type { Statistics } from "./statistics.js";
+import { groupsOf, type Statistics } from "./statistics.js";
 import { mayFollow, type Scheme, spanTag } from "./tags.js";
 import { Casing, casingAt, detached, spell } from "./words.js";
 
@@ -59,7 +60,7 @@ export class Vocabulary {
     const { shares } = statistics;
     const { transitionPower, classBackoff, shapePower } = smoothing;
     const roles = [undefined, undefined, ...tags].map(spanTag);
-    const side = (name: "next" | "previous", basePower: number) =>
+    const side = (name: "next" | "previous", basePower: number): Level[] =>
       [
         { backoff: 1, power: basePower },
         { backoff: classBackoff, power: shapePower },
@@ -100,7 +101,7 @@ export class Vocabulary {
   /** The factor by which the word's weight for a tag changes when `times` of its observations are forgotten. */
   forget(entry: Entry, code: number, times: number): number {
     const count = this.counted.fill(0);
-    this.statistics.lexicon.addCounts(entry.id, entry.casing, count);
+    addCounts(this.statistics.lexicon, entry.id, entry.casing, count);
     const mass = this.masses[this.nodeOf(entry, code)];
     return (1 - Math.min(times, count[code - FIRST_TAG]) / mass) ** this.smoothing.emissionPower;
   }
@@ -115,10 +116,10 @@ export class Vocabulary {
     const spelling = spell(form);
     const { key, closes } = spelling;
     const casing = casingAt(spelling.casing, opens);
-    const id = key === "" ? -1 : statistics.lexicon.idOf(key);
-    const count = statistics.lexicon.addCounts(id, casing, masses.fill(0));
+    const id = key === "" ? -1 : idOf(statistics.lexicon, key);
+    const count = addCounts(statistics.lexicon, id, casing, masses.fill(0));
     const guessCount =
-      statistics.lexicon.total(id) > count ? smoothing.casedGuessCount : smoothing.guessCount;
+      totalOf(statistics.lexicon, id) > count ? smoothing.casedGuessCount : smoothing.guessCount;
     this.guess(key, id, casing, guessed);
     if (count > 0) {
       let sum = 0;
@@ -135,12 +136,12 @@ export class Vocabulary {
       const passing = masses.filter((mass) => mass >= floor);
       if (passing.length > MAX_CANDIDATES) floor = passing.sort()[passing.length - MAX_CANDIDATES];
     }
-    const groups = statistics.groupsOf(key, id, casing);
+    const groups = groupsOf(statistics, key, id, casing);
     const first = this.nodes;
     const power = count > 0 ? smoothing.emissionPower : smoothing.unseenPower;
     for (let tag = 0; tag < masses.length; tag++) {
       if (masses[tag] < floor && tag !== confirmed) continue;
-      const ratio = masses[tag] / (count + guessCount) / statistics.tagShare(tag);
+      const ratio = masses[tag] / (count + guessCount) / statistics.shares[tag + FIRST_TAG];
       this.addNode(groups, tag + FIRST_TAG, Math.exp(power * Math.log(ratio)), masses[tag]);
     }
     return { id, casing, closes, groups, first, size: this.nodes - first };
