@@ -50,6 +50,7 @@ export default defineConfig(
   js.configs.recommended,
   typescript.configs.recommended,
   { languageOptions: { globals: globals.node } },
+  { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   {
     files: ["test/editor/**", "scripts/screenshots.mjs"],
     languageOptions: { globals: { ...globals.browser, ...globals.mocha } },

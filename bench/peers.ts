@@ -1,0 +1,1 @@
+export { peersPython } from "../scripts/tools.cjs";

@@ -1,0 +1,86 @@
+// Bundles each entry into dist/, with the library's types and the notices of everything that was bundled.
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import ts from "typescript";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+
+const common = {
+  bundle: true,
+  minify: true,
+  outdir: "dist",
+  metafile: true,
+  write: false,
+  sourcemap: process.argv.includes("--sourcemap"),
+  legalComments: "none",
+  // jsonc-parser's other entry loads its parts in a way that no bundler can follow.
+  mainFields: ["module", "main"],
+  logLevel: "warning",
+};
+const results = await Promise.all([
+  build({
+    ...common,
+    platform: "node",
+    target: "node20",
+    // A bundled library passes this to createRequire, which takes a path as well.
+    define: { "import.meta.url": "__filename" },
+    external: ["vscode", "canvas"],
+    entryPoints: Object.fromEntries(
+      Object.entries({
+        client: "client/src/extension.ts",
+        server: "server/src/lsp/main.ts",
+        worker: "server/src/host/worker.ts",
+        cli: "server/src/cli/main.ts",
+        index: "server/src/index.ts",
+      }).filter(([, f]) => existsSync(f)),
+    ),
+  }),
+]);
+
+/** By rename, so that a running server or test never loads half of a file. */
+function write(path, content) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.${process.pid}`, content);
+  renameSync(`${path}.${process.pid}`, path);
+}
+
+for (const { path, text } of results.flatMap((result) => result.outputFiles)) {
+  write(path, path.endsWith("cli.js") ? `#!/usr/bin/env node\n${text}` : text);
+}
+chmodSync("dist/cli.js", 0o755);
+
+// ES modules get the CommonJS library under another name, so that there is one InputError class.
+write(
+  "dist/index.mjs",
+  `import library from "./index.js";\nexport const { ${Object.keys(
+    (await import("../dist/index.js")).default,
+  ).join(", ")} } = library;\n`,
+);
+write("dist/index.d.mts", 'export * from "./index.js";\n');
+for (const name of ["index", "errors"]) {
+  const source = readFileSync(`server/src/${name}.ts`, "utf8");
+  write(`dist/${name}.d.ts`, ts.transpileDeclaration(source, {}).outputText);
+}
+
+const bundled = results
+  .flatMap(({ metafile }) => Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs)))
+  .flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
+const notices = [...new Set(bundled)].sort().map((folder) => {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+  return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8").trim() : ""}\n`;
+});
+write(
+  "dist/THIRD-PARTY-NOTICES.txt",
+  ["Tagsure bundles these libraries.\n", ...notices].join(`\n${"-".repeat(80)}\n\n`),
+);

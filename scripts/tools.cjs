@@ -1,0 +1,54 @@
+// Finds the programs that tests and benchmarks need, and installs those that are missing, saying so first.
+const { execFileSync } = require("node:child_process");
+const { existsSync } = require("node:fs");
+const { homedir } = require("node:os");
+const { join } = require("node:path");
+const which = require("which");
+
+const find = (...names) => names.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
+const run = (command, ...args) => execFileSync(command, args, { stdio: ["ignore", 2, 2] });
+
+/** The path of `program` in a conda-forge environment of its own, under ~/.cache/tagsure. */
+function fromCondaForge(environment, packages, program) {
+  const folder = join(homedir(), ".cache", "tagsure", environment);
+  const path = join(folder, "bin", program);
+  if (existsSync(path)) return path;
+  const installer = find("micromamba", "mamba", "conda");
+  if (!installer)
+    throw new Error(`Install micromamba, which fetches ${packages.join(" and ")} from conda-forge.`);
+  console.error(`Installing ${packages.join(" and ")} from conda-forge into ${folder}`);
+  run(
+    installer,
+    "create",
+    "--yes",
+    "--quiet",
+    "--prefix",
+    folder,
+    "--override-channels",
+    "--channel",
+    "conda-forge",
+    ...packages,
+  );
+  return path;
+}
+
+function chromium() {
+  const found = find("chromium", "chromium-browser", "google-chrome");
+  if (found) return found;
+  if (!find("apt-get")) throw new Error("Install Chromium, and put it on the PATH.");
+  console.error("Installing chromium and a font with apt-get");
+  const aptGet = (...args) =>
+    process.getuid() === 0 ? run("apt-get", ...args) : run("sudo", "apt-get", ...args);
+  aptGet("update", "-qq");
+  aptGet("install", "-y", "-qq", "chromium", "fonts-dejavu-core");
+  return which.sync("chromium");
+}
+
+module.exports = {
+  chromium,
+  desktopCode: () => find("code", "codium"),
+  codeServer: () => fromCondaForge("code-server", ["code-server"], "code-server"),
+  neovim: () => fromCondaForge("nvim", ["nvim"], "nvim"),
+  conlluPython: () => fromCondaForge("conllu", ["conllu"], "python"),
+  peersPython: () => fromCondaForge("peers", ["python-crfsuite", "hmmlearn"], "python"),
+};

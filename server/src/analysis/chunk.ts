@@ -1,0 +1,25 @@
+import { InputError } from "../errors.js";
+import { read } from "../formats/read.js";
+import type { Format, Token } from "../formats/sentence.js";
+import type { Tagset } from "../formats/tagset.js";
+
+/** Whole sentences of a file, as the command line and the workers take it in. */
+export interface Chunk {
+  file: string;
+  /** The number of its first line, from 1. */
+  line: number;
+  text: string;
+  format: Format;
+}
+
+/** `file:line` of a token or a problem. */
+export function placeOf(chunk: Chunk, { line }: { line: number }): string {
+  return `${chunk.file}:${chunk.line + line}`;
+}
+
+/** A malformed line is an error here, since output that left it out would look complete. */
+export function sentencesOf(chunk: Chunk, tagset: Tagset): Token[][] {
+  const { sentences, problems } = read(chunk.text, chunk.format, tagset);
+  if (problems.length > 0) throw new InputError(`${placeOf(chunk, problems[0])}: ${problems[0].message}`);
+  return sentences;
+}

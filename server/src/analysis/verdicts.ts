@@ -1,0 +1,127 @@
+import type { Token } from "../formats/sentence.js";
+import { Tagset, unknownTagMessage } from "../formats/tagset.js";
+import type { Model } from "../model/model.js";
+import { missingSymbol } from "../model/table-model.js";
+import type { Settings } from "../protocol.js";
+import { doubt, doubtMessage, percent } from "../tagger/audit.js";
+import { type Decoding, impossibleMessage, type Marginal, Tagger } from "../tagger/tagger.js";
+
+/** All that decides what is said of a sentence, besides its text. A change makes a new one, so caches compare by identity. */
+export interface Basis extends Pick<Settings, "loss" | "lambda" | "threshold" | "auditThreshold"> {
+  tagger: Tagger;
+  tagset: Tagset;
+  /** Whether the model was adapted to the text that it is judging. */
+  isLesson: boolean;
+}
+
+export function basisFor(
+  model: Model,
+  { loss, lambda, threshold, auditThreshold }: Settings,
+  isLesson: boolean,
+): Basis {
+  return {
+    tagger: new Tagger(model),
+    tagset: new Tagset(model.tags),
+    loss,
+    lambda,
+    threshold,
+    auditThreshold,
+    isLesson,
+  };
+}
+
+/** What the model says of one token. */
+export interface Verdict {
+  token: Token;
+  /** The written tag, or else the suggestion. */
+  tag: string | undefined;
+  /** With a written tag left open, here and in `marginals`. */
+  posterior: number;
+  marginals: Marginal[];
+  /** Why the sequence has probability zero, if this token is where it breaks. */
+  impossible?: string;
+}
+
+export type FindingCode = "low-posterior" | "impossible-sequence" | "unlikely-tag" | "unknown-tag";
+
+export interface Finding {
+  code: FindingCode;
+  verdict: Verdict;
+}
+
+/**
+ * Judges the tokens `from` .. `to` - 1 of a sequence. If it returns a decoding, the tagger is left loaded
+ * with the sequence; there is none where a table model lacks a symbol.
+ */
+export function judge(
+  { tagger, loss, lambda, isLesson }: Basis,
+  tokens: readonly Token[],
+  { from = 0, to = tokens.length, cutBefore = false, cutAfter = false } = {},
+): { verdicts: Verdict[]; decoding?: Decoding } {
+  const { model } = tagger;
+  const shown = tokens.slice(from, to);
+  if (model.kind === "table" && !tokens.every(({ form }) => model.knows(form))) {
+    const verdicts = shown.map((token) => {
+      const impossible = model.knows(token.form) ? undefined : missingSymbol(token.form);
+      return { token, tag: token.tag, posterior: 0, marginals: [], impossible };
+    });
+    return { verdicts };
+  }
+  const decoding = tagger.load({ ...tagger.sequenceOf(tokens), cutBefore, cutAfter }).decode(loss, lambda);
+  const marginalsOf = tagger.openMarginals(isLesson);
+  const verdicts = shown.map((token, index): Verdict => {
+    const tag = decoding.tags[from + index];
+    const marginals = marginalsOf(from + index);
+    const posterior = marginals.find((marginal) => marginal.tag === tag)?.probability ?? 0;
+    return { token, tag, posterior, marginals, impossible: undefined };
+  });
+  for (const index of decoding.impossible) {
+    const verdict = verdicts[Math.min(index, tokens.length - 1) - from];
+    if (verdict) verdict.impossible = impossibleMessage(decoding.tags, index);
+  }
+  return { verdicts, decoding };
+}
+
+export function isOpen({ token }: Verdict): boolean {
+  return token.tag === undefined && token.foreignTag === undefined;
+}
+
+/** Whether the token has a tag to accept. */
+export function isSuggested(verdict: Verdict): verdict is Verdict & { tag: string } {
+  return isOpen(verdict) && verdict.tag !== undefined;
+}
+
+export function findingsOf(verdicts: readonly Verdict[], { threshold, auditThreshold }: Basis): Finding[] {
+  const findings: Finding[] = [];
+  for (const verdict of verdicts) {
+    const { token, posterior, marginals, impossible } = verdict;
+    const add = (code: FindingCode): number => findings.push({ code, verdict });
+    if (token.foreignTag !== undefined) add("unknown-tag");
+    else if (impossible !== undefined) add("impossible-sequence");
+    else if (token.tag !== undefined && doubt(token.tag, marginals, auditThreshold)) add("unlikely-tag");
+    if (isSuggested(verdict) && posterior < threshold) add("low-posterior");
+  }
+  return findings;
+}
+
+/** The other tags worth offering, the most probable first. */
+export function rivalsOf({ tag, marginals }: Verdict): Marginal[] {
+  const others = marginals.filter((marginal) => marginal.tag !== tag);
+  return others.filter(({ probability }, rank) => rank === 0 || probability >= 0.02).slice(0, 4);
+}
+
+export function messageOfFinding({ code, verdict }: Finding, { tagset }: Basis): string {
+  const { token, tag, posterior, marginals } = verdict;
+  switch (code) {
+    case "unknown-tag":
+      return unknownTagMessage(token.foreignTag!, tagset);
+    case "impossible-sequence":
+      return `This sequence has probability zero: ${verdict.impossible}`;
+    case "unlikely-tag":
+      return doubtMessage(tag!, { posterior, suggestion: marginals[0] });
+    case "low-posterior": {
+      const rivals = rivalsOf(verdict).map((rival) => `${rival.tag} (${percent(rival.probability)})`);
+      return `${tag} (${percent(posterior)}) is uncertain${rivals.length > 0 ? `; it may be ${rivals.join(" or ")}` : ""}`;
+    }
+  }
+}

@@ -1,0 +1,39 @@
+import { dirname, resolve } from "node:path";
+import type { Source } from "../host/corpus.js";
+import { projectModel } from "../host/lessons.js";
+import { type AnyModel, modelPath } from "../host/models.js";
+import { type Project, projectAround, readOptionsFor } from "../host/project.js";
+import { type ReadOptions, ReadOptionsSchema } from "../host/project-schema.js";
+import { DEFAULT_SETTINGS } from "../protocol.js";
+import { validate } from "../validate.js";
+import { warn } from "./output.js";
+
+/** A file named on the command line, with the tagsure.json nearest to it. */
+export interface Input extends Source {
+  project?: Project;
+}
+
+export function inputsOf(files: readonly string[], flags: ReadOptions): Input[] {
+  const { layout, column, formColumn, separator, encoding } = flags;
+  const given = validate(ReadOptionsSchema, { layout, column, formColumn, separator, encoding });
+  return (files.length > 0 ? files : ["-"]).map((path) => {
+    const project = projectAround(dirname(path));
+    return { path, project, options: readOptionsFor(project, path, given) };
+  });
+}
+
+let last: { project?: string; model: AnyModel; learntFrom: string[] } | undefined;
+
+/** The model for an input, and whether it was adapted to that very file. */
+export async function modelFor(
+  { path, project }: Input,
+  flag: string | undefined,
+): Promise<{ model: AnyModel; isLesson: boolean }> {
+  if (!last || last.project !== project?.path) {
+    const chosen = flag === undefined ? undefined : modelPath(flag);
+    const { warnings, ...loaded } = await projectModel(project, chosen, modelPath(DEFAULT_SETTINGS.model));
+    warnings.forEach(warn);
+    last = { ...loaded, project: project?.path };
+  }
+  return { model: last.model, isLesson: last.learntFrom.includes(resolve(path)) };
+}

@@ -1,0 +1,138 @@
+import { createRequire } from "node:module";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { version } from "../../../package.json";
+import { InputError } from "../errors.js";
+import { installed } from "../host/installation.js";
+import { DEFAULT_SETTINGS, LOSS_GUIDE, OUTPUTS } from "../protocol.js";
+import { check, evaluate, tag, tokenize, train } from "./commands.js";
+import { warn } from "./output.js";
+
+const FILES = "corpus files; - or none is the standard input";
+
+const program = new Command("tagsure")
+  .description("Tag corpora with exact HMM decoders.")
+  .version(version)
+  .showHelpAfterError("(add --help for usage)")
+  .exitOverride();
+
+reading(decoding(modelled(program.command("tag"))))
+  .description("tag every token that has no tag")
+  .argument("[files...]", FILES)
+  .addOption(new Option("--output <layout>", "the layout to write").choices(OUTPUTS).default("same"))
+  .option("--retag", "ignore the written tags")
+  .option("--out <file>", "write to a file, whole or not at all; it may be the input")
+  .option("--jobs <n>", "threads to tag with", wholeNumber(1, 256), 1)
+  .action(tag);
+
+reading(program.command("train"))
+  .description("train a model on tagged or partly tagged files")
+  .argument("[files...]", FILES)
+  .requiredOption("--out <model>", "the model file to write")
+  .option("--credit <text>", "who made the data and under which licence, to store in the model")
+  .action(train);
+
+reading(decoding(modelled(program.command("eval"))))
+  .description("score a model against the written tags")
+  .argument("[files...]", FILES)
+  .addOption(
+    new Option("--folds <k>", "cross-validate: train on the files themselves, k times")
+      .argParser(wholeNumber(2, 1000))
+      .conflicts("model"),
+  )
+  .option("--json", "print JSON")
+  .option("--html <file>", "also write a report with charts")
+  .action(evaluate);
+
+reading(modelled(program.command("check")))
+  .description("list the written tags that the model doubts, most suspect first; exit 1 if there are any")
+  .argument("[files...]", FILES)
+  .option("--threshold <p>", "report tags less probable than this", share, DEFAULT_SETTINGS.auditThreshold)
+  .option("--json", "print JSON")
+  .action(check);
+
+encoded(program.command("tokenize"))
+  .description("split English prose into sentences and tokens")
+  .argument("[file]", "a text file; - or none is the standard input")
+  .option("--out <file>", "write to a file, whole or not at all")
+  .action(tokenize);
+
+program
+  .command("lsp")
+  .description("run the language server")
+  .option("--stdio", "talk over the standard input and output (the default)")
+  .option("--clientProcessId <pid>", "end when this process does")
+  .action(({ stdio }: { stdio?: boolean }) => {
+    if (!stdio) process.argv.push("--stdio");
+    createRequire(__filename)(installed("dist", "server.js"));
+  });
+
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A reader that has seen enough, such as `head`, is no fault.
+  if (error.code === "EPIPE") process.exit();
+  warn(`<stdout>: ${error.message}`);
+  process.exit(2);
+});
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) return void (process.exitCode = error.exitCode === 0 ? 0 : 2);
+  if (error instanceof InputError) warn(error.message);
+  else console.error(error);
+  process.exitCode = error instanceof InputError ? 2 : 70;
+});
+
+function modelled(command: Command): Command {
+  return command.option(
+    "--model <model>",
+    "en-upos, en-xpos or a path (default: that of tagsure.json, or en-upos)",
+  );
+}
+
+function decoding(command: Command): Command {
+  const loss = new Option("--loss <loss>", "the loss to minimise").choices(Object.keys(LOSS_GUIDE));
+  return command
+    .addOption(loss.default(DEFAULT_SETTINGS.loss))
+    .option(
+      "--lambda <x>",
+      "the weight of the sequence loss in interpolated, 0 to 1",
+      share,
+      DEFAULT_SETTINGS.lambda,
+    );
+}
+
+function reading(command: Command): Command {
+  const position = wholeNumber(1, 1000);
+  return encoded(command)
+    .addOption(
+      new Option("--layout <layout>", "the input's layout (default: recognised)").choices([
+        "tok",
+        "columns",
+        "conllu",
+      ]),
+    )
+    .option("--column <column>", "where the tag is: upos, xpos, or a column or factor from 1", (text) =>
+      text === "upos" || text === "xpos" ? text : position(text),
+    )
+    .option("--form-column <n>", "where the form is, from 1", position)
+    .option("--separator <c>", "the character before an inline tag, or between columns", (text) =>
+      text.replace("\\t", "\t"),
+    );
+}
+
+function encoded(command: Command): Command {
+  return command.option(
+    "--encoding <name>",
+    "the input's encoding, such as latin1 or utf-16le (default: utf-8)",
+  );
+}
+
+function share(text: string): number {
+  if (text.trim() !== "" && Number(text) >= 0 && Number(text) <= 1) return Number(text);
+  throw new InvalidArgumentError("Expected a number from 0 to 1.");
+}
+
+function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number from ${least} to ${most}.`);
+  };
+}

@@ -1,0 +1,180 @@
+import type { Position, Range, TextEdit } from "vscode-languageserver";
+
+/** What the client and the server agree on beyond standard LSP. docs/editors.md says which parts are public. */
+
+export const PROJECT_FILE = "tagsure.json";
+
+export const BUNDLED_MODELS = {
+  "en-upos": "English, Universal Dependencies tags",
+  "en-xpos": "English, Penn Treebank tags",
+};
+
+export const LOSS_GUIDE = {
+  sequence: "The most probable whole sentence. Best when one wrong tag spoils the sentence.",
+  label: "Each token's most probable tag. Fewest wrong tags, but they may not fit together.",
+  "label-valid": "Fewest wrong tags among the sequences that are possible. Good for entity spans.",
+  interpolated: "A mix of whole-sentence and per-token loss, weighted by λ.",
+};
+export type Loss = keyof typeof LOSS_GUIDE;
+
+export const OUTPUTS = ["same", "tok", "tsv", "conllu", "jsonl"] as const;
+export type Output = (typeof OUTPUTS)[number];
+
+export interface Settings {
+  loss: Loss;
+  lambda: number;
+  threshold: number;
+  auditThreshold: number;
+  model: string;
+  hints: boolean;
+  learn: boolean;
+}
+
+export const DEFAULT_SETTINGS: Settings = {
+  loss: "sequence",
+  lambda: 0.5,
+  threshold: 0.8,
+  auditThreshold: 0.05,
+  model: "en-upos",
+  hints: true,
+  learn: true,
+};
+
+/** The server's own commands, which hovers and quick fixes run. */
+export const WRITE_TAG = "tagsure.writeTag";
+export const ADD_TAG = "tagsure.addTag";
+
+export interface Place {
+  uri: string;
+  position: Position;
+}
+
+export interface LayoutOptions {
+  layout?: "tok" | "columns" | "conllu";
+  column?: "upos" | "xpos" | number;
+  formColumn?: number;
+  separator?: string;
+}
+
+export interface Status {
+  uri: string;
+  version: number;
+  model?: string;
+  /** The tagsure.json that the file belongs to, and whether that decides the model. */
+  project?: { path: string; setsModel: boolean };
+  /** Absent where the layout is ambiguous. */
+  layout?: string;
+  /** Absent until the whole file has been decoded. */
+  counts?: { tokens: number; confirmed: number; uncertain: number; suspect: number; unlisted: number };
+}
+
+export interface Choice {
+  tag: string;
+  probability: string;
+  gloss?: string;
+}
+
+export interface TokenInfo {
+  version: number;
+  range: Range;
+  form: string;
+  /** The written tag, or else the suggestion. */
+  tag?: string;
+  confirmed: boolean;
+  /** Every tag of the model, the most probable first. */
+  choices: Choice[];
+}
+
+export type Target = "next" | "previous" | "leastSure" | "disagreement";
+
+/** Only `write` changes or clears a written tag. */
+export type Action =
+  | { kind: "write"; position: Position; tag: string | undefined }
+  | { kind: "accept"; range?: Range; atLeast?: number }
+  | { kind: "acceptToken"; position: Position }
+  | { kind: "acceptSentence"; position: Position }
+  | { kind: "fill"; tags: { position: Position; tag: string }[] };
+
+export interface Proposal {
+  /** The edits hold for this version of the document only. */
+  version: number;
+  edits: TextEdit[];
+  tokens: number;
+  /** How many of the sentences would become impossible. */
+  impossible: number;
+}
+
+export interface Occurrence {
+  position: Position;
+  context: string;
+  suggestion?: string;
+}
+
+export interface InspectedPath {
+  tags: string[];
+  probability: number;
+  expectedWrong: number;
+  /** The tokens that the path enters by an impossible step. The index past the last is the sentence's end. */
+  impossible: number[];
+}
+
+export interface Inspection {
+  uri: string;
+  version: number;
+  /** Whether the tokens are only a stretch of a longer sequence. */
+  isExcerpt: boolean;
+  /** The index of the token at the cursor. */
+  cursor: number;
+  tokens: { form: string; position: Position; confirmed?: string; marginals: [string, number][] }[];
+  loss: Loss;
+  lambda: number;
+  paths: Record<Exclude<Loss, "interpolated">, InspectedPath>;
+  /** The interpolated decoder's answers, each with the λ from which it holds. */
+  steps: { from: number; path: InspectedPath }[];
+  likeliest: InspectedPath[];
+}
+
+export interface ReviewGroup {
+  word: string;
+  count: number;
+  /** The first few hundred, suspect tags before uncertain ones. */
+  items: { uri: string; range: Range; isSuspect: boolean; message: string; context: string }[];
+}
+
+export interface TrainResult {
+  tokens: number;
+  tags: number;
+  heldOutAccuracy?: number;
+}
+
+/** Each request's parameters and result. */
+export interface Requests {
+  "tagsure/token": [Place, TokenInfo | null];
+  "tagsure/find": [Place & { target: Target }, Range | null];
+  "tagsure/propose": [{ uri: string; action: Action }, Proposal];
+  "tagsure/occurrences": [Place, { version: number; occurrences: Occurrence[] }];
+  "tagsure/inspect": [Place, Inspection | null];
+  "tagsure/tokenize": [{ text: string }, string];
+  "tagsure/export": [
+    { uri: string; out: string; output: Output; confirmedOnly: boolean },
+    { warnings: string[] },
+  ];
+  "tagsure/train": [{ uris: string[]; out: string }, TrainResult];
+  "tagsure/evaluate": [{ uris: string[]; folds?: number }, { html: string }];
+  "tagsure/review": [{ uris: string[] }, { groups: ReviewGroup[]; skipped: string[] }];
+}
+
+export interface Notifications {
+  /** From the server. */
+  "tagsure/status": Status;
+  "tagsure/progress": { share: number };
+  /** Settings to use in place of the user's, while a picker is open. An empty object ends that. */
+  "tagsure/preview": Partial<Settings>;
+  "tagsure/layout": { uri: string; options: LayoutOptions };
+}
+
+/** The ways out that the server offers with a message. The client runs the command of the one that is chosen. */
+export const WAYS_OUT = {
+  "Select Model": "tagsure.selectModel",
+  "Open Settings": "tagsure.openSettings",
+} as const;
