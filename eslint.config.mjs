@@ -13,7 +13,7 @@ const LAYERS = {
   analysis: ["hmm", "formats", "model", "tagger"],
   host: ["hmm", "formats", "model", "tagger", "report", "analysis"],
   lsp: ["analysis", "host"],
-  cli: ["report", "host"],
+  cli: ["analysis", "report", "host"],
 };
 const WITH_INPUT_AND_OUTPUT = ["host", "lsp", "cli"];
 
