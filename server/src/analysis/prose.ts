@@ -1,8 +1,21 @@
+import { toWord } from "../formats/convert.js";
+import { splitParagraphs } from "../formats/paragraphs.js";
 import { tokenize } from "../formats/tokenize.js";
 
 /** Prose as `.tok`: a sentence a line. */
 export function tokenizeText(text: string): string {
   return tokenize(text)
-    .map((forms) => `${forms.join(" ")}\n`)
+    .map((forms) => `${forms.map(toWord).join(" ")}\n`)
     .join("");
+}
+
+/** Tokenises prose that arrives in whole lines, with the same result as if it came at once. */
+export async function* tokenizeStream(pieces: AsyncIterable<{ text: string }>): AsyncGenerator<string> {
+  let unfinished = "";
+  for await (const { text } of pieces) {
+    const paragraphs = splitParagraphs(unfinished + text);
+    unfinished = paragraphs.pop()!;
+    yield paragraphs.map(tokenizeText).join("");
+  }
+  yield tokenizeText(unfinished);
 }

@@ -1,9 +1,12 @@
 import { InputError } from "../errors.js";
 import { toConllu, toTok, toTsv } from "../formats/convert.js";
-import { detectFormat } from "../formats/detect.js";
-import type { Token } from "../formats/sentence.js";
-import { Tagset, unknownTagMessage } from "../formats/tagset.js";
+import { conlluColumn } from "../formats/detect-columns.js";
+import { Rewriter } from "../formats/rewriter.js";
+import type { Format, Token } from "../formats/sentence.js";
+import { mayHideTag } from "../formats/suffixes.js";
+import { quote, Tagset, unknownTagMessage } from "../formats/tagset.js";
 import type { Loss } from "../hmm/decoders.js";
+import { missingSymbol } from "../model/table-model.js";
 import type { Output } from "../protocol.js";
 import { type Decoding, impossibleMessage, type Tagger } from "../tagger/tagger.js";
 import { type Chunk, placeOf, sentencesOf } from "./chunk.js";
@@ -22,6 +25,8 @@ export interface TaggedChunk {
   text: string;
   /** `file:line: cause` for each impossible sequence. */
   warnings: string[];
+  /** `file:line: cause` for the first word that may hold a tag. One such note a file is enough. */
+  doubt?: string;
 }
 
 export function tagChunk(tagger: Tagger, chunk: Chunk, options: TagOptions): TaggedChunk {
@@ -29,24 +34,26 @@ export function tagChunk(tagger: Tagger, chunk: Chunk, options: TagOptions): Tag
   const { model } = tagger;
   const tagset = new Tagset(model.tags);
   const output = keepsLayout(options.output, chunk) ? "same" : options.output;
-  const column = detectFormat("", "", { layout: "conllu" }, tagset).column === 4 ? "upos" : "xpos";
-  const warnings: string[] = [];
-  let text = "";
-  let copied = 0;
+  const rewriter = output === "same" ? new Rewriter(chunk.text) : undefined;
+  const column = output === "conllu" ? conlluColumn([], tagset) : "upos";
+  const isInline = chunk.format.layout === "tok" && !chunk.format.column;
+  const result: TaggedChunk = { text: "", warnings: [] };
 
   for (const tokens of sentencesOf(chunk, tagset)) {
     let culprit = tokens[0];
     try {
       for (const token of tokens) {
+        culprit = token;
         if (retag) token.tag = undefined;
-        const isForeign = token.foreignTag !== undefined && !retag;
-        if (isForeign || (model.kind === "table" && !model.knows(token.form))) {
-          culprit = token;
-          if (!isForeign) break;
-          const cause = unknownTagMessage(token.foreignTag!, tagset);
-          throw new InputError(`${cause} (if the file's tags do not fit the model, use --model or --retag)`);
+        else if (token.foreignTag !== undefined)
+          throw new InputError(misfitMessage(token, chunk.format, tagset));
+        if (model.kind === "table" && !confirmedOnly && !model.knows(token.form))
+          throw new InputError(missingSymbol(token.form));
+        if (isInline && token.slotStart === token.slotEnd && mayHideTag(chunk.text, token, tagset)) {
+          result.doubt ??= `${placeOf(chunk, token)}: ${doubtMessage(token)}`;
         }
       }
+      culprit = tokens[0];
       const sequence = tagger.sequenceOf(tokens);
       const decoding = output === "jsonl" ? tagger.load(sequence).decode(loss, lambda) : undefined;
       const { tags, impossible } =
@@ -56,21 +63,20 @@ export function tagChunk(tagger: Tagger, chunk: Chunk, options: TagOptions): Tag
           : tagger.tagsOnly(sequence, loss, lambda));
       for (const index of impossible) {
         const place = placeOf(chunk, tokens[Math.min(index, tokens.length - 1)]);
-        warnings.push(`${place}: impossible-sequence: ${impossibleMessage(tags, index)}`);
+        result.warnings.push(`${place}: impossible-sequence: ${impossibleMessage(tags, index)}`);
       }
 
       if (decoding) {
-        text += toJsonLine(tagger, chunk.line + tokens[0].line, tokens, decoding);
-      } else if (output === "same") {
+        result.text += toJsonLine(tagger, chunk.line + tokens[0].line, tokens, decoding);
+      } else if (rewriter) {
         for (let index = 0; index < tokens.length; index++) {
-          const token = tokens[index];
-          if (token.tag !== undefined || tags[index] === undefined) continue;
-          text += chunk.text.slice(copied, token.slotStart) + token.prefix + tags[index];
-          copied = token.slotEnd;
+          if (tokens[index].tag === undefined && (retag || tags[index] !== undefined))
+            rewriter.write(tokens[index], tags[index]);
         }
       } else {
         const tagged = tokens.map(({ form }, index) => ({ form, tag: tags[index] }));
-        text +=
+        culprit = (output === "tok" && tokens.find(({ form }) => /\s/.test(form))) || culprit;
+        result.text +=
           output === "tok" ? toTok(tagged) : output === "tsv" ? toTsv(tagged) : toConllu(tagged, column);
       }
     } catch (error) {
@@ -79,7 +85,7 @@ export function tagChunk(tagger: Tagger, chunk: Chunk, options: TagOptions): Tag
         : error;
     }
   }
-  return { text: output === "same" ? text + chunk.text.slice(copied) : text, warnings };
+  return rewriter ? { ...result, text: rewriter.finish() } : result;
 }
 
 /** CoNLL-U to CoNLL-U keeps the comments and the other columns. */
@@ -105,4 +111,19 @@ function toJsonLine(tagger: Tagger, line: number, tokens: Token[], decoding: Dec
     expectedLoss: decoding.expectedLoss,
   };
   return `${JSON.stringify(record)}\n`;
+}
+
+function misfitMessage(
+  { foreignTag = "" }: Token,
+  { layout, column, separator }: Format,
+  tagset: Tagset,
+): string {
+  const cause = `unknown-tag: ${unknownTagMessage(foreignTag, tagset)}`;
+  const ways = `If the file's tags do not fit the model, choose another --model${column ? " or --column" : ""}, or replace them with --retag`;
+  const escape = layout === "tok" && !column ? `; inside a word, write \\${separator} for ${separator}` : "";
+  return `${cause}${cause.endsWith("?") ? "" : "."} ${ways}${escape}`;
+}
+
+function doubtMessage({ form }: Token): string {
+  return `note: ${quote(form)} and any like it were read as words; if they carry tags, choose another --model or --separator`;
 }

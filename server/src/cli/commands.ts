@@ -1,13 +1,13 @@
-import { basename, resolve } from "node:path";
-import { checkChunk, type Suspect } from "../analysis/check-chunk.js";
+import { basename } from "node:path";
+import { FileCheck, type Suspect } from "../analysis/check-chunk.js";
 import type { Chunk } from "../analysis/chunk.js";
-import { tokenizeText } from "../analysis/prose.js";
+import { tokenizeStream } from "../analysis/prose.js";
 import { keepsLayout, type TagOptions } from "../analysis/tag-chunk.js";
 import { basisFor } from "../analysis/verdicts.js";
 import { InputError } from "../errors.js";
 import { chunksOf, linesOf, nameOf } from "../host/corpus.js";
 import { codecFor } from "../host/encoding.js";
-import { replaceFile } from "../host/files.js";
+import { isSameFile, replaceFile } from "../host/files.js";
 import { evaluateModel, trainModel } from "../host/jobs.js";
 import type { ReadOptions } from "../host/project-schema.js";
 import { tagStream } from "../host/tag-stream.js";
@@ -15,7 +15,7 @@ import { TaskRunner } from "../host/task-runner.js";
 import { DEFAULT_SETTINGS, type Settings } from "../protocol.js";
 import { textReport } from "../report/text.js";
 import { inputsOf, modelFor } from "./inputs.js";
-import { emit, warn, withProgress } from "./output.js";
+import { checkDestination, emit, warn, withProgress } from "./output.js";
 
 type Flags = ReadOptions & { model?: string; out?: string; json?: boolean };
 
@@ -47,6 +47,7 @@ function sentenceBreak({ text, format }: Chunk): string {
 
 export async function train(files: string[], flags: Flags & { out: string; credit?: string }): Promise<void> {
   const sources = inputsOf(files, flags);
+  checkDestination(flags.out);
   const job = { sources, out: flags.out, credit: flags.credit, tags: sources[0].project?.tags };
   const { tokens, tags, heldOutAccuracy } = await withProgress("Training", (progress) =>
     trainModel(job, progress),
@@ -61,7 +62,8 @@ export async function evaluate(
   flags: Flags & Pick<Settings, "loss" | "lambda"> & { folds?: number; html?: string },
 ): Promise<void> {
   const sources = inputsOf(files, flags);
-  if (sources.some(({ path }) => flags.html !== undefined && resolve(path) === resolve(flags.html))) {
+  if (flags.html !== undefined) checkDestination(flags.html);
+  if (sources.some(({ path }) => flags.html !== undefined && isSameFile(path, flags.html))) {
     throw new InputError(`${flags.html}: the report would replace one of the files that it scores`);
   }
   if (!flags.folds && sources.some(({ project }) => project?.path !== sources[0].project?.path)) {
@@ -73,7 +75,7 @@ export async function evaluate(
       warn(`${source.path}: the model learns from this file, so its scores are too high; use --folds`);
   }
   const subject = flags.folds ?? (await modelFor(sources[0], flags.model)).model;
-  const job = { sources, loss: flags.loss, lambda: flags.lambda };
+  const job = { sources, loss: flags.loss, lambda: flags.lambda, tags: sources[0].project?.tags };
   const evaluation = await withProgress("Evaluating", (progress) => evaluateModel(job, subject, progress));
   if (flags.html !== undefined) {
     const runner = new TaskRunner();
@@ -95,9 +97,11 @@ export async function check(files: string[], flags: Flags & { threshold: number 
       { ...DEFAULT_SETTINGS, threshold: 0, auditThreshold: flags.threshold },
       isLesson,
     );
-    for await (const chunk of chunksOf(input, basis.tagset)) {
-      for (const suspect of checkChunk(basis, chunk)) suspects.push(suspect);
-    }
+    const file = new FileCheck(basis);
+    for await (const chunk of chunksOf(input, basis.tagset)) file.add(chunk);
+    const { found, note } = file.finish();
+    if (note !== undefined) warn(note);
+    for (const suspect of found) suspects.push(suspect);
   }
   suspects.sort((a, b) => a.posterior - b.posterior);
   process.exitCode = suspects.length > 0 ? 1 : 0;
@@ -111,9 +115,6 @@ export async function check(files: string[], flags: Flags & { threshold: number 
 }
 
 export function tokenize(file: string | undefined, flags: Flags): Promise<void> {
-  async function* tokenized(): AsyncGenerator<string> {
-    const [input] = inputsOf([file ?? "-"], flags);
-    for await (const { text } of linesOf(input)) yield tokenizeText(text);
-  }
-  return emit(tokenized(), flags.out);
+  const [input] = inputsOf([file ?? "-"], flags);
+  return emit(tokenizeStream(linesOf(input)), flags.out);
 }

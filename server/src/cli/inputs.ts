@@ -1,5 +1,7 @@
+import { accessSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Source } from "../host/corpus.js";
+import { withFile } from "../host/files.js";
 import { projectModel } from "../host/lessons.js";
 import { type AnyModel, modelPath } from "../host/models.js";
 import { type Project, projectAround, readOptionsFor } from "../host/project.js";
@@ -17,6 +19,8 @@ export function inputsOf(files: readonly string[], flags: ReadOptions): Input[] 
   const { layout, column, formColumn, separator, encoding } = flags;
   const given = validate(ReadOptionsSchema, { layout, column, formColumn, separator, encoding });
   return (files.length > 0 ? files : ["-"]).map((path) => {
+    // A misspelt name is reported before the files ahead of it are worked on.
+    if (path !== "-") withFile(path, () => accessSync(path));
     const project = projectAround(dirname(path));
     return { path, project, options: readOptionsFor(project, path, given) };
   });

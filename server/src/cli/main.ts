@@ -13,25 +13,42 @@ const program = new Command("tagsure")
   .description("Tag corpora with exact HMM decoders.")
   .version(version)
   .showHelpAfterError("(add --help for usage)")
+  .addHelpText(
+    "after",
+    `
+Examples:
+  tagsure tokenize story.txt | tagsure tag
+  tagsure train tagged.conllu --out my.tagsure
+  tagsure tag new.tok --model my.tagsure --output conllu
+  tagsure eval tagged.conllu --folds 5 --html report.html
+
+Exit status: 0 done, 1 check has findings, 2 bad input or usage.
+The nearest tagsure.json gives the model and the layouts; flags beat it.`,
+  )
   .exitOverride();
 
-reading(decoding(modelled(program.command("tag"))))
+const tagCommand = decoding(modelled(program.command("tag")))
   .description("tag every token that has no tag")
   .argument("[files...]", FILES)
-  .addOption(new Option("--output <layout>", "the layout to write").choices(OUTPUTS).default("same"))
-  .option("--retag", "ignore the written tags")
+  .addOption(
+    new Option("--output <layout>", "the layout to write; same changes nothing but the tags")
+      .choices(OUTPUTS)
+      .default("same"),
+  )
+  .option("--retag", "replace the written tags too")
   .option("--out <file>", "write to a file, whole or not at all; it may be the input")
   .option("--jobs <n>", "threads to tag with", wholeNumber(1, 256), 1)
   .action(tag);
 
-reading(program.command("train"))
+const trainCommand = program
+  .command("train")
   .description("train a model on tagged or partly tagged files")
   .argument("[files...]", FILES)
   .requiredOption("--out <model>", "the model file to write")
   .option("--credit <text>", "who made the data and under which licence, to store in the model")
   .action(train);
 
-reading(decoding(modelled(program.command("eval"))))
+const evalCommand = decoding(modelled(program.command("eval")))
   .description("score a model against the written tags")
   .argument("[files...]", FILES)
   .addOption(
@@ -43,12 +60,14 @@ reading(decoding(modelled(program.command("eval"))))
   .option("--html <file>", "also write a report with charts")
   .action(evaluate);
 
-reading(modelled(program.command("check")))
+const checkCommand = modelled(program.command("check"))
   .description("list the written tags that the model doubts, most suspect first; exit 1 if there are any")
   .argument("[files...]", FILES)
   .option("--threshold <p>", "report tags less probable than this", share, DEFAULT_SETTINGS.auditThreshold)
   .option("--json", "print JSON")
   .action(check);
+
+[tagCommand, trainCommand, evalCommand, checkCommand].forEach(reading);
 
 encoded(program.command("tokenize"))
   .description("split English prose into sentences and tokens")
@@ -73,6 +92,9 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit(2);
 });
 
+// Warnings that nobody reads are no reason to stop.
+process.stderr.on("error", () => {});
+
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) return void (process.exitCode = error.exitCode === 0 ? 0 : 2);
   if (error instanceof InputError) warn(error.message);
@@ -88,7 +110,10 @@ function modelled(command: Command): Command {
 }
 
 function decoding(command: Command): Command {
-  const loss = new Option("--loss <loss>", "the loss to minimise").choices(Object.keys(LOSS_GUIDE));
+  const loss = new Option(
+    "--loss <loss>",
+    "what a mistake costs: a whole sentence, a token, a token on a possible sequence, or a mix",
+  ).choices(Object.keys(LOSS_GUIDE));
   return command
     .addOption(loss.default(DEFAULT_SETTINGS.loss))
     .option(
@@ -101,9 +126,9 @@ function decoding(command: Command): Command {
 
 function reading(command: Command): Command {
   const position = wholeNumber(1, 1000);
-  return encoded(command)
+  return encoded(command.optionsGroup("Reading files (what is left out is recognised):"))
     .addOption(
-      new Option("--layout <layout>", "the input's layout (default: recognised)").choices([
+      new Option("--layout <layout>", "tok: a sentence a line; the others: a token a row").choices([
         "tok",
         "columns",
         "conllu",
@@ -113,8 +138,10 @@ function reading(command: Command): Command {
       text === "upos" || text === "xpos" ? text : position(text),
     )
     .option("--form-column <n>", "where the form is, from 1", position)
-    .option("--separator <c>", "the character before an inline tag, or between columns", (text) =>
-      text.replace("\\t", "\t"),
+    .option(
+      "--separator <c>",
+      "the character before an inline tag, or between columns; \\t is a tab",
+      (text) => (text === "\\t" || text === "tab" ? "\t" : text),
     );
 }
 

@@ -1,5 +1,8 @@
 import { once } from "node:events";
-import { replaceFile } from "../host/files.js";
+import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { InputError } from "../errors.js";
+import { removeDrafts, replaceFile, withFile } from "../host/files.js";
 
 export function warn(message: string): void {
   process.stderr.write(`${message}\n`);
@@ -7,8 +10,26 @@ export function warn(message: string): void {
 
 /** Writes to the standard output no faster than it is read, or to a file that appears only when it is complete. */
 export async function emit(pieces: AsyncIterable<string | Uint8Array>, out?: string): Promise<void> {
-  if (out !== undefined && out !== "-") return replaceFile(out, pieces);
+  if (out !== undefined && out !== "-") {
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+      process.once(signal, () => {
+        removeDrafts();
+        process.kill(process.pid, signal);
+      });
+    }
+    return replaceFile(out, pieces);
+  }
   for await (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, "drain");
+}
+
+/** Refuses a path that cannot be written before a long job, and not after it. */
+export function checkDestination(path: string): void {
+  withFile(path, () => {
+    if (path === "-" || path === "") throw new InputError("give the name of a file to write");
+    const exists = existsSync(path);
+    if (exists && statSync(path).isDirectory()) throw new InputError("this is a folder, not a file");
+    accessSync(exists ? path : dirname(path), constants.W_OK);
+  });
 }
 
 /** Runs a job with a line of progress, where a person is watching. */
@@ -18,7 +39,11 @@ export async function withProgress<T>(
 ): Promise<T> {
   const { stderr } = process;
   if (!stderr.isTTY) return job(() => {});
-  const show = (share: number): void => void stderr.write(`\r${label} ${Math.round(100 * share)}%`);
+  let shown = -1;
+  const show = (share: number): void => {
+    const percent = Math.round(100 * share);
+    if (percent > shown) stderr.write(`\r${label} ${(shown = percent)}%`);
+  };
   try {
     show(0);
     return await job(show);

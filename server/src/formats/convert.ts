@@ -1,5 +1,8 @@
 import { InputError } from "../errors.js";
 import { joint } from "./inline.js";
+import { endOfMarkup } from "./markup.js";
+import { separatorBefore, splitSuffix } from "./suffixes.js";
+import { quote } from "./tagset.js";
 
 export interface TaggedForm {
   form: string;
@@ -9,10 +12,11 @@ export interface TaggedForm {
 /** One line of `.tok`. */
 export function toTok(tokens: readonly TaggedForm[]): string {
   const words = tokens.map(({ form, tag }) => {
-    if (/\s/.test(form)) {
-      throw new InputError(
-        `the form ${JSON.stringify(form)} holds a space, which .tok cannot; export tsv or conllu`,
-      );
+    const markup = endOfMarkup(form, 0);
+    const opensWithMarkup = markup > 0 && (markup < form.length || tag === undefined);
+    if (opensWithMarkup || /\s/.test(form)) {
+      const cause = opensWithMarkup ? "would be read as markup in .tok" : "holds a space, which .tok cannot";
+      throw new InputError(`the form ${quote(form)} ${cause}; export tsv or conllu`);
     }
     if (tag === undefined) return form.replaceAll("/", "\\/");
     return `${form.replaceAll("\\/", "\\\\/")}${joint(form, "/")}${tag}`;
@@ -20,15 +24,29 @@ export function toTok(tokens: readonly TaggedForm[]): string {
   return `${words.join(" ")}\n`;
 }
 
+/** A form of prose as an untagged word of `.tok`. Dates and addresses keep their plain slashes, unless they end like a tag. */
+export function toWord(form: string): string {
+  if (!form.includes("/")) return form;
+  const mayHaveTag =
+    splitSuffix(form, "/") !== undefined ||
+    /^\p{Lu}/u.test(form.slice(separatorBefore(form, form.length - 1, "/") + 1));
+  return mayHaveTag || form.includes("\\/") ? form.replaceAll("/", "\\/") : form;
+}
+
 export function toTsv(tokens: readonly TaggedForm[]): string {
-  return `${tokens.map(({ form, tag = "_" }) => `${form}\t${tag}\n`).join("")}\n`;
+  return `${tokens.map(({ form, tag = "_" }) => `${cell(form)}\t${tag}\n`).join("")}\n`;
 }
 
 /** One sentence of CoNLL-U. It has no `sent_id`, which would make the output depend on how the input is sharded. */
 export function toConllu(tokens: readonly TaggedForm[], column: "upos" | "xpos"): string {
   const rows = tokens.map(({ form, tag = "_" }, index) => {
     const tags = column === "upos" ? `${tag}\t_` : `_\t${tag}`;
-    return `${index + 1}\t${form}\t_\t${tags}\t_\t_\t_\t_\t_\n`;
+    return `${index + 1}\t${cell(form)}\t_\t${tags}\t_\t_\t_\t_\t_\n`;
   });
   return `# text = ${tokens.map(({ form }) => form).join(" ")}\n${rows.join("")}\n`;
+}
+
+function cell(form: string): string {
+  if (form.includes("\t")) throw new InputError(`the form ${quote(form)} holds a tab, which a column cannot`);
+  return form;
 }

@@ -1,10 +1,12 @@
 import { cellToken, splitCells } from "./cells.js";
-import { skipSpace, skipWord } from "./scan.js";
+import { endOfMarkup, startOfClosingMarkup } from "./markup.js";
+import { isSpace } from "./scan.js";
 import type { Format, Token } from "./sentence.js";
-import { isAddress, type Tagset } from "./tagset.js";
+import { isForeignTag, separatorBefore } from "./suffixes.js";
+import type { Tagset } from "./tagset.js";
 
-/** Closing tags, and opening ones with attributes. A bare `<unk>` among words is a token. */
-const INLINE_MARKUP = /(?:<\/[A-Za-z][\w:-]*>|<[A-Za-z][\w:-]*(?: [\w:-]+="[^"\r\n]{0,200}")+ ?\/?>)(?!\S)/y;
+const LESS_THAN = 60;
+const BACKSLASH = 92;
 
 /** Adds the tokens of one line of `tok` to `tokens`. */
 export function readInline(
@@ -16,16 +18,46 @@ export function readInline(
   tagset: Tagset,
   tokens: Token[],
 ): void {
-  for (let start = skipSpace(text, lineStart, lineEnd); start < lineEnd;) {
-    let end = skipWord(text, start, lineEnd);
-    if (text[start] === "<" && ((INLINE_MARKUP.lastIndex = start), INLINE_MARKUP.test(text))) {
-      end = INLINE_MARKUP.lastIndex;
-    } else if (format.column) {
+  const { separator, column } = format;
+  const separatorCode = separator.charCodeAt(0);
+  for (let start = lineStart; start < lineEnd;) {
+    let code = text.charCodeAt(start);
+    if (isSpace(code)) {
+      start++;
+      continue;
+    }
+    const markupEnd = code === LESS_THAN ? endOfMarkup(text, start) : start;
+    // Markup with a tag after it is a token.
+    if (markupEnd > start && text[markupEnd] !== separator) {
+      start = markupEnd;
+      continue;
+    }
+    let next = start;
+    let isPlain = true;
+    do {
+      if (code === separatorCode || code === LESS_THAN) isPlain = false;
+    } while (++next < lineEnd && !isSpace((code = text.charCodeAt(next))));
+    const end = isPlain ? next : startOfClosingMarkup(text, start, next);
+    if (column) {
       tokens.push(factoredToken(text, start, end, line, format, tagset));
+    } else if (isPlain) {
+      const form = text.slice(start, end);
+      const prefix = text.charCodeAt(end - 1) === BACKSLASH ? joint(form, separator) : separator;
+      tokens.push({
+        form,
+        tag: undefined,
+        foreignTag: undefined,
+        line,
+        start,
+        end,
+        slotStart: end,
+        slotEnd: end,
+        prefix,
+      });
     } else {
       tokens.push(suffixedToken(text.slice(start, end), start, line, format, tagset));
     }
-    start = skipSpace(text, end, lineEnd);
+    start = next;
   }
 }
 
@@ -34,49 +66,35 @@ export function readInline(
  * takes a second one before the separator.
  */
 export function joint(written: string, separator: string): string {
-  return written.charCodeAt(written.length - 1) === 92 ? `\\${separator}` : separator;
+  return written.charCodeAt(written.length - 1) === BACKSLASH ? `\\${separator}` : separator;
 }
 
 function suffixedToken(word: string, start: number, line: number, format: Format, tagset: Tagset): Token {
   const { separator } = format;
-  let written = word;
-  let form = word;
+  const last = separatorBefore(word, word.length - 1, separator);
+  let cut = -1;
   let tag: string | undefined;
   let foreignTag: string | undefined;
-  if (word.includes(separator)) {
-    const last = separatorBefore(word, word.length - 1, separator);
-    // A tag may hold the separator itself, as `/` and `NOUN_SG` do. The longest tag wins.
-    let cut = -1;
-    for (
-      let at = last;
-      at > 0 && word.length - at - 1 <= tagset.longest;
-      at = separatorBefore(word, at, separator)
-    ) {
-      if (tagset.has(word.slice(at + 1))) cut = at;
-    }
-    if (cut > 0) {
-      tag = word.slice(cut + 1);
-    } else if (last > 0) {
-      const [stem, suffix] = [word.slice(0, last), word.slice(last + 1)];
-      if ((format.fullyTagged && !isAddress(stem)) || tagset.isMeantAsTag(stem, suffix)) {
-        foreignTag = suffix;
-        cut = last;
-      }
-    }
-    if (cut > 0) written = word.slice(0, word[cut - 1] === "\\" ? cut - 1 : cut);
-    form = written.replaceAll(`\\${separator}`, () => separator);
+  // A tag may hold the separator itself, as `/` and `NOUN_SG` do. The longest tag wins.
+  for (
+    let at = last;
+    at > 0 && word.length - at - 1 <= tagset.longest;
+    at = separatorBefore(word, at, separator)
+  ) {
+    const known = tagset.find(word.slice(at + 1));
+    if (known === undefined) continue;
+    tag = known;
+    cut = at;
   }
+  if (cut < 0 && last > 0 && isForeignTag(word.slice(0, last), word.slice(last + 1), format, tagset)) {
+    foreignTag = word.slice(last + 1);
+    cut = last;
+  }
+  const written = cut < 0 ? word : word.slice(0, word.charCodeAt(cut - 1) === BACKSLASH ? cut - 1 : cut);
+  const form = written.includes("\\") ? written.replaceAll(`\\${separator}`, () => separator) : written;
   const end = start + written.length;
   const prefix = joint(written, separator);
   return { form, tag, foreignTag, line, start, end, slotStart: end, slotEnd: start + word.length, prefix };
-}
-
-/** The last separator before index `before` that is not escaped by a single backslash. */
-export function separatorBefore(word: string, before: number, separator: string): number {
-  for (let at = before - 1; at > 0; at--) {
-    if (word[at] === separator && (word[at - 1] !== "\\" || word[at - 2] === "\\")) return at;
-  }
-  return -1;
 }
 
 function factoredToken(

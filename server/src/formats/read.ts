@@ -33,7 +33,15 @@ export function read(text: string, format: Format, tagset: Tagset): Reading {
 /** The edit that writes a tag, or with `undefined` clears it. It touches nothing but the token's slot. */
 export function tagEdit(token: Token, tag: string | undefined): Edit {
   const blank = token.prefix === "" ? "_" : "";
-  return { start: token.slotStart, end: token.slotEnd, text: tag === undefined ? blank : token.prefix + tag };
+  const text = tag === undefined ? blank : token.prefix + spellTag(token, tag);
+  return { start: token.slotStart, end: token.slotEnd, text };
+}
+
+/** A tag as it must stand in the token's slot: a spreadsheet's cell needs quotes around the tag `,`. */
+export function spellTag({ quotes }: Token, tag: string): string {
+  if (!quotes || !/[",;]/.test(tag)) return tag;
+  const escaped = tag.replaceAll('"', '""');
+  return quotes === "inside" ? escaped : `"${escaped}"`;
 }
 
 /** The edits must be in order and must not overlap. */

@@ -1,8 +1,8 @@
 /** JavaScript's `\s`, which takes in the byte-order mark. */
 export function isSpace(code: number): boolean {
-  return code <= 32
-    ? code === 32 || (code >= 9 && code <= 13)
-    : code >= 160 && /\s/.test(String.fromCharCode(code));
+  if (code <= 32) return code === 32 || (code >= 9 && code <= 13);
+  if (code < 0x1680) return code === 0xa0;
+  return (code <= 0x3000 || code === 0xfeff) && /\s/.test(String.fromCharCode(code));
 }
 
 /** Calls `visit` with each line's range, without its line break. Lines end as in LSP: at LF, CRLF or CR. */

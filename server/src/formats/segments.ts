@@ -1,5 +1,6 @@
 import { kindOfLine } from "./lines.js";
-import { forEachLine, isSpace, skipWord } from "./scan.js";
+import { endOfMarkup, MAX_INLINE_MARKUP } from "./markup.js";
+import { forEachLine, isSpace } from "./scan.js";
 import type { Format } from "./sentence.js";
 
 /** A stretch of a file that can be read alone: a sentence with the lines that end it, or a part of a long one. */
@@ -27,14 +28,16 @@ export function cutIntoStretches(text: string, format: Format): Stretch[] {
   };
   forEachLine(text, (start, end) => {
     if (closes || lineBreaks >= PART_LINES) cut(start);
-    while (format.layout === "tok" && end - Math.max(from, start) > 2 * PART_CHARACTERS) {
+    const kind = kindOfLine(text, start, end, format);
+    const isWords = format.layout === "tok" && kind === "content";
+    while (isWords && end - Math.max(from, start) > 2 * PART_CHARACTERS) {
       const gap = gapAfter(text, Math.max(from, start) + PART_CHARACTERS, end);
       if (gap < 0) break;
       cut(gap);
     }
     if (end === text.length) return;
     lineBreaks++;
-    closes = !format.multiline || kindOfLine(text, start, end, format) === "break";
+    closes = !format.multiline || kind === "break";
   });
   if (from < text.length) cut(text.length);
   return stretches;
@@ -52,11 +55,16 @@ export function lastSentenceEnd(text: string, format: Format): number {
   return pending && text.endsWith("\n") ? text.length : found;
 }
 
-/** The start of a word in mid-line, well away from markup, whose reading needs what stands around it. */
+/** The start of a word in mid-line that is neither in markup nor next to it, so that each side reads the same alone. */
 function gapAfter(text: string, from: number, end: number): number {
-  for (let at = skipWord(text, from, end) + 1; at < end; at = skipWord(text, at, end) + 1) {
-    const isInMarkup = /<[A-Za-z][^<>]*$/.test(text.slice(at - 1000, at));
-    if (!isSpace(text.charCodeAt(at)) && text[at] !== "<" && !isInMarkup) return at;
+  let markupEnd = 0;
+  for (let at = Math.max(0, from - MAX_INLINE_MARKUP), before = ""; at < end; at++) {
+    if (isSpace(text.charCodeAt(at))) continue;
+    const character = text[at];
+    const startsWord = at > from && isSpace(text.charCodeAt(at - 1));
+    if (startsWord && at >= markupEnd && character !== "<" && before !== ">") return at;
+    if (character === "<") markupEnd = Math.max(markupEnd, endOfMarkup(text, at));
+    before = character;
   }
   return -1;
 }

@@ -20,8 +20,14 @@ export interface Format {
   formColumn: number;
   /** Whether a sentence runs to the next blank line, and not to the end of its line. */
   multiline: boolean;
-  /** Whether nearly every token carries a tag, so that a suffix is a tag even if the model lacks it. */
+  /** Whether sentences are tagged throughout, so that any suffix is a tag even if the model lacks it. */
   fullyTagged: boolean;
+  /** Whether a suffix in capitals is a tag even if the model lacks it. */
+  capitalTags?: boolean;
+  /** Whether cells may stand in double quotes, as spreadsheets write them. */
+  quoted?: boolean;
+  /** The row of column names, without the space around it. */
+  header?: string;
 }
 
 /** Offsets count UTF-16 units from the start of the text that was read. */
@@ -35,10 +41,12 @@ export interface Token {
   line: number;
   start: number;
   end: number;
-  /** To write a tag, replace this range by `prefix` and the tag. */
+  /** The range that `tagEdit` replaces by `prefix` and the tag. */
   slotStart: number;
   slotEnd: number;
   prefix: string;
+  /** In a file with quoted cells: whether the slot lies inside quotes or outside any. */
+  quotes?: "inside" | "outside";
 }
 
 export interface Problem {

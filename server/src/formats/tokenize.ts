@@ -1,3 +1,5 @@
+import { splitParagraphs, unwrap } from "./paragraphs.js";
+
 /** Abbreviations that keep their full stop and do not end a sentence. */
 const TITLES =
   "Mr|Mrs|Ms|Messrs|Dr|Drs|Prof|Rev|Hon|Gen|Col|Lt|Capt|Sgt|Maj|Sen|Rep|Gov|Pres|St|Mt|Ft|vs|v|cf|approx|viz";
@@ -14,16 +16,18 @@ const WHOLE = new RegExp(
     String.raw`(?<![\w.-])[\w-]{1,64}(?:\.[\w-]+)*\.(?:com|org|net|edu|gov|doc|xls|pdf|html?|jpg|txt)(?!\w)`,
     String.raw`(?<!${LETTER})(?:(?:${TITLES}|${ABBREVIATIONS})\.|(?:\p{L}\.){2,}|\p{Lu}\.(?= \p{Lu}))(?!\.\.)`,
     String.raw`(?<!${LETTER})(?:\d{1,4}(?:/\d{1,4}){1,2}|\d{1,2}(?::\d\d){1,2}|(?:\d{1,3}-){0,2}\d{3}-\d{4}|\d-\d{4})(?!\d)`,
-    String.raw`(?<!${LETTER})(?:[Ee]|[Rr]e|[Cc]o|[Nn]on|[Aa]nti|[Pp]re|[Pp]ost|[Mm]id|[Ss]emi|[Mm]ulti|[Ee]x|[Uu]n|[Mm]is|[Cc]ounter|[Ii]nter|[Ss]ub)-\p{L}+`,
+    String.raw`(?<!${LETTER})(?:[Ee]|[Rr]e|[Cc]o|[Nn]on|[Aa]nti|[Pp]re|[Pp]ost|[Mm]id|[Ss]emi|[Mm]ulti|[Ee]x|[Uu]n|[Mm]is|[Cc]ounter|[Ii]nter|[Ss]ub|[Pp]ro|[Nn]eo)-\p{L}+`,
     String.raw`(?<!${LETTER})(?:[bw]/[co]?|['’]\d\ds?|['’](?:[sdm]|ll|re|ve|em))(?!${LETTER})`,
+    String.raw`(?<!${LETTER})(?:\p{Lu}{1,3}&\p{Lu}{1,2}|\d+0['’]s|[Nn]o\.(?= \d)|US\$)(?!${LETTER})`,
     String.raw`(?<!\S)(?:[:;=]-?[()DPp/]|<3|\^_?\^)(?!${LETTER})`,
     String.raw`[.!?]{2,}|-{2,}|={2,}|\*{2,}|_{2,}|~{2,}|<{2,}|>{2,}|\+{2,}|[$]{2,}`,
+    "``|''|‘’|’’",
   ].join("|"),
   "gu",
 );
 const JOINED = [
   /^(.+)(n['’]t)$/i,
-  /^(.+)(['’](?:[sdm]|ll|re|ve))$/i,
+  /^(.+)(?<!\d0)(['’](?:[sdm]|ll|re|ve))$/i,
   /^(can)(not)$/i,
   /^(gon|wan)(na)$/i,
   /^(got)(ta)$/i,
@@ -32,24 +36,27 @@ const JOINED = [
   /^(that|what)(s)$/i,
   /^(\d[\d.,]*)([ap]m|k|m|mm|cm|km|kg|ft|lbs?|oz|mb|gb|mph|hrs?|mins?|yrs?)$/i,
 ];
-const IS_TITLE = new RegExp(String.raw`^(?:${TITLES}|\p{Lu}|e\.g|i\.e)\.$`, "u");
+const CLINGING =
+  /(?:\p{L}{2}|\d)(?:[,;]|[!?]{1,5})["”’)]?$|\p{L}(?:n['’]t|['’](?:ll|re|ve))$|^(?:I['’][md]|(?:[Ii]t|[Tt]hat|[Ss]?[Hh]e|[Ww]hat|[Tt]here|[Ll]et)['’]s)$/u;
+const LONGEST_JOINED = 60;
+const IS_ABBREVIATION = new RegExp(String.raw`^(?:${ABBREVIATIONS})\.$`);
+const IS_TITLE = new RegExp(String.raw`^(?:${TITLES}|\p{Lu}|[Nn]o|e\.g|i\.e)\.$`, "u");
 
 // A fixed locale gives the same tokens on every machine.
 const words = new Intl.Segmenter("en", { granularity: "word" });
 const sentences = new Intl.Segmenter("en", { granularity: "sentence" });
 
-/** Splits prose into sentences of tokens, by the conventions of the English Web Treebank. A line break ends a sentence. */
+/** Splits prose into sentences of tokens, by the conventions of the English Web Treebank. */
 export function tokenize(text: string): string[][] {
-  return text.split(/\r\n|[\r\n]/).flatMap(tokenizeLine);
+  return splitParagraphs(text).flatMap(unwrap).flatMap(tokenizeLine);
 }
 
 /** Whether a line of tokens reads as prose that nobody has tokenised: punctuation or clitics cling to its words. */
 export function looksLikeProse(forms: readonly string[]): boolean {
-  const clings = (form: string): boolean =>
-    /\p{L}{2}(?:[,;!?]|n['’]t|['’](?:ll|re|ve))$|^I['’]m$/u.test(form) && !/&\w+;$/.test(form);
-  const last = forms.at(-1) ?? "";
   if (forms.length < 2 || forms.some((form) => /^[.,!?]+$|^n['’]t$/.test(form))) return false;
-  return forms.some(clings) || (/\p{L}{2}\.["”)]?$/u.test(last) && tokenizeLine(last)[0].length > 1);
+  if (forms.some((form) => CLINGING.test(form) && !/&#?\w+;|:\/\//.test(form))) return true;
+  const last = forms[forms.length - 1].slice(-LONGEST_JOINED);
+  return /[\p{L}\d)"”%]{2}\.+["”’)\]]?$/u.test(last) && tokensOf(last).length > 1;
 }
 
 function tokenizeLine(line: string): string[][] {
@@ -59,6 +66,10 @@ function tokenizeLine(line: string): string[][] {
     const before = result.at(-1)?.at(-1);
     if (before === undefined || (starts.has(index) && !IS_TITLE.test(before))) result.push([]);
     result[result.length - 1].push(...splitJoined(form));
+  }
+  for (const forms of result) {
+    const last = forms[forms.length - 1];
+    if (forms.length > 3 && IS_ABBREVIATION.test(last)) forms.splice(-1, 1, last.slice(0, -1), ".");
   }
   return result;
 }
@@ -87,6 +98,7 @@ function tokensOf(line: string): Piece[] {
 }
 
 function splitJoined(form: string): string[] {
+  if (form.length > LONGEST_JOINED) return [form];
   for (const pattern of JOINED) {
     const parts = pattern.exec(form);
     if (parts) return [...splitJoined(parts[1]), parts[2]];

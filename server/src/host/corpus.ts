@@ -7,7 +7,7 @@ import { countLineBreaks } from "../formats/scan.js";
 import { lastSentenceEnd } from "../formats/segments.js";
 import type { Format } from "../formats/sentence.js";
 import { Tagset } from "../formats/tagset.js";
-import { checkSequenceLength, MAX_SEQUENCE_TOKENS } from "../limits.js";
+import { checkSequenceLength } from "../limits.js";
 import { codecFor } from "./encoding.js";
 import { fileError } from "./files.js";
 import type { ReadOptions } from "./project-schema.js";
@@ -20,8 +20,9 @@ export interface Source {
   text?: string;
 }
 
+/** Room for the longest sequence in rows of CoNLL-U. It bounds the memory where a file has no spaces or line breaks. */
 const MAX_SENTENCE_CHARACTERS = 2 ** 27;
-const WORD_LIST: Format = {
+const LINES: Format = {
   layout: "tok",
   separator: "/",
   formColumn: 1,
@@ -40,7 +41,7 @@ export function chunksOf(source: Source, tagset: Tagset): AsyncGenerator<Chunk> 
 
 /** Streams any text in chunks of whole lines. */
 export function linesOf(source: Source): AsyncGenerator<Chunk> {
-  return cut(source, () => WORD_LIST);
+  return cut(source, () => LINES);
 }
 
 async function* cut(source: Source, formatOf: (sample: string) => Format): AsyncGenerator<Chunk> {
@@ -50,15 +51,19 @@ async function* cut(source: Source, formatOf: (sample: string) => Format): Async
   /** The text of an unfinished sentence: its whole lines, and then the line that is still arriving. */
   let [lines, rest] = ["", ""];
   let tokens = 0;
+  // A person who types sentences wants each one's tags at once.
+  const sampleLength = source.path === "-" && process.stdin.isTTY ? 0 : SAMPLE_LENGTH;
   for await (const piece of textOf(source)) {
     const bad = piece.indexOf("\0");
     if (bad >= 0) {
       const place = `${file}:${line + countLineBreaks(lines + rest + piece.slice(0, bad))}`;
       const encoding = source.options.encoding ?? "UTF-8";
-      throw new InputError(`${place}: not ${encoding} text; name the file's encoding with --encoding`);
+      throw new InputError(
+        `${place}: a NUL or other bytes that are not ${encoding} text; name the file's encoding, such as windows-1252 or utf-16le, with --encoding, or "encoding" in tagsure.json`,
+      );
     }
     rest += piece;
-    if (!format && rest.length <= SAMPLE_LENGTH) continue;
+    if (!format && rest.length <= sampleLength) continue;
     const hasBreak = !format || /[\r\n]/.test(piece);
     format ??= at(`${file}:1`, () => formatOf(rest));
     const end = hasBreak ? lastSentenceEnd(rest, format) : 0;
@@ -74,9 +79,7 @@ async function* cut(source: Source, formatOf: (sample: string) => Format): Async
     at(`${file}:${line}`, () => {
       checkSequenceLength(tokens);
       if (lines.length + rest.length <= MAX_SENTENCE_CHARACTERS) return;
-      throw new InputError(
-        `a sentence is longer than ${MAX_SEQUENCE_TOKENS.toLocaleString("en")} tokens can be`,
-      );
+      throw new InputError("more than 128 MB of text in one sentence; add sentence breaks");
     });
     if (hasBreak) {
       const lineStart = Math.max(rest.lastIndexOf("\n"), rest.lastIndexOf("\r", rest.length - 2)) + 1;
@@ -89,7 +92,7 @@ async function* cut(source: Source, formatOf: (sample: string) => Format): Async
 
 async function* textOf(source: Source): AsyncGenerator<string> {
   if (source.text !== undefined) return yield source.text;
-  const codec = codecFor(source.options.encoding);
+  const codec = at(nameOf(source), () => codecFor(source.options.encoding));
   try {
     const stream = source.path === "-" ? process.stdin : createReadStream(source.path);
     for await (const bytes of stream) yield codec.decode(bytes as Buffer);

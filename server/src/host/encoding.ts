@@ -9,7 +9,7 @@ export interface Codec {
 }
 
 export function codecFor(name = "utf-8"): Codec {
-  if (/^utf-?8$/i.test(name)) return utf8();
+  if (/^utf[-_]?8(?:[-_]?(?:sig|bom))?$/i.test(name)) return utf8();
   // Plain "utf-16" would be written back in an order of the library's choosing.
   const encoding = name.replace(/^utf-?16$/i, "utf-16le");
   if (!iconv.encodingExists(encoding)) throw new InputError(`unknown encoding ${JSON.stringify(name)}`);

@@ -1,5 +1,6 @@
 import type { Chunk } from "../analysis/chunk.js";
 import { keepsLayout, tagChunk, type TaggedChunk, type TagOptions } from "../analysis/tag-chunk.js";
+import { at } from "../errors.js";
 import { Tagset } from "../formats/tagset.js";
 import { Tagger } from "../tagger/tagger.js";
 import { chunksOf, type Source } from "./corpus.js";
@@ -23,11 +24,13 @@ export async function* tagStream(
   const codec = codecFor(source.options.encoding);
   const runners: TaskRunner[] = [];
   const queue: { chunk: Chunk; result: TaggedChunk | Promise<TaggedChunk> }[] = [];
+  let firstDoubt: string | undefined;
   const take = async (): Promise<{ chunk: Chunk; bytes: string | Uint8Array }> => {
     const { chunk, result } = queue.shift()!;
-    const { text, warnings } = await result;
+    const { text, warnings, doubt } = await result;
     warnings.forEach((warning) => warn(warning));
-    return { chunk, bytes: keepsLayout(output, chunk) ? codec.encode(text) : text };
+    firstDoubt ??= doubt;
+    return { chunk, bytes: keepsLayout(output, chunk) ? at(chunk.file, () => codec.encode(text)) : text };
   };
   const send = (chunk: Chunk, turn: number): Promise<TaggedChunk> => {
     if (!runners[turn]) (runners[turn] = new TaskRunner()).run("useModel", packModel(model)).catch(() => {});
@@ -37,9 +40,19 @@ export async function* tagStream(
     return result;
   };
 
+  let unreadable: { error: unknown } | undefined;
+  // A fault in reading waits for the chunks before it, so that output and errors come in the file's order.
+  async function* chunks(): AsyncGenerator<Chunk> {
+    try {
+      yield* chunksOf(source, new Tagset(model.tags));
+    } catch (error) {
+      unreadable = { error };
+    }
+  }
+
   try {
     let count = 0;
-    for await (const chunk of chunksOf(source, new Tagset(model.tags))) {
+    for await (const chunk of chunks()) {
       // The first chunk is tagged here, so a small file starts no thread.
       const isLocal = jobs === 1 || count === 0;
       queue.push({
@@ -50,6 +63,8 @@ export async function* tagStream(
       if (isLocal || queue.length >= CHUNKS_AHEAD * jobs) yield await take();
     }
     while (queue.length > 0) yield await take();
+    if (unreadable) throw unreadable.error;
+    if (firstDoubt !== undefined) warn(firstDoubt);
   } finally {
     for (const runner of runners) runner?.stop();
   }

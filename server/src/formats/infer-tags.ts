@@ -1,0 +1,67 @@
+import { checkTagCount, MAX_TAGS } from "../limits.js";
+import { wordsOf } from "./sample.js";
+import { forEachLine } from "./scan.js";
+import type { Format } from "./sentence.js";
+import { isAddress, isWellKnownTag, looksLikeTag, splitSuffix, standsOut } from "./suffixes.js";
+
+interface Use {
+  count: number;
+  firstStem: string;
+  /** Whether it follows more than one stem. */
+  recurs: boolean;
+  standsOut: boolean;
+  /** Whether it stands in a line where every word has a suffix. */
+  isAmongTags: boolean;
+}
+
+/** The tags of an inline file that no model vouches for: the suffixes that it uses as tags. */
+export function inferInlineTags(texts: readonly string[], format: Format): string[] {
+  const uses = new Map<string, Use>();
+  let [words, suffixed, capitals, certain] = [0, 0, 0, 0];
+  for (const text of texts) {
+    forEachLine(text, (start, end) => {
+      const line = wordsOf(text.slice(start, end));
+      const parts = line
+        .map((word) => splitSuffix(word, format.separator))
+        .filter((part) => part !== undefined);
+      const isAmongTags = parts.length > 1 && parts.length >= 0.9 * line.length;
+      words += line.length;
+      suffixed += parts.length;
+      for (const [stem, suffix] of parts) {
+        if (
+          suffix === "_" ||
+          (suffix.endsWith(">") && stem.endsWith("<")) ||
+          (!isAmongTags && isAddress(stem))
+        )
+          continue;
+        let use = uses.get(suffix);
+        if (!use)
+          uses.set(
+            suffix,
+            (use = { count: 0, firstStem: stem, recurs: false, standsOut: false, isAmongTags: false }),
+          );
+        use.count++;
+        use.recurs ||= stem !== use.firstStem;
+        use.standsOut ||= standsOut(stem, suffix);
+        if (isAmongTags && !use.isAmongTags && ++certain > 2 * MAX_TAGS) checkTagCount(certain);
+        use.isAmongTags ||= isAmongTags;
+        if (!/^\p{Ll}/u.test(suffix)) capitals++;
+      }
+    });
+  }
+  const isThroughout = suffixed > 0.9 * words;
+  const areCapitals = capitals >= 0.6 * suffixed;
+  const isTag = (suffix: string, use: Use): boolean => {
+    const isVouchedFor = use.isAmongTags || isThroughout;
+    if (isWellKnownTag(suffix) && (suffix.length > 2 || use.standsOut || use.recurs)) return true;
+    // Among capital tags, a rare suffix in small letters is part of a word, as in `input/output`.
+    if (/^\p{Ll}/u.test(suffix))
+      return areCapitals
+        ? isVouchedFor && use.recurs && use.count > 2
+        : isVouchedFor || use.recurs || suffix.length < 5;
+    return isVouchedFor || use.standsOut || (use.recurs && (looksLikeTag(suffix) || format.fullyTagged));
+  };
+  const tags = [...uses].filter(([suffix, use]) => isTag(suffix, use)).map(([suffix]) => suffix);
+  checkTagCount(tags.length);
+  return tags;
+}

@@ -1,0 +1,42 @@
+const NAME = String.raw`[A-Za-z_][\w:.-]{0,40}`;
+/** These look like elements, and stand for words. */
+const PLACEHOLDER = "(?:unk|oov|num|number|url|user|email|hashtag|eos|bos|pad|mask|sep)>";
+const ELEMENT = String.raw`<(?!${PLACEHOLDER})/?${NAME}(?: [^<>\t]*|/)?>`;
+const WHOLE_ELEMENT = new RegExp(`${ELEMENT} *`, "iy");
+const SENTENCE_ELEMENT = /<\/?(?:s|seg|sentence|p|doc|text)[\s>/]/i;
+
+/** Among words, an opening tag is markup only if it has attributes or a common name: `<laughs>` is a token. */
+const INLINE = new RegExp(
+  String.raw`</${NAME}>|<${NAME} ?/>|<${NAME} ${NAME}=[^<>\r\n]{1,800}>|<(?:s|seg|p|doc|text|title|head|hi|b|i|u|em|br)>`,
+  "iy",
+);
+const CLOSING = new RegExp(`^</${NAME}>$`);
+
+/** No markup among words is longer than this. */
+export const MAX_INLINE_MARKUP = 1000;
+
+/** What a line, without the space around it, does to the sentence if it holds nothing but SGML or XML. */
+export function kindOfMarkup(line: string): "break" | "skip" | undefined {
+  if (/^<(?:\?|![-[A-Za-z])/.test(line))
+    return line.endsWith(">") && !line.includes("\t") ? "skip" : undefined;
+  WHOLE_ELEMENT.lastIndex = 0;
+  while (WHOLE_ELEMENT.lastIndex < line.length) if (!WHOLE_ELEMENT.test(line)) return undefined;
+  return SENTENCE_ELEMENT.test(line) ? "break" : "skip";
+}
+
+/** The end of the markup that starts at `start` among words, or `start` if there is none. */
+export function endOfMarkup(text: string, start: number): number {
+  INLINE.lastIndex = start;
+  return INLINE.test(text) ? INLINE.lastIndex : start;
+}
+
+/** Where a word ends and the closing tags that cling to it begin, as in `end.</p>`. */
+export function startOfClosingMarkup(text: string, start: number, end: number): number {
+  while (text[end - 1] === ">") {
+    let open = end - 1;
+    while (open > start && text[open] !== "<") open--;
+    if (open === start || !CLOSING.test(text.slice(open, end))) break;
+    end = open;
+  }
+  return end;
+}
