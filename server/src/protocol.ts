@@ -85,12 +85,19 @@ export interface TokenInfo {
   choices: Choice[];
 }
 
-export type Target = "next" | "previous" | "leastSure" | "disagreement";
+/** `above` passes over the tokens that are at most that sure, which is how the least sure one is skipped. */
+export type Search =
+  { target: "next" | "previous" | "disagreement" } | { target: "leastSure"; above?: number };
+
+export interface Found {
+  range: Range;
+  posterior: number;
+}
 
 /** Only `write` changes or clears a written tag. */
 export type Action =
   | { kind: "write"; position: Position; tag: string | undefined }
-  | { kind: "accept"; range?: Range; atLeast?: number }
+  | { kind: "accept"; ranges?: Range[]; atLeast?: number }
   | { kind: "acceptToken"; position: Position }
   | { kind: "acceptSentence"; position: Position }
   | { kind: "fill"; tags: { position: Position; tag: string }[] };
@@ -137,7 +144,7 @@ export interface Inspection {
 export interface ReviewGroup {
   word: string;
   count: number;
-  /** The first few hundred, suspect tags before uncertain ones. */
+  /** The first hundred, suspect tags before uncertain ones. */
   items: { uri: string; range: Range; isSuspect: boolean; message: string; context: string }[];
 }
 
@@ -150,7 +157,7 @@ export interface TrainResult {
 /** Each request's parameters and result. */
 export interface Requests {
   "tagsure/token": [Place, TokenInfo | null];
-  "tagsure/find": [Place & { target: Target }, Range | null];
+  "tagsure/find": [Place & Search, Found | null];
   "tagsure/propose": [{ uri: string; action: Action }, Proposal];
   "tagsure/occurrences": [Place, { version: number; occurrences: Occurrence[] }];
   "tagsure/inspect": [Place, Inspection | null];
@@ -161,20 +168,26 @@ export interface Requests {
   ];
   "tagsure/train": [{ uris: string[]; out: string }, TrainResult];
   "tagsure/evaluate": [{ uris: string[]; folds?: number }, { html: string }];
-  "tagsure/review": [{ uris: string[] }, { groups: ReviewGroup[]; skipped: string[] }];
+  "tagsure/review": [{ uris: string[] }, { groups: ReviewGroup[]; words: number; skipped: string[] }];
+  /** Those of the files that a tagsure.json names as part of its corpus. */
+  "tagsure/claims": [{ uris: string[] }, string[]];
+  /** Writes the file's layout, or its project's model, to tagsure.json. */
+  "tagsure/remember": [{ uri: string; layout?: LayoutOptions; model?: string }, null];
 }
 
 export interface Notifications {
   /** From the server. */
   "tagsure/status": Status;
   "tagsure/progress": { share: number };
-  /** Settings to use in place of the user's, while a picker is open. An empty object ends that. */
+  "tagsure/trouble": Trouble;
+  /** From the client. Settings to use in place of the user's, while a picker is open. An empty object ends that. */
   "tagsure/preview": Partial<Settings>;
   "tagsure/layout": { uri: string; options: LayoutOptions };
 }
 
-/** The ways out that the server offers with a message. The client runs the command of the one that is chosen. */
-export const WAYS_OUT = {
-  "Select Model": "tagsure.selectModel",
-  "Open Settings": "tagsure.openSettings",
-} as const;
+/** Something that the user must put right. */
+export interface Trouble {
+  message: string;
+  /** Where to do it: in the settings, by selecting a model, or in a file. */
+  wayOut?: "settings" | "model" | { path: string };
+}

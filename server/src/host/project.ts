@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import picomatch from "picomatch";
 import { glob } from "tinyglobby";
 import { PROJECT_FILE } from "../protocol.js";
@@ -43,8 +43,7 @@ export function readOptionsFor(
 ): ReadOptions {
   let options: ReadOptions = {};
   for (const [pattern, entry] of Object.entries(project?.files ?? {})) {
-    if (matches(project!, pattern.includes("/") ? pattern : `**/${pattern}`, file))
-      options = { ...options, ...entry };
+    if (matches(project!, atAnyDepth(pattern), file)) options = { ...options, ...entry };
   }
   // The project's column and separator were meant for the project's layout.
   if (given.layout && options.layout && given.layout !== options.layout)
@@ -55,11 +54,22 @@ export function readOptionsFor(
   };
 }
 
+/** Whether the project names the file, among its `files` or its `train` files. */
+export function claims(project: Project | undefined, file: string): boolean {
+  const patterns = [...Object.keys(project?.files ?? {}).map(atAnyDepth), ...(project?.train ?? [])];
+  const isOwn = basename(file) === PROJECT_FILE || file.endsWith(".tagsure");
+  return !isOwn && patterns.some((pattern) => !pattern.startsWith("!") && matches(project!, pattern, file));
+}
+
 export async function trainFiles(project: Project | undefined): Promise<string[]> {
   if (!project?.train?.length) return [];
   const ignore = [PROJECT_FILE, "*.tagsure", "node_modules/**"].map((name) => `**/${name}`);
   const found = await glob(project.train, { cwd: dirname(project.path), ignore });
   return found.map((file) => resolve(dirname(project.path), file)).sort();
+}
+
+function atAnyDepth(pattern: string): string {
+  return pattern.includes("/") ? pattern : `**/${pattern}`;
 }
 
 function matches(project: Project, pattern: string, file: string): boolean {

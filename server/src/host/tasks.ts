@@ -1,11 +1,17 @@
 import type { Chunk } from "../analysis/chunk.js";
 import { tagChunk, type TaggedChunk, type TagOptions } from "../analysis/tag-chunk.js";
+import { InputError } from "../errors.js";
 import { gatherStatistics } from "../model/statistics.js";
 import type { Evaluation } from "../tagger/scores.js";
 import { Tagger } from "../tagger/tagger.js";
+import type { Source } from "./corpus.js";
+import { replaceFile } from "./files.js";
 import { type EvaluateJob, evaluateModel, type Progress, trainModel } from "./jobs.js";
-import { type Adaptation, learn } from "./lessons.js";
+import { type Adaptation, learn, projectModel } from "./lessons.js";
 import { type PackedModel, unpackModel } from "./models.js";
+import type { Project } from "./project.js";
+import { reviewFiles } from "./review-files.js";
+import { tagStream } from "./tag-stream.js";
 
 let tagger: Tagger;
 
@@ -18,13 +24,40 @@ export const tasks = {
 
   train: trainModel,
 
-  evaluate(job: EvaluateJob & { subject: PackedModel | number }, onProgress: Progress): Promise<Evaluation> {
-    return evaluateModel(
-      job,
-      typeof job.subject === "number" ? job.subject : unpackModel(job.subject),
-      onProgress,
-    );
+  /** Scores the model that the command line would use, which has not learnt from open files; or cross-validates. */
+  async evaluate(
+    job: EvaluateJob & { subject: { project?: Project; fallback: string } | number },
+    onProgress: Progress,
+  ): Promise<Evaluation> {
+    if (typeof job.subject === "number") return evaluateModel(job, job.subject, onProgress);
+    const { project, fallback } = job.subject;
+    const { model, learntFrom } = await projectModel(project, undefined, fallback);
+    const lesson = job.sources.find(({ path }) => learntFrom.includes(path));
+    if (lesson)
+      throw new InputError(
+        `The model learns from ${lesson.path}, so its scores would be too high. Cross-validate instead.`,
+      );
+    return evaluateModel(job, model, onProgress);
   },
+
+  async export(job: {
+    source: Source;
+    model: PackedModel;
+    options: TagOptions;
+    out: string;
+  }): Promise<{ warnings: string[] }> {
+    const warnings: string[] = [];
+    async function* pieces(): AsyncGenerator<string | Uint8Array> {
+      const stream = tagStream(job.source, unpackModel(job.model), job.options, (warning) =>
+        warnings.push(warning),
+      );
+      for await (const { bytes } of stream) yield bytes;
+    }
+    await replaceFile(job.out, pieces());
+    return { warnings };
+  },
+
+  review: reviewFiles,
 
   async report({ evaluation, title }: { evaluation: Evaluation; title: string }): Promise<string> {
     const { htmlReport } = await import("../report/html.js");

@@ -1,0 +1,45 @@
+import type { CorpusDocument, Segment } from "./document.js";
+
+/** Segments that are decoded together: a whole sentence, or one part of a very long one with its surroundings. */
+export interface Passage {
+  segments: Segment[];
+  /** Whether the sentence goes on before or after the segments. If so, the result holds for the centre only. */
+  cutBefore: boolean;
+  cutAfter: boolean;
+}
+
+/** A sentence of up to about this many tokens is decoded whole. */
+const WHOLE = 1500;
+/**
+ * Tokens of context on each side of a part. A confirmed tag, or a word with one candidate, hides all that lies
+ * beyond it, so a margin with one of those gives the very result that the whole sequence would.
+ */
+export const MARGIN = 200;
+
+export function passageAround(document: CorpusDocument, centre: Segment, margin: number): Passage {
+  if (centre.opens && centre.closes) return { segments: [centre], cutBefore: false, cutAfter: false };
+  const whole = reach(document, centre, Math.max(margin, WHOLE));
+  const size = whole.segments.reduce((sum, segment) => sum + sizeOf(document, segment), 0);
+  return !isCut(whole) && size <= WHOLE ? whole : reach(document, centre, margin);
+}
+
+export function isCut({ cutBefore, cutAfter }: Passage): boolean {
+  return cutBefore || cutAfter;
+}
+
+function reach(document: CorpusDocument, centre: Segment, margin: number): Passage {
+  const { segments } = document;
+  let [first, last] = [centre.index, centre.index];
+  for (let size = 0; size < margin && !segments[first].opens;) size += sizeOf(document, segments[--first]);
+  for (let size = 0; size < margin && !segments[last].closes;) size += sizeOf(document, segments[++last]);
+  return {
+    segments: segments.slice(first, last + 1),
+    cutBefore: !segments[first].opens,
+    cutAfter: !segments[last].closes,
+  };
+}
+
+/** An estimate of the tokens, made without reading them. */
+function sizeOf({ format }: CorpusDocument, { text, lineBreaks }: Segment): number {
+  return format.layout === "tok" ? Math.max(lineBreaks, text.length / 7) : lineBreaks;
+}

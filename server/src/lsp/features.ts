@@ -1,0 +1,126 @@
+import { join, relative, sep } from "node:path";
+import { CancellationToken, type Position } from "vscode-languageserver";
+import { completions, tokenInfo } from "../analysis/choices.js";
+import { highlights } from "../analysis/highlights.js";
+import { inlayHints, MAX_HINTS } from "../analysis/hints.js";
+import { hover } from "../analysis/hover.js";
+import { inspect } from "../analysis/inspection.js";
+import { find } from "../analysis/navigation.js";
+import { occurrences, propose } from "../analysis/proposals.js";
+import { tokenizeText } from "../analysis/prose.js";
+import { quickFixes } from "../analysis/quick-fixes.js";
+import { InputError } from "../errors.js";
+import { addTag } from "../host/project-edits.js";
+import { ADD_TAG, BUNDLED_MODELS, PROJECT_FILE, WRITE_TAG } from "../protocol.js";
+import type { Session } from "./session.js";
+
+/** The requests about one open file. */
+export function serveFeatures(session: Session): void {
+  const { connection, workspace, files } = session;
+
+  connection.languages.inlayHint.on(async ({ textDocument: { uri }, range }, cancel) => {
+    const result = await session.run(uri, cancel, function* (analysis) {
+      const file = files.get(uri)!;
+      session.publisher.noteView(file, range);
+      return workspace.settings.hints ? yield* inlayHints(analysis, range, file.focus) : undefined;
+    });
+    if (result?.isCut) {
+      const message = `The editor asks for a whole large file's hints. It gets the ${MAX_HINTS} nearest to the last edit.`;
+      workspace.report("hints", { message });
+    }
+    return result?.hints ?? [];
+  });
+
+  connection.languages.inlayHint.resolve(async (hint) => {
+    const analysis = await session.analysisOf(hint.data as string);
+    const contents = analysis && hover(analysis, hint.position, session.hasCommandLinks)?.contents;
+    return contents ? { ...hint, tooltip: contents as typeof hint.tooltip } : hint;
+  });
+
+  connection.onHover(async ({ textDocument: { uri }, position }) => {
+    const analysis = await session.analysisOf(uri);
+    return analysis ? hover(analysis, position, session.hasCommandLinks) : null;
+  });
+
+  connection.onCodeAction(async ({ textDocument: { uri }, range, context: { only } }) => {
+    const analysis = await session.analysisOf(uri);
+    if (!analysis || only?.every((kind) => !"quickfix".startsWith(kind))) return [];
+    return quickFixes(analysis, range, {
+      wrap: (edits) => session.workspaceEdit(analysis.document, edits),
+      canAddTags: files.get(uri)?.path !== undefined,
+    });
+  });
+
+  connection.onCompletion(async ({ textDocument: { uri }, position }) => {
+    const analysis = await session.analysisOf(uri);
+    return analysis ? completions(analysis, position) : [];
+  });
+
+  connection.languages.semanticTokens.onRange(async ({ textDocument: { uri }, range }, cancel) => {
+    return (await session.run(uri, cancel, (analysis) => highlights(analysis, range))) ?? { data: [] };
+  });
+
+  connection.onExecuteCommand(async ({ command, arguments: args = [] }) => {
+    try {
+      if (command === WRITE_TAG) await writeTag(session, ...(args as [string, number, Position, string]));
+      if (command === ADD_TAG) await addProjectTag(session, ...(args as [string, string]));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      session.tell({ message: error.message });
+    }
+    return null;
+  });
+
+  session.onRequest("tagsure/token", async ({ uri, position }) => {
+    return tokenInfo(needed(await session.analysisOf(uri)), position);
+  });
+  session.onRequest("tagsure/inspect", async ({ uri, position }) => {
+    const analysis = await session.analysisOf(uri);
+    return analysis ? inspect(analysis, position) : null;
+  });
+  session.onRequest("tagsure/find", async ({ uri, position, ...search }, cancel) => {
+    return needed(await session.run(uri, cancel, (analysis) => find(analysis, position, search)));
+  });
+  session.onRequest("tagsure/propose", async ({ uri, action }, cancel) => {
+    return needed(await session.run(uri, cancel, (analysis) => propose(analysis, action)));
+  });
+  session.onRequest("tagsure/occurrences", async ({ uri, position }, cancel) => {
+    return needed(
+      await session.run(uri, cancel, function* (analysis) {
+        return { version: analysis.document.version, occurrences: yield* occurrences(analysis, position) };
+      }),
+    );
+  });
+  session.onRequest("tagsure/tokenize", ({ text }) => tokenizeText(text));
+}
+
+export function needed<T>(result: T | undefined): T {
+  if (result === undefined)
+    throw new InputError("This file has no usable model or layout; see the status bar.");
+  return result;
+}
+
+async function writeTag(
+  session: Session,
+  uri: string,
+  version: number,
+  position: Position,
+  tag: string,
+): Promise<void> {
+  const action = { kind: "write", position, tag } as const;
+  const proposal = needed(
+    await session.run(uri, CancellationToken.None, (analysis) => propose(analysis, action)),
+  );
+  if (proposal.version !== version)
+    throw new InputError("The file has changed since that was shown, so nothing was written.");
+  await session.connection.workspace.applyEdit(session.workspaceEdit({ uri, version }, proposal.edits));
+}
+
+async function addProjectTag({ files, workspace }: Session, uri: string, tag: string): Promise<void> {
+  const file = needed(files.get(uri));
+  const path = file.project?.path ?? join(workspace.folderOf(needed(file.path)), PROJECT_FILE);
+  const { model } = workspace.settings;
+  const fromProject = relative(join(path, ".."), workspace.settingPath(file.path)).split(sep).join("/");
+  await addTag(path, tag, Object.hasOwn(BUNDLED_MODELS, model) ? model : fromProject);
+  workspace.poll();
+}

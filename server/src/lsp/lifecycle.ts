@@ -1,0 +1,135 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  CodeActionKind,
+  DidChangeConfigurationNotification,
+  type InitializeResult,
+  TextDocumentSyncKind,
+} from "vscode-languageserver";
+import { version } from "../../../package.json";
+import { HIGHLIGHT_LEGEND } from "../analysis/highlights.js";
+import { releaseMemory } from "../host/memory.js";
+import { OpenFile, pathOf } from "../host/open-file.js";
+import { readSettings } from "../host/settings.js";
+import { ADD_TAG, type LayoutOptions, type Settings, WRITE_TAG } from "../protocol.js";
+import type { Session } from "./session.js";
+
+/** Not every client watches files, and none watches outside its folders, so the server looks for itself. */
+const POLL_MS = 1000;
+/** Closing a file of this many characters leaves enough garbage to be worth collecting. */
+const LARGE_FILE = 1_000_000;
+
+const CAPABILITIES: InitializeResult["capabilities"] = {
+  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+  inlayHintProvider: { resolveProvider: true },
+  hoverProvider: true,
+  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
+  completionProvider: { triggerCharacters: ["/", "_", "|"] },
+  semanticTokensProvider: { legend: HIGHLIGHT_LEGEND, range: true },
+  executeCommandProvider: { commands: [WRITE_TAG, ADD_TAG] },
+  workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+};
+
+/** Start-up, settings, folders and the documents' text. */
+export function serveLifecycle(session: Session): void {
+  const { connection, workspace, files, publisher } = session;
+  let given: unknown;
+  let preview: Partial<Settings> = {};
+  const configure = (): void => {
+    const { settings, faults } = readSettings({ ...(given as object), ...preview });
+    workspace.report(
+      "settings",
+      faults.length > 0 ? { message: faults.join(" "), wayOut: "settings" } : undefined,
+    );
+    workspace.configure(settings);
+  };
+  const receive = (settings: unknown): void => {
+    given = settings ?? given;
+    configure();
+  };
+  const pull = (): void => {
+    if (!session.capabilities.workspace?.configuration) return;
+    const answer = connection.workspace.getConfiguration("tagsure").then(receive, () => {});
+    // A client that never answers gets the defaults.
+    session.configured = Promise.race([answer, sleep(POLL_MS)]);
+  };
+  const pathsOf = (folders: { uri: string }[]): string[] => folders.flatMap(({ uri }) => pathOf(uri) ?? []);
+
+  connection.onInitialize(
+    ({ capabilities, clientInfo, initializationOptions: options, workspaceFolders, rootUri }) => {
+      session.capabilities = capabilities;
+      session.isExtension = options?.isExtension === true;
+      session.hasCommandLinks = clientInfo?.name !== "Neovim";
+      workspace.folders = pathsOf(workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : []));
+      given = options?.tagsure ?? options;
+      return { capabilities: CAPABILITIES, serverInfo: { name: "tagsure", version } };
+    },
+  );
+
+  connection.onInitialized(() => {
+    const { didChangeConfiguration, workspaceFolders } = session.capabilities.workspace ?? {};
+    configure();
+    if (!session.isExtension) pull();
+    if (didChangeConfiguration?.dynamicRegistration) {
+      connection.client
+        .register(DidChangeConfigurationNotification.type, { section: "tagsure" })
+        .catch(() => {});
+    }
+    if (workspaceFolders) {
+      connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+        workspace.folders = [
+          ...workspace.folders.filter((path) => !pathsOf(removed).includes(path)),
+          ...pathsOf(added),
+        ];
+        workspace.poll();
+      });
+    }
+    setInterval(() => workspace.poll(), POLL_MS).unref();
+  });
+
+  connection.onDidChangeConfiguration(({ settings }) =>
+    settings?.tagsure ? receive(settings.tagsure) : pull(),
+  );
+  connection.onDidChangeWatchedFiles(() => workspace.poll());
+  connection.onDidSaveTextDocument(() => workspace.poll());
+  session.onNotification("tagsure/preview", (settings) => {
+    preview = settings;
+    configure();
+  });
+  const chosenLayouts = new Map<string, LayoutOptions>();
+  session.onNotification("tagsure/layout", ({ uri, options }) => {
+    chosenLayouts.set(uri, options);
+    const file = files.get(uri);
+    if (!file) return;
+    file.chosenLayout = options;
+    workspace.touch(file);
+  });
+
+  const large = new WeakSet<OpenFile>();
+  const close = (uri: string): void => {
+    const file = files.get(uri);
+    if (!file) return;
+    files.delete(uri);
+    workspace.remove(file);
+    workspace.report(`misfit ${uri}`);
+    if (large.has(file)) setTimeout(releaseMemory, POLL_MS).unref();
+  };
+  connection.onDidOpenTextDocument(({ textDocument: { uri, version, text } }) => {
+    close(uri);
+    const file = new OpenFile(uri, version, text);
+    file.chosenLayout = chosenLayouts.get(uri) ?? {};
+    files.set(uri, file);
+    workspace.add(file);
+    publisher.schedule(file);
+    if (text.length > LARGE_FILE) large.add(file);
+  });
+  connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) => {
+    const file = files.get(uri);
+    if (!file) return;
+    file.change(version, contentChanges);
+    publisher.schedule(file);
+  });
+  connection.onDidCloseTextDocument(({ textDocument: { uri } }) => {
+    close(uri);
+    void connection.sendDiagnostics({ uri, diagnostics: [] });
+  });
+}

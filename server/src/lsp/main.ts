@@ -1,0 +1,11 @@
+import { createConnection } from "vscode-languageserver/node";
+import { serveFeatures } from "./features.js";
+import { serveJobs } from "./jobs.js";
+import { serveLifecycle } from "./lifecycle.js";
+import { Session } from "./session.js";
+
+const session = new Session(createConnection());
+serveLifecycle(session);
+serveFeatures(session);
+serveJobs(session);
+session.connection.listen();
