@@ -35,16 +35,15 @@ const results = await Promise.all([
     // A bundled library passes this to createRequire, which takes a path as well.
     define: { "import.meta.url": "__filename" },
     external: ["vscode", "canvas"],
-    entryPoints: Object.fromEntries(
-      Object.entries({
-        client: "client/src/extension.ts",
-        server: "server/src/lsp/main.ts",
-        worker: "server/src/host/worker.ts",
-        cli: "server/src/cli/main.ts",
-        index: "server/src/index.ts",
-      }).filter(([, f]) => existsSync(f)),
-    ),
+    entryPoints: {
+      client: "client/src/extension.ts",
+      server: "server/src/lsp/main.ts",
+      worker: "server/src/host/worker.ts",
+      cli: "server/src/cli/main.ts",
+      index: "server/src/index.ts",
+    },
   }),
+  build({ ...common, platform: "browser", entryPoints: { inspector: "client/src/inspector/page.ts" } }),
 ]);
 
 /** By rename, so that a running server or test never loads half of a file. */

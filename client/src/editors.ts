@@ -1,0 +1,36 @@
+import * as vscode from "vscode";
+import type { Place } from "../../server/src/protocol.js";
+import { Refusal } from "./messages.js";
+
+export const LANGUAGES = ["tok", "conllu", "tok-columns"];
+/** Other schemes, such as the old side of a diff, would be learnt from as if they were the corpus. */
+export const SCHEMES = ["file", "untitled"];
+export const CORPUS_GLOB = "**/*.{tok,tok.*,conllu,conll,iob2,iob,bio,vrt,vert}";
+
+export function isCorpus({ languageId, uri }: vscode.TextDocument): boolean {
+  return LANGUAGES.includes(languageId) && SCHEMES.includes(uri.scheme);
+}
+
+export function activeCorpusEditor(): vscode.TextEditor | undefined {
+  const editor = vscode.window.activeTextEditor;
+  return editor && isCorpus(editor.document) ? editor : undefined;
+}
+
+export function corpusEditor(): vscode.TextEditor {
+  const editor = activeCorpusEditor();
+  if (!editor)
+    throw new Refusal("Open a corpus file first. For a file of another type, run Tagsure: Set Layout.");
+  return editor;
+}
+
+export function placeOf({ document, selection: { active } }: vscode.TextEditor): Place {
+  return { uri: document.uri.toString(), position: plain(active) };
+}
+
+export function plain({ line, character }: vscode.Position): Place["position"] {
+  return { line, character };
+}
+
+export function toRange({ start, end }: Record<"start" | "end", Place["position"]>): vscode.Range {
+  return new vscode.Range(start.line, start.character, end.line, end.character);
+}

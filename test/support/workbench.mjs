@@ -1,0 +1,95 @@
+import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { launchBrowser, startCodeServer } from "../../scripts/code-server.cjs";
+
+/** A new folder with these files. Its name has a space and non-ASCII letters, as users' folders do. */
+export function folderWith(files) {
+  const folder = join(mkdtempSync(join(tmpdir(), "tagsure-")), "my corpús");
+  mkdirSync(folder);
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+/** Real VS Code with the packaged extension installed, driven as a user drives it. */
+export async function startWorkbench({ extensions = [], settings = {}, ...options } = {}) {
+  const server = await startCodeServer({
+    extensions: [resolve("tagsure.vsix"), ...extensions],
+    settings,
+    ...options,
+  });
+  const browser = await launchBrowser();
+  const settingsPath = join(server.profile, "data", "User", "settings.json");
+  const startingSettings = JSON.parse(readFileSync(settingsPath, "utf8"));
+  let page;
+  return {
+    /** Opens the first of the files in a new window, with the settings as they were at the start. */
+    async open(files, moreSettings = {}, viewport = { width: 1280, height: 800 }) {
+      await page?.context().close();
+      writeFileSync(settingsPath, JSON.stringify({ ...startingSettings, ...moreSettings }));
+      const folder = folderWith(files);
+      const [first] = Object.keys(files);
+      page = await (await browser.newContext({ viewport })).newPage();
+      await page.goto(server.addressOf(folder, first ? { openFile: join(folder, first) } : {}));
+      await page.waitForSelector(first ? ".view-line" : ".statusbar-item", { timeout: 90_000 });
+      return windowOf(page, folder);
+    },
+    async stop() {
+      await browser.close();
+      server.stop();
+    },
+  };
+}
+
+function windowOf(page, folder) {
+  const { keyboard } = page;
+  const clean = (text) => text.replaceAll("\u00a0", " ");
+  const textOf = async (selector) => clean((await page.locator(selector).allInnerTexts()).join("\n"));
+  /** Types into the open picker, waits for its list to follow, and takes the first row. */
+  const pick = async (text, expected = text) => {
+    await page.locator(".quick-input-widget:visible input:focus").waitFor();
+    await keyboard.type(text);
+    await page.locator(".quick-input-list .monaco-list-row.focused", { hasText: expected }).waitFor();
+    await keyboard.press("Enter");
+  };
+  return {
+    page,
+    folder,
+    pick,
+    textOf,
+    press: (key) => keyboard.press(key),
+    type: (text) => keyboard.type(text),
+    bytesOf: (name) => readFileSync(join(folder, name), "utf8"),
+    status: () => textOf(".statusbar"),
+    notifications: () => textOf(".notification-list-item-message"),
+    async command(title) {
+      await keyboard.press("F1");
+      await pick(title);
+    },
+    async goToLine(place) {
+      await keyboard.press("Control+g");
+      await page.locator(".quick-input-widget:visible input:focus").waitFor();
+      await keyboard.type(String(place));
+      await keyboard.press("Enter");
+    },
+    /** The rows that are drawn in each editor, from the top: their text with the hints, and the hints alone. */
+    rows: (editor = 0) =>
+      page.evaluate((editor) => {
+        const root = document.querySelectorAll(".editor-instance .monaco-editor")[editor];
+        const frame = root?.getBoundingClientRect();
+        return [...(root?.querySelectorAll(".view-line") ?? [])]
+          .map((row) => ({ row, box: row.getBoundingClientRect() }))
+          .filter(({ box }) => box.bottom > frame.top && box.top < frame.bottom)
+          .sort((a, b) => a.box.top - b.box.top)
+          .map(({ row }) => ({
+            text: row.textContent.replaceAll("\u00a0", " "),
+            hints: [...row.querySelectorAll('span[class*="dyn-rule"]')].map((hint) => hint.textContent),
+          }));
+      }, editor),
+    /** The Sentence Inspector's page. */
+    inspector: () => page.frameLocator("iframe.webview").frameLocator("#active-frame"),
+  };
+}
