@@ -10,14 +10,28 @@ export interface CountTable {
 
 /** Sorts rows by radix and adds up equal ones. Column c holds values below sizes[c]. Rows counted 0 are dropped. */
 export function tabulate(columns: Int32Array[], sizes: number[], counts: Int32Array): CountTable {
-  let order = countedRows(counts);
-  for (let column = columns.length - 1; column >= 0; column--) {
-    order = sortedBy(columns[column], sizes[column], order);
-  }
+  const order = sortedRows(columns, sizes, counts);
   const sums = new Int32Array(order.length);
   const distinct = mergeEqual(columns, order, counts, sums);
   const sorted = columns.map((values) => gather(values, distinct));
   return { columns: sorted, counts: sums.slice(0, distinct.length), first: groupStarts(sorted[0], sizes[0]) };
+}
+
+/** The numbers of the rows that are counted, in the order of their values. */
+export function sortedRows(columns: Int32Array[], sizes: number[], counts: Int32Array): Int32Array {
+  let order = countedRows(counts);
+  let spare: Int32Array = new Int32Array(order.length);
+  for (let column = columns.length - 1; column >= 0; column--) {
+    sortBy(columns[column], sizes[column], order, spare);
+    [order, spare] = [spare, order];
+  }
+  return order;
+}
+
+/** Replaces each value by the sum of those up to it. */
+export function accumulate(values: Int32Array): Int32Array {
+  for (let index = 1; index < values.length; index++) values[index] += values[index - 1];
+  return values;
 }
 
 /** The first row of `group` whose second column is at least `value`. */
@@ -45,8 +59,7 @@ export function gather(values: Int32Array, indexes: Int32Array): Int32Array {
 function groupStarts(values: Int32Array, size: number): Int32Array {
   const first = new Int32Array(size + 1);
   for (let row = 0; row < values.length; row++) first[values[row] + 1]++;
-  for (let value = 0; value < size; value++) first[value + 1] += first[value];
-  return first;
+  return accumulate(first);
 }
 
 function countedRows(counts: Int32Array): Int32Array {
@@ -56,12 +69,12 @@ function countedRows(counts: Int32Array): Int32Array {
   return rows.subarray(0, length);
 }
 
-function sortedBy(column: Int32Array, size: number, order: Int32Array): Int32Array {
-  const values = gather(column, order);
-  const next = groupStarts(values, size);
-  const sorted = new Int32Array(order.length);
-  for (let row = 0; row < order.length; row++) sorted[next[values[row]]++] = order[row];
-  return sorted;
+/** Writes the rows of `order` to `sorted`, stably sorted by `column`. */
+function sortBy(column: Int32Array, size: number, order: Int32Array, sorted: Int32Array): void {
+  const next = new Int32Array(size + 1);
+  for (let index = 0; index < order.length; index++) next[column[order[index]] + 1]++;
+  accumulate(next);
+  for (let index = 0; index < order.length; index++) sorted[next[column[order[index]]]++] = order[index];
 }
 
 function mergeEqual(

@@ -2,7 +2,7 @@ import { grown } from "../hmm/lattice.js";
 import { checkTagCount } from "../limits.js";
 import { gather, tabulate } from "./count-table.js";
 import { type Example, indexOfEach } from "./model.js";
-import { casingAt, CASINGS, detached, HASH_SEED, mix, spell, type Spelling } from "./words.js";
+import { casingAt, CASINGS, detached, HASH_SEED, mix, spell, type Spelling, spread } from "./words.js";
 
 /** In counts, tag t is the code t + FIRST_TAG. The two codes below it stand for no tag. */
 export const BOUNDARY = 0;
@@ -22,11 +22,13 @@ export interface Counts {
   counts: Int32Array;
 }
 
+type KnownForm = Pick<Spelling, "casing" | "closes"> & { id: number };
+
 /** Counts that sentences can be added to and taken from again. */
 export class Tally {
   private readonly keys = new Map([["", 0]]);
   private readonly tags = new Map<string, number>();
-  private readonly spellings = new Map<string, Spelling & { id: number }>();
+  private readonly spellings = new Map<string, KnownForm>();
   private pairs = Array.from({ length: 4 }, () => new Int32Array(256));
   private counts = new Int32Array(256);
   private length = 0;
@@ -42,7 +44,8 @@ export class Tally {
     let wordBefore = 0;
     let codeBefore = BOUNDARY;
     let opens = true;
-    for (let token = 0; token < to; token++) {
+    // The first pair needs the word before it, whose casing depends on one more.
+    for (let token = Math.max(0, from - 2); token < to; token++) {
       let word = 0;
       let code = BOUNDARY;
       if (token < forms.length) {
@@ -77,12 +80,12 @@ export class Tally {
     };
   }
 
-  private spelling(form: string): Spelling & { id: number } {
+  private spelling(form: string): KnownForm {
     let known = this.spellings.get(form);
     if (!known) {
       const own = detached(form);
-      const spelling = spell(own);
-      known = { ...spelling, id: intern(this.keys, spelling.key) };
+      const { key, casing, closes } = spell(own);
+      known = { id: intern(this.keys, key), casing, closes };
       this.spellings.set(own, known);
     }
     return known;
@@ -92,7 +95,10 @@ export class Tally {
     const slot = this.slot(word, wordBefore, code, codeBefore);
     if (this.slots[slot] > 0) return this.slots[slot] - 1;
     const row = this.length++;
-    [word, wordBefore, code, codeBefore].forEach((value, column) => (this.pairs[column][row] = value));
+    this.pairs[0][row] = word;
+    this.pairs[1][row] = wordBefore;
+    this.pairs[2][row] = code;
+    this.pairs[3][row] = codeBefore;
     this.slots[slot] = row + 1;
     if (this.length === this.counts.length) this.grow();
     return row;
@@ -101,7 +107,7 @@ export class Tally {
   private slot(word: number, wordBefore: number, code: number, codeBefore: number): number {
     const { pairs, slots } = this;
     const hash = mix(mix(mix(mix(HASH_SEED, word), wordBefore), code), codeBefore);
-    for (let slot = hash ^ (hash >>> 15); ; slot++) {
+    for (let slot = spread(hash); ; slot++) {
       slot &= slots.length - 1;
       const row = slots[slot] - 1;
       if (row < 0) return slot;

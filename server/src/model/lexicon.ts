@@ -1,6 +1,6 @@
 import { type CountTable, tabulate } from "./count-table.js";
 import { type Counts, FIRST_TAG, pairSizes } from "./counts.js";
-import { CASINGS, HASH_SEED, hashText } from "./words.js";
+import { Casing, CASINGS, HASH_SEED, hashText, spread } from "./words.js";
 
 /** How often each word had each tag. */
 export interface Lexicon {
@@ -11,6 +11,8 @@ export interface Lexicon {
   table: CountTable;
   /** [keys] How often the key was tagged, in any casing. */
   totals: Int32Array;
+  /** How many words have a capital in mid-sentence for each one in lower case; at most 1. */
+  capitalOdds: number;
   /** An open-addressed index of the keys, where 0 is a free slot. Unlike a Map, it crosses threads at once. */
   slots: Int32Array;
 }
@@ -31,7 +33,11 @@ export function gatherLexicon(counts: Counts): Lexicon {
     slots[slot] = id;
   }
   const table = tabulate([words, codes], [wordCount, codeCount], tagged);
-  return { keys, tagCount: counts.tags.length, table, totals, slots };
+  const types = new Int32Array(CASINGS);
+  for (let word = 0; word < wordCount; word++)
+    if (table.first[word + 1] > table.first[word]) types[word % CASINGS]++;
+  const capitalOdds = Math.min(1, types[Casing.Capital] / (types[Casing.Lower] + 1));
+  return { keys, tagCount: counts.tags.length, table, totals, capitalOdds, slots };
 }
 
 /** The number of the key `text.slice(start, end)`, or -1 for one that stands in no pair. */
@@ -74,6 +80,5 @@ export function rankOf({ keys }: Lexicon, key: string): number {
 }
 
 function slotOf(text: string, start: number, end: number): number {
-  const hash = hashText(HASH_SEED, text, start, end);
-  return hash ^ (hash >>> 15);
+  return spread(hashText(HASH_SEED, text, start, end));
 }

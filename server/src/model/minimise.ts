@@ -1,4 +1,6 @@
-const ROUNDS = 2;
+const MAX_ROUNDS = 3;
+/** A round that takes a smaller share off the cost is the last. */
+const MIN_GAIN = 0.025;
 const PROBE = 0.01;
 /** The cost, in nats, of moving one unit from the origin. It keeps a small corpus near the defaults. */
 const STIFFNESS = 10;
@@ -17,10 +19,11 @@ export function minimise(
     return { point, terms, cost: sum(terms) + (STIFFNESS * dot(point, point)) / 2 };
   };
   let best = evaluate(new Array<number>(axes).fill(0));
-  for (let round = 0; round < ROUNDS; round++) {
-    const { point, terms } = best;
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const { point, terms, cost } = best;
     const slopes = point.map((value, axis) => {
-      onProgress((round * axes + axis) / (ROUNDS * axes));
+      // The number of rounds is not known, so each takes most of what is left.
+      onProgress(1 - 0.3 ** round * (1 - (0.7 * axis) / axes));
       return losses(point.with(axis, value + PROBE)).map((term, index) => (term - terms[index]) / PROBE);
     });
     const gradient = slopes.map((slope, axis) => sum(slope) + STIFFNESS * point[axis]);
@@ -34,6 +37,7 @@ export function minimise(
       );
       if (trial.cost < best.cost) best = trial;
     }
+    if (best.cost > (1 - MIN_GAIN) * cost) break;
   }
   onProgress(1);
   return best.point;

@@ -5,7 +5,7 @@ import { checkTagCount, MAX_MODEL_BYTES } from "../limits.js";
 import { parseJson, validate } from "../validate.js";
 import { pairSizes } from "./counts.js";
 import { SLOTS } from "./features.js";
-import { DEFAULT_SMOOTHING, type Smoothing } from "./smoothing.js";
+import { rangeOf, SMOOTHING_NAMES } from "./smoothing.js";
 import { TableModel } from "./table-model.js";
 import { SCHEMES, TagSchema } from "./tags.js";
 import { type TrainedData, TrainedModel } from "./trained-model.js";
@@ -21,12 +21,23 @@ const SIGNATURE = /^tagsure-model (\d{1,9})\n/;
 /** In the order of `arraysOf`. */
 const IS_SORTED = [true, false, false, false, false, true, true, false, false, true];
 
-const Positive = v.pipe(v.number(), v.minValue(1e-4), v.maxValue(1e4));
+/** Sums of counts must fit 32 bits, with room for lessons. */
+const MAX_PAIRS = 2 ** 30;
+
 const HeaderSchema = v.object({
   tags: v.pipe(v.array(TagSchema), v.minLength(1)),
-  keys: v.pipe(v.array(v.string()), v.minLength(1)),
+  keys: v.custom<string[]>(areKeys, "not a sorted list of words"),
   scheme: v.picklist(SCHEMES),
-  smoothing: v.object(v.entriesFromList(Object.keys(DEFAULT_SMOOTHING) as (keyof Smoothing)[], Positive)),
+  smoothing: v.pipe(
+    v.object(v.entriesFromList(SMOOTHING_NAMES, v.number())),
+    v.check(
+      (smoothing) =>
+        SMOOTHING_NAMES.every(
+          (name) => smoothing[name] >= rangeOf(name)[0] && smoothing[name] <= rangeOf(name)[1],
+        ),
+      "a number is out of range",
+    ),
+  ),
   credit: v.string(),
   lengths: v.pipe(v.array(v.pipe(v.number(), v.integer(), v.minValue(0))), v.length(IS_SORTED.length)),
 });
@@ -115,14 +126,30 @@ function decodeBody(body: Buffer): TrainedData {
   const isSound =
     new Set(tags).size === tags.length &&
     pairs.every((column, index) => column.length === counts.length && isWithin(column, 0, sizes[index])) &&
-    isWithin(counts, 1, 2 ** 30) &&
+    isWithin(counts, 1, MAX_PAIRS) &&
+    counts.reduce((sum, count) => sum + count, 0) < MAX_PAIRS &&
     first.length === hashes.length + 1 &&
     isWithin(first, 0, cellTags.length + 1) &&
     isWithin(cellTags, 0, tags.length) &&
     weights.length === cellTags.length + SLOTS;
   if (!isSound) throw new InputError("its tables do not fit together");
   const guesser = { hashes, first, tags: cellTags, weights };
-  return { ...rest, counts: { tags, keys, pairs, counts }, guesser, sentences, lessonWeight: 0 };
+  return {
+    ...rest,
+    counts: { tags, keys, pairs, counts },
+    guesser,
+    sentences,
+    lessonWeight: 0,
+    taught: new Uint8Array(),
+  };
+}
+
+function areKeys(keys: unknown): boolean {
+  return (
+    Array.isArray(keys) &&
+    keys[0] === "" &&
+    keys.every((key, id) => typeof key === "string" && (id === 0 || keys[id - 1] < key))
+  );
 }
 
 function isWithin(values: Int32Array, low: number, end: number): boolean {

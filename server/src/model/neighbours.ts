@@ -19,50 +19,36 @@ export interface Level {
  */
 export class Neighbours {
   /** Rows of weights. Below the last level, each is followed by its distribution. */
-  rows = new Float64Array(4096);
-  used = 0;
-  /** The offsets of rows that words share: by code, then for each level by its table's row. */
-  private readonly roots = new Map<number, number>();
-  private readonly shared: Map<number, number>[];
+  rows = new Float32Array(4096);
+  private used = 1;
+  /** [LEVELS - 1][groups] Where the group's block starts in `shared`, or 0. */
+  private readonly blocks: Int32Array[];
+  /** Blocks of [codes]: the offset in `rows` of a row that the words of a group share, or 0. */
+  private shared = new Int32Array(1024);
+  private sharedUsed = 1;
 
   constructor(
     private readonly levels: Level[],
     private readonly shares: Float64Array,
     private readonly rootWeight: (code: number, beside: number) => number,
   ) {
-    this.shared = levels.map(() => new Map<number, number>());
+    this.blocks = levels.slice(0, -1).map(({ table }) => new Int32Array(table.first.length));
+  }
+
+  /** How much of the buffers is in use. */
+  get cells(): number {
+    return this.used + this.sharedUsed;
   }
 
   clear(): void {
-    this.used = 0;
-    for (const offsets of [this.roots, ...this.shared]) offsets.clear();
+    this.used = this.sharedUsed = 1;
+    for (const offsets of [this.shared, ...this.blocks]) offsets.fill(0);
   }
 
   /** The offset in `rows` of the weights for a word of these groups with this tag. */
   row(groups: readonly number[], code: number): number {
-    let offset = this.roots.get(code) ?? this.addRoot(code);
-    for (let level = 0; level < LEVELS; level++) {
-      const { table } = this.levels[level];
-      if (groups[level] < 0) continue;
-      const start = seek(table, groups[level], code);
-      const end = endOfRun(table, groups[level], code, start);
-      if (start === end) continue;
-      if (level === LEVELS - 1) return this.refine(offset, level, start, end);
-      const known = this.shared[level].get(start);
-      offset = known ?? this.refine(offset, level, start, end);
-      if (known === undefined) this.shared[level].set(start, offset);
-    }
-    return offset;
-  }
-
-  /** How often a word of `group` with this tag had that tag beside it. */
-  count(level: number, group: number, code: number, beside: number): number {
-    const { table } = this.levels[level];
-    const start = seek(table, group, code);
-    for (let row = start, end = endOfRun(table, group, code, start); row < end; row++) {
-      if (table.columns[2][row] === beside) return table.counts[row];
-    }
-    return 0;
+    const parent = this.sharedRow(LEVELS - 2, groups, code);
+    return groups[LEVELS - 1] > 0 ? this.refine(parent, LEVELS - 1, groups[LEVELS - 1], code) : parent;
   }
 
   /**
@@ -101,17 +87,35 @@ export class Neighbours {
     return factor;
   }
 
+  private sharedRow(level: number, groups: readonly number[], code: number): number {
+    while (groups[level] < 0) level--;
+    const block = this.blocks[level][groups[level]] || this.addBlock(level, groups[level]);
+    const known = this.shared[block + code];
+    if (known !== 0) return known;
+    const parent = level === 0 ? this.addRoot(code) : this.sharedRow(level - 1, groups, code);
+    return (this.shared[block + code] = this.refine(parent, level, groups[level], code));
+  }
+
+  private addBlock(level: number, group: number): number {
+    const block = (this.blocks[level][group] = this.sharedUsed);
+    this.sharedUsed += this.shares.length;
+    if (this.sharedUsed > this.shared.length) this.shared = grown(this.shared, this.sharedUsed);
+    return block;
+  }
+
   private addRoot(code: number): number {
     const width = this.shares.length;
     const offset = this.reserve(2 * width);
     for (let beside = 0; beside < width; beside++) this.rows[offset + beside] = this.rootWeight(code, beside);
     this.rows.set(this.shares, offset + width);
-    this.roots.set(code, offset);
     return offset;
   }
 
-  private refine(parent: number, level: number, start: number, end: number): number {
+  private refine(parent: number, level: number, group: number, code: number): number {
     const { table, backoff, power } = this.levels[level];
+    const start = seek(table, group, code);
+    const end = endOfRun(table, group, code, start);
+    if (start === end) return parent;
     const width = this.shares.length;
     const isLast = level === LEVELS - 1;
     const offset = this.reserve(isLast ? width : 2 * width);

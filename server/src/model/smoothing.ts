@@ -5,24 +5,31 @@
  */
 export const DEFAULT_SMOOTHING = {
   /** How many observations the guesser's opinion is worth. */
-  guessCount: 1,
+  guessCount: 0.5,
   /** The same for a word that is also known in another casing. */
-  casedGuessCount: 2,
-  guessPower: 1,
-  emissionPower: 0.83,
-  unseenPower: 0.83,
-  transitionPower: 0.73,
-  classBackoff: 16,
-  shapePower: 0.7,
-  nextEndingPower: 0.6,
-  previousEndingPower: 0.6,
-  nextBackoff: 4.5,
-  nextPower: 0.56,
-  previousBackoff: 4.5,
-  previousPower: 0.53,
-  pairBackoff: 1,
-  pairPower: 0.65,
-  pairRho: 0.5,
+  casedGuessCount: 1.7,
+  /** The same for the tags that go with those that the word was seen with. */
+  kinCount: 1,
+  emissionPower: 0.95,
+  unseenPower: 0.9,
+  /** The exponents on p(t) in Bayes' rule, for seen and for unseen words. */
+  priorPower: 0.8,
+  unseenPriorPower: 0.78,
+  transitionPower: 0.7,
+  classBackoff: 18,
+  shapePower: 0.68,
+  endingPower: 0.66,
+  wordBackoff: 4.5,
+  nextPower: 0.58,
+  previousPower: 0.55,
+  pairBackoff: 1.8,
 };
 
 export type Smoothing = typeof DEFAULT_SMOOTHING;
+
+export const SMOOTHING_NAMES = Object.keys(DEFAULT_SMOOTHING) as (keyof Smoothing)[];
+
+/** The least and the greatest value of a number. Within these, no weight leaves the range of a 32-bit float. */
+export function rangeOf(name: keyof Smoothing): [number, number] {
+  return name.endsWith("Power") ? [0.01, 1.6] : [0.01, 1000];
+}

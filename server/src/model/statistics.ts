@@ -1,81 +1,58 @@
-import { type CountTable, gather, tabulate } from "./count-table.js";
-import { type Counts, keyOf, pairSizes, UNTAGGED } from "./counts.js";
+import { accumulate, type CountTable, sortedRows } from "./count-table.js";
+import { type Counts, FIRST_TAG, keyOf, pairSizes, UNTAGGED } from "./counts.js";
+import { gatherKinship, type Kinship } from "./kinship.js";
 import { gatherLexicon, type Lexicon } from "./lexicon.js";
-import { CASINGS, HASH_SEED, hashText, mix, shapeOf } from "./words.js";
+import { gatherPairs } from "./pairs.js";
+import { CASINGS, HASH_SEED, hashText, isSyllabic, mix, shapeOf } from "./words.js";
 
 /**
  * Words are grouped ever more finely: all words, those of one casing and shape, those with one ending
  * too, and those of one key. What is known of a group's neighbours backs off to the group before it.
  */
 export const LEVELS = 4;
-const END = 2;
 
 /** The counts, arranged for look-up. This is plain data, so a worker can gather it and post it. */
 export interface Statistics {
   lexicon: Lexicon;
+  kinship: Kinship;
   /** [codes] How common each tag, and the sentence boundary, is. */
   shares: Float64Array;
-  /** [LEVELS] Columns: the word's group, its tag's code, and the code of the next tag. */
+  /** [LEVELS] Columns: the word's group (empty, since `first` gives it), its tag's code, and the code of the next tag. */
   next: CountTable[];
   /** [LEVELS] The same for the previous tag. */
   previous: CountTable[];
-  /** Columns: the key, the key before, and their codes. */
-  pairs: CountTable;
+  /** See pairs.ts. */
+  pairs: Int32Array;
   /** From the hash of a shape, or of a shape and an ending, to its group. */
   shapes: Map<number, number>;
   endings: Map<number, number>;
 }
 
 export function gatherStatistics(counts: Counts): Statistics {
-  const shapes = new Map<number, number>();
-  const endings = new Map<number, number>();
   const [words, wordsBefore, codes, codesBefore] = counts.pairs;
   const [wordCount, , codeCount] = pairSizes(counts);
-
-  const shares = new Float64Array(codeCount).fill(0.5);
-  const bothTagged = new Int32Array(codes.length);
-  const isUsed = new Uint8Array(wordCount);
-  for (let row = 0; row < codes.length; row++) {
-    shares[codes[row]] += counts.counts[row];
-    if (codes[row] !== UNTAGGED && codesBefore[row] !== UNTAGGED) bothTagged[row] = counts.counts[row];
-    isUsed[words[row]] = isUsed[wordsBefore[row]] = 1;
-  }
-  shares[UNTAGGED] = 0;
-  const total = shares.reduce((sum, count) => sum + count);
-
-  const [shapeOfWord, endingOfWord, keyOfWord] = [0, 1, 2].map(() => new Int32Array(wordCount));
-  const shapeOfEnding = [0];
-  for (let word = CASINGS; word < wordCount; word++) {
-    if (!isUsed[word]) continue;
-    const [shape, ending] = classHashes(counts.keys[keyOf(word)], word % CASINGS);
-    keyOfWord[word] = keyOf(word);
-    shapeOfWord[word] = numbered(shapes, shape);
-    endingOfWord[word] = numbered(endings, ending);
-    shapeOfEnding[endingOfWord[word]] = shapeOfWord[word];
-  }
+  const { shapes, endings, groups } = groupWords(counts);
+  const sizes = [1, shapes.size + 1, endings.size + 1, counts.keys.length];
+  const linked = linkedCounts(counts);
+  const lexicon = gatherLexicon(counts);
   const side = (owners: Int32Array, own: Int32Array, beside: Int32Array): CountTable[] => {
-    const sizes = (groups: number): number[] => [groups, codeCount, codeCount];
-    const byKey = tabulate([gather(keyOfWord, owners), own, beside], sizes(counts.keys.length), bothTagged);
-    const byEnding = tabulate(
-      [gather(endingOfWord, owners), own, beside],
-      sizes(endings.size + 1),
-      bothTagged,
+    const links = mergedLinks(
+      sortedRows([own, beside], [codeCount, codeCount], linked),
+      owners,
+      own,
+      beside,
+      linked,
+      wordCount,
     );
-    const coarser = ({ columns, counts }: CountTable, groups: Int32Array, size: number): CountTable =>
-      tabulate([gather(groups, columns[0]), columns[1], columns[2]], sizes(size), counts);
-    const byShape = coarser(byEnding, Int32Array.from(shapeOfEnding), shapes.size + 1);
-    return [coarser(byShape, new Int32Array(shapes.size + 1), 1), byShape, byEnding, byKey];
+    return groups.map((groupOfWord, level) => regroup(links, groupOfWord, sizes[level]));
   };
   return {
-    lexicon: gatherLexicon(counts),
-    shares: shares.map((count) => count / total),
+    lexicon,
+    kinship: gatherKinship(lexicon),
+    shares: sharesOf(counts),
     next: side(wordsBefore, codesBefore, codes),
     previous: side(words, codes, codesBefore),
-    pairs: tabulate(
-      [gather(keyOfWord, words), gather(keyOfWord, wordsBefore), codes, codesBefore],
-      [counts.keys.length, counts.keys.length, codeCount, codeCount],
-      counts.counts,
-    ),
+    pairs: gatherPairs(counts),
     shapes,
     endings,
   };
@@ -83,18 +60,125 @@ export function gatherStatistics(counts: Counts): Statistics {
 
 /** [LEVELS] The word's group at each level, or -1 where nothing is known of it. */
 export function groupsOf({ shapes, endings }: Statistics, key: string, id: number, casing: number): number[] {
-  const [shape, ending] = classHashes(key, casing);
-  return [0, shapes.get(shape) ?? -1, endings.get(ending) ?? -1, id];
+  const shape = shapeHash(key, casing);
+  return [0, shapes.get(shape) ?? -1, endings.get(endingHash(key, shape)) ?? -1, id];
 }
 
-function classHashes(key: string, casing: number): [number, number] {
-  const shape = mix(mix(HASH_SEED, shapeOf(key)), casing);
-  return [shape, hashText(shape, key, Math.max(0, key.length - END))];
+/** `groups` is [LEVELS][words]. Group 0 of every level holds the sentence boundary. */
+function groupWords(counts: Counts): Pick<Statistics, "shapes" | "endings"> & { groups: Int32Array[] } {
+  const [words, wordsBefore] = counts.pairs;
+  const [wordCount] = pairSizes(counts);
+  const isUsed = new Uint8Array(wordCount);
+  for (let row = 0; row < words.length; row++) isUsed[words[row]] = isUsed[wordsBefore[row]] = 1;
+  const shapes = new Map<number, number>();
+  const endings = new Map<number, number>();
+  const groups = Array.from({ length: LEVELS }, () => new Int32Array(wordCount));
+  for (let word = CASINGS; word < wordCount; word++) {
+    if (!isUsed[word]) continue;
+    const key = counts.keys[keyOf(word)];
+    const shape = shapeHash(key, word % CASINGS);
+    groups[1][word] = numbered(shapes, shape);
+    groups[2][word] = numbered(endings, endingHash(key, shape));
+    groups[3][word] = keyOf(word);
+  }
+  return { shapes, endings, groups };
 }
 
-/** Numbers start at 1: group 0 is the sentence boundary's. */
+function shapeHash(key: string, casing: number): number {
+  return mix(mix(HASH_SEED, shapeOf(key)), casing);
+}
+
+function endingHash(key: string, shape: number): number {
+  return hashText(shape, key, Math.max(0, key.length - (isSyllabic(key) ? 1 : 2)));
+}
+
 function numbered(numbers: Map<number, number>, hash: number): number {
   let number = numbers.get(hash);
   if (number === undefined) numbers.set(hash, (number = numbers.size + 1));
   return number;
+}
+
+/** The counts of the pairs that have a tag, or a boundary, on both sides; 0 for the others. */
+function linkedCounts({ pairs: [, , codes, codesBefore], counts }: Counts): Int32Array {
+  const linked = new Int32Array(counts.length);
+  for (let row = 0; row < counts.length; row++) {
+    if (codes[row] !== UNTAGGED && codesBefore[row] !== UNTAGGED) linked[row] = counts[row];
+  }
+  return linked;
+}
+
+function sharesOf({ tags, pairs: [, , codes], counts }: Counts): Float64Array {
+  const sums = new Float64Array(tags.length + FIRST_TAG).fill(0.5);
+  for (let row = 0; row < codes.length; row++) sums[codes[row]] += counts[row];
+  sums[UNTAGGED] = 0;
+  const total = sums.reduce((sum, count) => sum + count);
+  return sums.map((count) => count / total);
+}
+
+/** Rows of word, cell and count, in the order of their cells. A cell packs a tag's code above the code beside it. */
+type Links = Int32Array;
+
+function mergedLinks(
+  order: Int32Array,
+  words: Int32Array,
+  own: Int32Array,
+  beside: Int32Array,
+  counts: Int32Array,
+  wordCount: number,
+): Links {
+  const links = new Int32Array(3 * order.length);
+  // Where each word's latest link ends.
+  const ends = new Int32Array(wordCount);
+  let length = 0;
+  for (let index = 0; index < order.length; index++) {
+    const row = order[index];
+    const word = words[row];
+    const cell = (own[row] << 16) | beside[row];
+    if (ends[word] === 0 || links[ends[word] - 2] !== cell) {
+      links[length] = word;
+      links[length + 1] = cell;
+      ends[word] = length += 3;
+    }
+    links[ends[word] - 1] += counts[row];
+  }
+  return links.subarray(0, length);
+}
+
+/** Adds the links up by their words' groups. The cells come in order, so each group's rows do too. */
+function regroup(links: Links, groupOfWord: Int32Array, groups: number): CountTable {
+  const first = distinctCells(links, groupOfWord, groups);
+  const [codes, besides, counts] = [0, 1, 2].map(() => new Int32Array(first[groups]));
+  fillRows(links, groupOfWord, first, codes, besides, counts);
+  return { columns: [new Int32Array(), codes, besides], counts, first };
+}
+
+function distinctCells(links: Links, groupOfWord: Int32Array, groups: number): Int32Array {
+  const first = new Int32Array(groups + 1);
+  const lastCells = new Int32Array(groups).fill(-1);
+  for (let link = 0; link < links.length; link += 3) {
+    const group = groupOfWord[links[link]];
+    if (lastCells[group] !== links[link + 1]) first[group + 1]++;
+    lastCells[group] = links[link + 1];
+  }
+  return accumulate(first);
+}
+
+function fillRows(
+  links: Links,
+  groupOfWord: Int32Array,
+  first: Int32Array,
+  codes: Int32Array,
+  besides: Int32Array,
+  counts: Int32Array,
+): void {
+  const ends = first.slice();
+  for (let link = 0; link < links.length; link += 3) {
+    const group = groupOfWord[links[link]];
+    const cell = links[link + 1];
+    let row = ends[group] - 1;
+    if (row < first[group] || ((codes[row] << 16) | besides[row]) !== cell) row = ends[group]++;
+    codes[row] = cell >> 16;
+    besides[row] = cell & 0xffff;
+    counts[row] += links[link + 2];
+  }
 }

@@ -1,8 +1,8 @@
 import { InputError } from "../errors.js";
 import { checkSequenceLength } from "../limits.js";
 import { BOUNDARY, countExamples, type Counts, FIRST_TAG, mergeCounts, taggedTokens } from "./counts.js";
-import { trainGuesser } from "./guesser.js";
 import { gatherLexicon } from "./lexicon.js";
+import { trainGuesser } from "./train-guesser.js";
 import type { Example } from "./model.js";
 import { DEFAULT_SMOOTHING } from "./smoothing.js";
 import { recogniseScheme, type Scheme, TagSchema } from "./tags.js";
@@ -74,9 +74,20 @@ export function adapt(
     ...base,
     counts,
     lessonWeight,
+    taught: baseTokens > 0 ? keysBeyond(base.counts, counts) : new Uint8Array(),
     guesser: refit ? trainGuesser(gatherLexicon(counts)) : base.guesser,
     scheme: hasNewTags || baseTokens === 0 ? schemeOf(counts) : base.scheme,
   };
+}
+
+/** Marks the keys of `counts` that `base` lacks. Both lists are sorted, and the first holds the second. */
+function keysBeyond(base: Counts, { keys }: Counts): Uint8Array {
+  const isNew = new Uint8Array(keys.length);
+  for (let id = 0, baseId = 0; id < keys.length; id++) {
+    if (keys[id] === base.keys[baseId]) baseId++;
+    else isNew[id] = 1;
+  }
+  return isNew;
 }
 
 function fromCounts(counts: Counts): TrainedData {
@@ -87,6 +98,7 @@ function fromCounts(counts: Counts): TrainedData {
     scheme: schemeOf(counts),
     sentences: new Int32Array(),
     lessonWeight: 0,
+    taught: new Uint8Array(),
     credit: "",
   };
 }

@@ -1,24 +1,26 @@
 import { Posterior } from "../hmm/forward-backward.js";
 import { Lattice, OPEN } from "../hmm/lattice.js";
 import { mostProbablePath } from "../hmm/paths.js";
-import { countExamples, mergeCounts } from "./counts.js";
-import { guess, trainGuesser } from "./guesser.js";
+import { mergeCounts, Tally } from "./counts.js";
+import { describeWith, remembering } from "./describe.js";
+import { trainGuesser } from "./train-guesser.js";
 import { minimise } from "./minimise.js";
 import { type Example, indexOfEach, type Sequence } from "./model.js";
-import { DEFAULT_SMOOTHING, type Smoothing } from "./smoothing.js";
+import { DEFAULT_SMOOTHING, rangeOf, type Smoothing, SMOOTHING_NAMES } from "./smoothing.js";
 import { gatherStatistics } from "./statistics.js";
 import { type TrainedData, TrainedModel } from "./trained-model.js";
-import type { Guess } from "./vocabulary.js";
 
 const FOLDS = 10;
 /** Folds are added until they hold this many tokens. */
 const HELD_OUT_TOKENS = 20_000;
+/** With more tags than this a token costs more to decode, so fewer are held out, down to a fifth. */
+const MANY_TAGS = 100;
 const MIN_TOKENS = 500;
 /** Folds are made of runs of text, since a sentence shares more words with its neighbours than with new text. */
 const RUNS = 50;
 const PIECE_TOKENS = 200;
 /** Added to each marginal, so that a tag that was cut costs a finite amount. */
-const FLOOR = 0.001;
+const FLOOR = 0.0001;
 
 interface Fold {
   model: (smoothing: Smoothing) => TrainedModel;
@@ -31,16 +33,17 @@ export function tune(
   data: TrainedData,
   onProgress?: (share: number) => void,
 ): { smoothing: Smoothing; accuracy?: number } {
-  const folds = makeFolds(examples, data, (share) => onProgress?.(0.1 + 0.2 * share));
+  const folds = makeFolds(examples, data, (share) => onProgress?.(0.3 + 0.3 * share));
   if (folds.length === 0) return { smoothing: DEFAULT_SMOOTHING };
 
-  const names = Object.keys(DEFAULT_SMOOTHING) as (keyof Smoothing)[];
   // A point holds the logarithm of each number's ratio to its default. Rounding hides bits in which machines may differ.
   const smoothingAt = (point: number[]): Smoothing => {
     const smoothing = { ...DEFAULT_SMOOTHING };
-    names.forEach(
-      (name, axis) => (smoothing[name] = Number((smoothing[name] * Math.exp(point[axis])).toPrecision(4))),
-    );
+    SMOOTHING_NAMES.forEach((name, axis) => {
+      const [least, greatest] = rangeOf(name);
+      const value = Number((smoothing[name] * Math.exp(point[axis])).toPrecision(4));
+      smoothing[name] = Math.max(least, Math.min(greatest, value));
+    });
     return smoothing;
   };
   const losses = (point: number[]): number[] => {
@@ -56,7 +59,9 @@ export function tune(
     });
     return result;
   };
-  const smoothing = smoothingAt(minimise(names.length, losses, (share) => onProgress?.(0.3 + 0.7 * share)));
+  const smoothing = smoothingAt(
+    minimise(SMOOTHING_NAMES.length, losses, (share) => onProgress?.(0.6 + 0.4 * share)),
+  );
 
   let right = 0;
   let total = 0;
@@ -109,26 +114,25 @@ function makeFolds(
   const tagIndex = indexOfEach(data.counts.tags);
   const foldOf = (piece: number): number =>
     Math.floor((piece * Math.min(RUNS, pieces.length)) / pieces.length) % FOLDS;
-  const foldCount = Math.min(FOLDS, pieces.length, Math.ceil((HELD_OUT_TOKENS * FOLDS) / tokens));
-  const stride = Math.max(1, Math.round(tokens / FOLDS / HELD_OUT_TOKENS));
+  const wanted = HELD_OUT_TOKENS * Math.max(0.2, Math.min(1, MANY_TAGS / tagIndex.size));
+  const foldCount = Math.min(FOLDS, pieces.length, Math.max(1, Math.round((wanted * FOLDS) / tokens)));
+  const stride = Math.max(1, Math.round(tokens / FOLDS / wanted));
+  const tally = new Tally();
+  const receipts = pieces.map((piece) => tally.add(piece));
   return Array.from({ length: foldCount }, (_, fold) => {
-    const counts = mergeCounts(data.counts.tags, [
-      countExamples(pieces.filter((_, piece) => foldOf(piece) !== fold)),
-    ]);
+    const members = [...pieces.keys()].filter((piece) => foldOf(piece) === fold);
+    for (const piece of members) tally.remove(receipts[piece]);
+    const counts = mergeCounts(data.counts.tags, [tally.snapshot()]);
+    for (const piece of members) tally.add(pieces[piece]);
     const statistics = gatherStatistics(counts);
     const guesser = trainGuesser(statistics.lexicon);
-    const guesses = new Map<string, Float64Array>();
-    const remembered: Guess = (key, id, casing, into) => {
-      const known = guesses.get(casing + key);
-      if (known) return into.set(known);
-      guess(guesser, statistics.lexicon, key, id, casing, into);
-      guesses.set(casing + key, into.slice());
-    };
+    const remembered = remembering(describeWith(guesser, statistics));
     onProgress((fold + 1) / foldCount);
     return {
       model: (smoothing) => new TrainedModel({ ...data, counts, guesser, smoothing }, statistics, remembered),
-      heldOut: pieces
-        .filter((_, piece) => foldOf(piece) === fold && piece % stride === 0)
+      heldOut: members
+        .filter((_, member) => member % stride === 0)
+        .map((piece) => pieces[piece])
         .map(({ forms, tags }) => ({
           forms,
           confirmed: forms.map(() => OPEN),

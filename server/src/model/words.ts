@@ -23,26 +23,38 @@ export interface Spelling {
   key: string;
   /** Never `Opening`, which depends on the token before. */
   casing: number;
+  /** Whether the form is in lower case and could have had a capital. */
+  isSmall: boolean;
   /** Whether a sentence may open after this form. */
   closes: boolean;
 }
 
 /** Undoes what tokenisers and word processors do to a form. This is for look-up only: files keep their text. */
 export function spell(form: string): Spelling {
-  const plain = /^[a-zA-Z0-9]+$/.test(form)
-    ? form
-    : (STAND_INS.get(form) ?? decodeXML(form))
-        .normalize()
-        .replace(/[‘’]/g, "'")
-        .replace(/[“”]/g, '"')
-        .replace(/\s/g, " ");
-  const key = plain.toLowerCase();
+  let isPlain = true;
+  let hasCapital = false;
+  for (let index = 0; index < form.length && isPlain; index++) {
+    const code = form.charCodeAt(index);
+    if (code >= 65 && code <= 90) hasCapital = true;
+    else isPlain = (code >= 97 && code <= 122) || (code >= 48 && code <= 57);
+  }
+  if (isPlain && !hasCapital)
+    return { key: form, casing: Casing.Lower, isSmall: form.charCodeAt(0) >= 97, closes: false };
+  const plain = isPlain ? form : straightened(form);
+  // Unicode lowers the Turkish İ to two characters, which would part it from i.
+  const key = (isPlain ? plain : plain.replaceAll("İ", "I")).toLowerCase();
   const isUpper = key !== plain && plain.length > 1 && plain === plain.toUpperCase();
   return {
     key,
     casing: key === plain ? Casing.Lower : isUpper ? Casing.Upper : Casing.Capital,
-    closes: /^[\p{Sentence_Terminal}…"]+$/u.test(key),
+    isSmall: key === plain && /^\p{Ll}/u.test(key),
+    closes: !isPlain && /^[\p{Sentence_Terminal}…"]+$/u.test(key),
   };
+}
+
+function straightened(form: string): string {
+  const text = (STAND_INS.get(form) ?? (form.includes("&") ? decodeXML(form) : form)).normalize();
+  return /[‘’“”\s]/.test(text) ? text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s/g, " ") : text;
 }
 
 export function casingAt(casing: number, opens: boolean): number {
@@ -61,24 +73,73 @@ export function hashText(hash: number, text: string, start = 0, end = text.lengt
   return mix(hash, -1);
 }
 
+/** Spreads a hash's upper bits, which are the well-mixed ones, over the lower bits that choose a slot. */
+export function spread(hash: number): number {
+  return hash ^ (hash >>> 15);
+}
+
 /** Identifies a sentence by its forms, so that a model can tell that it was trained on it. */
 export function fingerprint(forms: readonly string[]): number {
   return forms.reduce((hash, form) => hashText(hash, form), HASH_SEED);
 }
 
-/** A hash of the key with runs of letters and of digits collapsed: `3-d` and `24-hour` have one shape. */
+/** A hash of the key with runs of digits, and of one script's letters, collapsed: `3-d` and `24-hour` have one shape. */
 export function shapeOf(key: string): number {
   let hash = HASH_SEED;
   let last = 0;
   for (let index = 0; index < key.length; index++) {
-    const code = key.charCodeAt(index);
-    const isLetter = code < 128 ? code >= 97 && code <= 122 : /[\p{L}\p{M}]/u.test(key[index]);
-    const isDigit = code < 128 ? code >= 48 && code <= 57 : !isLetter && /\p{N}/u.test(key[index]);
-    const kind = isLetter ? 97 : isDigit ? 48 : code;
-    if (kind !== last) hash = mix(hash, kind);
-    last = kind;
+    const code = key.codePointAt(index)!;
+    if (code > 0xffff) index++;
+    const kind =
+      code >= 128
+        ? kindOf(code)
+        : code >= 97 && code <= 122
+          ? Kind.Latin
+          : code >= 48 && code <= 57
+            ? Kind.Digit
+            : code;
+    if (kind === Kind.Mark || kind === last) continue;
+    hash = mix(hash, (last = kind));
   }
   return hash;
+}
+
+/** Whether the key ends in a script that writes a syllable with one character, so that its stems and endings are short. */
+export function isSyllabic(key: string): boolean {
+  const code = key.charCodeAt(key.length - 1);
+  const kind = code < 128 ? Kind.Latin : kindOf(code);
+  return kind === Kind.Han || kind === Kind.Hangul;
+}
+
+/** Punctuation and the commoner symbols are each a kind of their own, numbered by their code point. */
+const Kind = {
+  Latin: -1,
+  Digit: -2,
+  Mark: -3,
+  Han: -4,
+  Hangul: -5,
+  Hiragana: -6,
+  Katakana: -7,
+  Letter: -8,
+  Picture: -9,
+};
+const KIND_PATTERNS: [RegExp, number][] = [
+  [/\p{N}/u, Kind.Digit],
+  [/[\p{M}\p{Lm}\p{Cf}]/u, Kind.Mark],
+  [/\p{sc=Latin}/u, Kind.Latin],
+  [/\p{sc=Han}/u, Kind.Han],
+  [/\p{sc=Hangul}/u, Kind.Hangul],
+  [/\p{sc=Hiragana}/u, Kind.Hiragana],
+  [/\p{sc=Katakana}/u, Kind.Katakana],
+  [/\p{L}/u, Kind.Letter],
+  [/\p{So}/u, Kind.Picture],
+];
+/** By code point, filled as they are met. */
+const kinds = new Int32Array(0x110000);
+
+function kindOf(code: number): number {
+  return (kinds[code] ||=
+    KIND_PATTERNS.find(([pattern]) => pattern.test(String.fromCodePoint(code)))?.[1] ?? code);
 }
 
 /** A copy that does not keep alive the long text from which `text` was cut. */
