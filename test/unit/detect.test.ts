@@ -183,6 +183,7 @@ test.each([
     /tabs.*--layout/,
   ],
   ["My corpus\n\ntoken\ttag\nOwls\tNOUN\n", /above the column names/],
+  [`Field notes\n\n${"Owls\tNOUN\n".repeat(5)}`, /"Field notes" may be a title/],
   ["```tsv\nOwls\tNOUN\n```\n", /code fence/],
   [(row(1, "Owls") + row(2, "hunt")).replaceAll("\t", "    "), /CoNLL-U with spaces/],
 ])("refuses to guess at %j", (text, message) => {

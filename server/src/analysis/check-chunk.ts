@@ -1,6 +1,6 @@
 import { at } from "../errors.js";
 import type { Token } from "../formats/sentence.js";
-import { type Chunk, placeOf, sentencesOf } from "./chunk.js";
+import { type Chunk, placeOf, visitSentences } from "./chunk.js";
 import { type Basis, type FindingCode, findingsOf, judge, messageOfFinding } from "./verdicts.js";
 
 /** An entry of `tagsure check --json`, and its message. */
@@ -26,10 +26,10 @@ export class FileCheck {
 
   add(chunk: Chunk): void {
     this.file = chunk.file;
-    for (const tokens of sentencesOf(chunk, this.basis.tagset)) {
+    visitSentences(chunk, this.basis.tagset, (tokens) => {
       for (const { tag, foreignTag } of tokens) if ((tag ?? foreignTag) !== undefined) this.written++;
       for (const suspect of checkSentence(this.basis, chunk, tokens)) this.found.push(suspect);
-    }
+    });
   }
 
   /** Where the file is in another tagset, its first unknown tag stands for all, and the note says so. */

@@ -1,5 +1,5 @@
 import { InputError } from "../errors.js";
-import { read } from "../formats/read.js";
+import { forEachSentence } from "../formats/read.js";
 import type { Format, Token } from "../formats/sentence.js";
 import type { Tagset } from "../formats/tagset.js";
 
@@ -18,8 +18,8 @@ export function placeOf(chunk: Chunk, { line }: { line: number }): string {
 }
 
 /** A malformed line is an error here, since output that left it out would look complete. */
-export function sentencesOf(chunk: Chunk, tagset: Tagset): Token[][] {
-  const { sentences, problems } = read(chunk.text, chunk.format, tagset);
-  if (problems.length > 0) throw new InputError(`${placeOf(chunk, problems[0])}: ${problems[0].message}`);
-  return sentences;
+export function visitSentences(chunk: Chunk, tagset: Tagset, visit: (tokens: Token[]) => void): void {
+  forEachSentence(chunk.text, chunk.format, tagset, visit, (problem) => {
+    throw new InputError(`${placeOf(chunk, problem)}: ${problem.message}`);
+  });
 }

@@ -9,7 +9,7 @@ import type { Loss } from "../hmm/decoders.js";
 import { missingSymbol } from "../model/table-model.js";
 import type { Output } from "../protocol.js";
 import { type Decoding, impossibleMessage, type Tagger } from "../tagger/tagger.js";
-import { type Chunk, placeOf, sentencesOf } from "./chunk.js";
+import { type Chunk, placeOf, visitSentences } from "./chunk.js";
 
 export interface TagOptions {
   loss: Loss;
@@ -22,7 +22,8 @@ export interface TagOptions {
 }
 
 export interface TaggedChunk {
-  text: string;
+  /** Bytes are UTF-8. */
+  text: string | Uint8Array;
   /** `file:line: cause` for each impossible sequence. */
   warnings: string[];
   /** `file:line: cause` for the first word that may hold a tag. One such note a file is enough. */
@@ -37,9 +38,11 @@ export function tagChunk(tagger: Tagger, chunk: Chunk, options: TagOptions): Tag
   const rewriter = output === "same" ? new Rewriter(chunk.text) : undefined;
   const column = output === "conllu" ? conlluColumn([], tagset) : "upos";
   const isInline = chunk.format.layout === "tok" && !chunk.format.column;
-  const result: TaggedChunk = { text: "", warnings: [] };
+  const warnings: string[] = [];
+  let text = "";
+  let doubt: string | undefined;
 
-  for (const tokens of sentencesOf(chunk, tagset)) {
+  visitSentences(chunk, tagset, (tokens) => {
     let culprit = tokens[0];
     try {
       for (const token of tokens) {
@@ -50,7 +53,7 @@ export function tagChunk(tagger: Tagger, chunk: Chunk, options: TagOptions): Tag
         if (model.kind === "table" && !confirmedOnly && !model.knows(token.form))
           throw new InputError(missingSymbol(token.form));
         if (isInline && token.slotStart === token.slotEnd && mayHideTag(chunk.text, token, tagset)) {
-          result.doubt ??= `${placeOf(chunk, token)}: ${doubtMessage(token)}`;
+          doubt ??= `${placeOf(chunk, token)}: ${doubtMessage(token)}`;
         }
       }
       culprit = tokens[0];
@@ -63,11 +66,11 @@ export function tagChunk(tagger: Tagger, chunk: Chunk, options: TagOptions): Tag
           : tagger.tagsOnly(sequence, loss, lambda));
       for (const index of impossible) {
         const place = placeOf(chunk, tokens[Math.min(index, tokens.length - 1)]);
-        result.warnings.push(`${place}: impossible-sequence: ${impossibleMessage(tags, index)}`);
+        warnings.push(`${place}: impossible-sequence: ${impossibleMessage(tags, index)}`);
       }
 
       if (decoding) {
-        result.text += toJsonLine(tagger, chunk.line + tokens[0].line, tokens, decoding);
+        text += toJsonLine(tagger, chunk.line + tokens[0].line, tokens, decoding);
       } else if (rewriter) {
         for (let index = 0; index < tokens.length; index++) {
           if (tokens[index].tag === undefined && (retag || tags[index] !== undefined))
@@ -76,7 +79,7 @@ export function tagChunk(tagger: Tagger, chunk: Chunk, options: TagOptions): Tag
       } else {
         const tagged = tokens.map(({ form }, index) => ({ form, tag: tags[index] }));
         culprit = (output === "tok" && tokens.find(({ form }) => /\s/.test(form))) || culprit;
-        result.text +=
+        text +=
           output === "tok" ? toTok(tagged) : output === "tsv" ? toTsv(tagged) : toConllu(tagged, column);
       }
     } catch (error) {
@@ -84,8 +87,8 @@ export function tagChunk(tagger: Tagger, chunk: Chunk, options: TagOptions): Tag
         ? new InputError(`${placeOf(chunk, culprit)}: ${error.message}`)
         : error;
     }
-  }
-  return rewriter ? { ...result, text: rewriter.finish() } : result;
+  });
+  return { text: rewriter?.finish() ?? text, warnings, doubt };
 }
 
 /** CoNLL-U to CoNLL-U keeps the comments and the other columns. */

@@ -29,8 +29,8 @@ export function splitCells(
     // No cell holds a tab, so between tabs a stray quote cannot swallow the next cell.
     if (quoted && separator !== "\t") at = skipQuoted(text, skipSpace(text, at, end), end);
     while (at < end && text.charCodeAt(at) !== code) at++;
-    const cellStart = skipSpace(text, first, at);
-    cells.push(cellStart, trimEnd(text, cellStart, at));
+    const cellEnd = trimEnd(text, first, at);
+    cells.push(skipSpace(text, first, cellEnd), cellEnd);
   }
   return cells;
 }

@@ -4,7 +4,7 @@ import { PENN, UPOS } from "./known-tags.js";
 import { ambiguity, columnsOf, count, share, usualWidth, wordsOf } from "./sample.js";
 import type { Format, FormatOptions } from "./sentence.js";
 import { isWellKnownTag, looksLikeTag } from "./suffixes.js";
-import { Tagset } from "./tagset.js";
+import { quote, Tagset } from "./tagset.js";
 
 export const ROWS: Format = {
   layout: "columns",
@@ -65,6 +65,9 @@ export function columnsFormat(rows: string[], options: FormatOptions, tagset: Ta
         ? [1]
         : columnsAfter(formColumn, Math.max(columns.length, formColumn + 1));
   const column = tagColumn(columns, candidates, options, tagset, "column");
+  if (!options.layout && headerRow < 0 && startsWithTitle(table, column)) {
+    throw ambiguity(`${quote(table[0][0])} may be a title, which must go, or a form`, "layout");
+  }
   return {
     ...ROWS,
     separator,
@@ -152,6 +155,12 @@ export function columnsAfter(column: number, width: number): number[] {
     { length: Math.max(1, Math.min(1000, width) - column) },
     (_, index) => column + index + 1,
   );
+}
+
+/** The one row with several words and no tag, above rows that all have one. */
+function startsWithTitle([first, ...others]: string[][], column: number): boolean {
+  if (others.length < 5 || !first[0].includes(" ") || first.slice(1).some(Boolean)) return false;
+  return others.every((cells) => !cells.some(Boolean) || (cells[column - 1] && !cells[0].includes(" ")));
 }
 
 function tabOrSpace(rows: string[], tagset: Tagset): string {

@@ -54,12 +54,13 @@ export function inferInlineTags(texts: readonly string[], format: Format): strin
   const isTag = (suffix: string, use: Use): boolean => {
     const isVouchedFor = use.isAmongTags || isThroughout;
     if (isWellKnownTag(suffix) && (suffix.length > 2 || use.standsOut || use.recurs)) return true;
-    // Among capital tags, a rare suffix in small letters is part of a word, as in `input/output`.
-    if (/^\p{Ll}/u.test(suffix))
-      return areCapitals
-        ? isVouchedFor && use.recurs && use.count > 2
-        : isVouchedFor || use.recurs || suffix.length < 5;
-    return isVouchedFor || use.standsOut || (use.recurs && (looksLikeTag(suffix) || format.fullyTagged));
+    if (!/^\p{Ll}/u.test(suffix)) {
+      return isVouchedFor || use.standsOut || (use.recurs && (looksLikeTag(suffix) || format.fullyTagged));
+    }
+    // Among capital tags, a suffix in small letters is part of a word, as in `input/output`, unless all its neighbours are tagged.
+    return areCapitals
+      ? use.isAmongTags || (isThroughout && use.recurs)
+      : isVouchedFor || use.recurs || suffix.length < 5;
   };
   const tags = [...uses].filter(([suffix, use]) => isTag(suffix, use)).map(([suffix]) => suffix);
   checkTagCount(tags.length);

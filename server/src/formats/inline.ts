@@ -1,7 +1,7 @@
 import { cellToken, splitCells } from "./cells.js";
 import { endOfMarkup, startOfClosingMarkup } from "./markup.js";
 import { isSpace } from "./scan.js";
-import type { Format, Token } from "./sentence.js";
+import type { Format, Problem, Token } from "./sentence.js";
 import { isForeignTag, separatorBefore } from "./suffixes.js";
 import type { Tagset } from "./tagset.js";
 
@@ -17,6 +17,7 @@ export function readInline(
   format: Format,
   tagset: Tagset,
   tokens: Token[],
+  report: (problem: Problem) => void,
 ): void {
   const { separator, column } = format;
   const separatorCode = separator.charCodeAt(0);
@@ -27,8 +28,8 @@ export function readInline(
       continue;
     }
     const markupEnd = code === LESS_THAN ? endOfMarkup(text, start) : start;
-    // Markup with a tag after it is a token.
-    if (markupEnd > start && text[markupEnd] !== separator) {
+    // One word of markup with a tag after it is a token.
+    if (markupEnd > start && (text[markupEnd] !== separator || text.slice(start, markupEnd).includes(" "))) {
       start = markupEnd;
       continue;
     }
@@ -39,7 +40,9 @@ export function readInline(
     } while (++next < lineEnd && !isSpace((code = text.charCodeAt(next))));
     const end = isPlain ? next : startOfClosingMarkup(text, start, next);
     if (column) {
-      tokens.push(factoredToken(text, start, end, line, format, tagset));
+      const token = factoredToken(text, start, end, line, format, tagset);
+      if (token) tokens.push(token);
+      else report({ line, start, end, message: `expected the form in factor ${format.formColumn}` });
     } else if (isPlain) {
       const form = text.slice(start, end);
       const prefix = text.charCodeAt(end - 1) === BACKSLASH ? joint(form, separator) : separator;
@@ -104,10 +107,10 @@ function factoredToken(
   line: number,
   format: Format,
   tagset: Tagset,
-): Token {
+): Token | undefined {
   const cells = splitCells(text, start, end, format.separator);
   // A token that starts with the separator has the separator for its form.
   if (cells[1] === start) cells.splice(1, 2);
-  const formColumn = cells.length < 2 * format.formColumn ? 1 : format.formColumn;
-  return cellToken(text, cells, line, { ...format, formColumn }, tagset);
+  const form = 2 * format.formColumn - 2;
+  return cells[form] < cells[form + 1] ? cellToken(text, cells, line, format, tagset) : undefined;
 }

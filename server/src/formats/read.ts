@@ -9,25 +9,42 @@ import type { Tagset } from "./tagset.js";
 export function read(text: string, format: Format, tagset: Tagset): Reading {
   const sentences: Token[][] = [];
   const problems: Problem[] = [];
+  forEachSentence(
+    text,
+    format,
+    tagset,
+    (tokens) => sentences.push(tokens),
+    (problem) => problems.push(problem),
+  );
+  return { sentences, problems };
+}
+
+/** Reads as `read` does, and hands each sentence over at once, so that its tokens can die young. */
+export function forEachSentence(
+  text: string,
+  format: Format,
+  tagset: Tagset,
+  visit: (tokens: Token[]) => void,
+  report: (problem: Problem) => void,
+): void {
   let tokens: Token[] = [];
   const endSentence = (): void => {
     if (tokens.length === 0) return;
-    sentences.push(tokens);
+    visit(tokens);
     tokens = [];
   };
   forEachLine(text, (start, end, line) => {
     const kind = kindOfLine(text, start, end, format);
     if (kind === "content" && format.layout === "tok") {
-      readInline(text, start, end, line, format, tagset, tokens);
+      readInline(text, start, end, line, format, tagset, tokens, report);
     } else if (kind === "content") {
       const row = readRow(text, start, end, line, format, tagset);
-      if (typeof row === "string") problems.push({ line, start, end, message: row });
+      if (typeof row === "string") report({ line, start, end, message: row });
       else if (row) tokens.push(row);
     }
     if (kind === "break" || !format.multiline) endSentence();
   });
   endSentence();
-  return { sentences, problems };
 }
 
 /** The edit that writes a tag, or with `undefined` clears it. It touches nothing but the token's slot. */

@@ -59,8 +59,10 @@ export function standsOut(stem: string, suffix: string): boolean {
 /** Whether a token that was read as a bare word ends like a tag, as `radio/TV` does, or `dog_NOUN` among slashes. */
 export function mayHideTag(text: string, { start, end }: Token, tagset: Tagset): boolean {
   const last = text.charCodeAt(end - 1);
-  if (last < 65 || last > 90 || end - start < 3) return false;
-  const word = text.slice(start, end);
+  return last >= 65 && last <= 90 && end - start > 2 && endsLikeTag(text.slice(start, end), tagset);
+}
+
+function endsLikeTag(word: string, tagset: Tagset): boolean {
   return ["/", "_", "|"].some((separator) => {
     const parts = splitSuffix(word, separator);
     return (

@@ -19,6 +19,7 @@ const WHOLE = new RegExp(
     String.raw`(?<!${LETTER})(?:[Ee]|[Rr]e|[Cc]o|[Nn]on|[Aa]nti|[Pp]re|[Pp]ost|[Mm]id|[Ss]emi|[Mm]ulti|[Ee]x|[Uu]n|[Mm]is|[Cc]ounter|[Ii]nter|[Ss]ub|[Pp]ro|[Nn]eo)-\p{L}+`,
     String.raw`(?<!${LETTER})(?:[bw]/[co]?|['’]\d\ds?|['’](?:[sdm]|ll|re|ve|em))(?!${LETTER})`,
     String.raw`(?<!${LETTER})(?:\p{Lu}{1,3}&\p{Lu}{1,2}|\d+0['’]s|[Nn]o\.(?= \d)|US\$)(?!${LETTER})`,
+    String.raw`(?<=&\p{Lu}{1,2})['’]s(?!${LETTER})`,
     String.raw`(?<!\S)(?:[:;=]-?[()DPp/]|<3|\^_?\^)(?!${LETTER})`,
     String.raw`[.!?]{2,}|-{2,}|={2,}|\*{2,}|_{2,}|~{2,}|<{2,}|>{2,}|\+{2,}|[$]{2,}`,
     "``|''|‘’|’’",

@@ -5,7 +5,8 @@ import { InputError } from "../errors.js";
 export interface Codec {
   /** Call without bytes at the end. Bytes that are not text in the encoding come out as NUL. */
   decode(bytes?: Buffer): string;
-  encode(text: string): string | Uint8Array;
+  /** Takes a string, or its UTF-8. */
+  encode(text: string | Uint8Array): string | Uint8Array;
 }
 
 export function codecFor(name = "utf-8"): Codec {
@@ -16,7 +17,8 @@ export function codecFor(name = "utf-8"): Codec {
   const decoder = iconv.getDecoder(encoding, { stripBOM: false });
   return {
     decode: (bytes) => (bytes ? decoder.write(bytes) : (decoder.end() ?? "")).replace(/[\uFFFD\uFFFE]/, "\0"),
-    encode(text) {
+    encode(content) {
+      const text = Buffer.from(content).toString();
       const bytes = iconv.encode(text, encoding, { addBOM: false });
       if (iconv.decode(bytes, encoding, { stripBOM: false }) === text) return bytes;
       throw new InputError(`a tag cannot be written in ${name}; convert with --output`);

@@ -1,5 +1,5 @@
 import { misfitMessage } from "../analysis/check-chunk.js";
-import { type Chunk, placeOf, sentencesOf } from "../analysis/chunk.js";
+import { type Chunk, placeOf, visitSentences } from "../analysis/chunk.js";
 import { at, InputError } from "../errors.js";
 import { inferInlineTags } from "../formats/infer-tags.js";
 import { looksLikeTag } from "../formats/suffixes.js";
@@ -44,7 +44,7 @@ export async function readExamples(sources: readonly Source[], purpose: Purpose 
     let read = 0;
     for (const chunk of chunks) {
       if (infers) chunk.format = { ...format, fullyTagged: false, capitalTags: false };
-      for (const tokens of sentencesOf(chunk, tagset)) {
+      visitSentences(chunk, tagset, (tokens) => {
         if (tokens.length > 1000) at(placeOf(chunk, tokens[0]), () => checkSequenceLength(tokens.length));
         const tags = tokens.map((token, index) => {
           if (purpose.kind === "table" && !purpose.knows(token.form)) {
@@ -61,7 +61,7 @@ export async function readExamples(sources: readonly Source[], purpose: Purpose 
         });
         read += tokens.length;
         examples.push({ forms: tokens.map(({ form }) => form), tags });
-      }
+      });
     }
     if (purpose.kind) checkTagsFit(uses, purpose);
     if (format.layout === "columns") checkForHeading(uses, known);
