@@ -192,7 +192,7 @@ describe("faults", () => {
     ["train a.tok", /--out/],
     ["train a.tok --out ./a.tok", /would replace one of its training files/],
     ["train raw.tok --out m", /^raw.tok: no tagged token/],
-    ["train titled.tsv --out m", /^titled.tsv:1: "Wortart" looks like a heading/],
+
     ["eval raw.tok", /^raw.tok: no tagged token/],
     ["eval a.tok --folds 9", /9 folds need/],
     ["eval a.tok --folds 2 --html a.tok", /would replace/],
@@ -201,7 +201,6 @@ describe("faults", () => {
     const cli = workspace({
       "a.tok": TINY,
       "raw.tok": "The cat and/or dog\n",
-      "titled.tsv": "Wort\tWortart\nEulen\tNN\njagen\tVVFIN\nMäuse\tNN\n",
     });
     expect(cli.run(command)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringMatching(message) });
     expect(cli.read("a.tok")).toBe(TINY);
@@ -325,6 +324,25 @@ describe("eval", () => {
     expect(page).not.toMatch(/<script|<i>|<link|src=|href=/);
     expect(page.match(/<svg/g)).toHaveLength(3);
   });
+});
+
+test("train points out a tag that is another spelling of a commoner one", () => {
+  expect(workspace().run("train --out m", `${TINY}the/D owl/n hunts/V\n`)).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^Wrote m: 9 tokens, 4 tags/),
+    stderr: '<stdin>:3: note: "n" is learnt as a tag of its own, beside "N"\n',
+  });
+});
+
+test("train points out a heading that it takes for a row", () => {
+  const { stderr } = workspace().run("train --out m", "Wort\tWortart\nEulen\tNN\njagen\tVVFIN\nMäuse\tNN\n");
+  expect(stderr).toMatch(/^<stdin>:1: note: "Wortart" .*heading/);
+});
+
+test("an accented tag is one tag, composed or not", () => {
+  const cli = workspace();
+  expect(cli.output("train --out m", "le/DÉT chat/NOM\nun/DE\u0301T chien/NOM\n")).toContain("2 tags");
+  expect(cli.output("tag --model m", "le/DE\u0301T chien")).toBe("le/DE\u0301T chien/NOM");
 });
 
 test("tokenize feeds tag", () => {

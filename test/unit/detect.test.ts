@@ -74,6 +74,8 @@ describe("tags that do not fit the model are not part of the word", () => {
     ["the/DET dog/N barks/VERB", "the=DET dog≠N barks=VERB"],
     ["visit Lisbon/B-LOC today", "visit Lisbon≠B-LOC today"],
     ["the dog/NOUN barks", "the dog≠NOUN barks", { tagset: penn }],
+    ["the dog_SUB barks_VRB now", "the dog≠SUB barks≠VRB now"],
+    ["in_O old Lisbon_B-LOC now", "in=O old Lisbon=B-LOC now", { tagset: entities }],
     ["the dog_NN barks", "the dog≠NN barks"],
     ["le/art chien/nom aboie/verbe", "le≠art chien≠nom aboie≠verbe"],
     ["le_art chien_nom dort_v ._pct\nle chat et/ou moi", "le≠art chien≠nom dort≠v .≠pct ¶ le chat et/ou moi"],
@@ -195,6 +197,7 @@ test.each([
   ["the dog/N ran and a cat/N sat/V", "N V"],
   ["le/art chien/nom ./pct\nle chat/nom et/ou_bien moi", "art nom pct"],
   ["the/at jury/nn ,/, 1/2/cd ./.", ", . at cd nn"],
+  ["học_sinh_N trả_lời câu_hỏi về vệ_sinh của_E thí_sinh ._PUNCT", "E N PUNCT"],
   ["dog/N\nran/V\nfar/Adv\n", "Adv N V"],
   ["a/D dog/N saw/V AC/DC and http://example.org/INDEX there", "D N V"],
 ])("without a model, the tags of %j are %s", (text, tags) => {

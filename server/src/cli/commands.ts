@@ -48,10 +48,12 @@ function sentenceBreak({ text, format }: Chunk): string {
 export async function train(files: string[], flags: Flags & { out: string; credit?: string }): Promise<void> {
   const sources = inputsOf(files, flags);
   checkDestination(flags.out);
+  const warnings: string[] = [];
   const job = { sources, out: flags.out, credit: flags.credit, tags: sources[0].project?.tags };
   const { tokens, tags, heldOutAccuracy } = await withProgress("Training", (progress) =>
-    trainModel(job, progress),
+    trainModel(job, progress, (warning) => warnings.push(warning)),
   );
+  warnings.forEach(warn);
   const accuracy =
     heldOutAccuracy === undefined ? "" : `; held-out accuracy ${(100 * heldOutAccuracy).toFixed(1)}%`;
   console.log(`Wrote ${flags.out}: ${tokens.toLocaleString("en")} tokens, ${tags} tags${accuracy}`);

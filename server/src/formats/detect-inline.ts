@@ -75,11 +75,14 @@ function weigh(lines: string[][], separator: string, tagset: Tagset): Evidence {
   let words = 0;
   /** Suffixes that are tags of the model, or surely meant as tags. */
   let [fitting, meant] = [0, 0];
+  /** Tags of one letter after an unusual separator. */
+  let letters = 0;
   /** Lines that have a suffix on every word, in tags that the model lacks. */
   let foreignLines = 0;
   const others: [stem: string, suffix: string][] = [];
   for (const line of lines) {
     words += line.length;
+    const isJoined = line.every((word) => word.includes(separator));
     let [foreign, suffixed, isTelling] = [0, 0, false];
     for (const word of line) {
       const parts = word.includes(separator) ? splitSuffix(word, separator) : undefined;
@@ -87,9 +90,10 @@ function weigh(lines: string[][], separator: string, tagset: Tagset): Evidence {
       const [stem, suffix] = parts;
       suffixed++;
       if (tagset === Tagset.ANY ? isWellKnownTag(suffix) && looksLikeTag(suffix) : tagset.has(suffix)) {
-        // MAX_NUM, x_X and ._. are no reason to leave the usual separator.
-        const isName = separator !== "/" && (suffix.length < 2 || !/\p{Ll}/u.test(stem));
-        if (!isName || line.every((other) => other.includes(separator))) fitting++;
+        // MAX_NUM, ._. and one x_X are no reason to leave the usual separator.
+        const isName = separator !== "/" && (/^[\p{Lu}\d_]+$/u.test(stem) || !/\p{L}/u.test(suffix));
+        if (separator !== "/" && !isName && suffix.length < 2 && line.length > 1) letters++;
+        else if (!isName || isJoined) fitting++;
         continue;
       }
       const isMeant = isMeantAsTag(stem, suffix, tagset) && (separator === "/" || /\p{Ll}/u.test(stem));
@@ -101,6 +105,7 @@ function weigh(lines: string[][], separator: string, tagset: Tagset): Evidence {
     if (isTelling && line.length > 2 && suffixed === line.length && foreign > line.length / 2) foreignLines++;
   }
 
+  if (letters + fitting > 1 && letters + fitting >= words / 100) fitting += letters;
   const suffixed = fitting + meant + others.length;
   const isThroughout = words > 2 && suffixed > 0.9 * words;
   const capitals = others.filter(([stem, suffix]) => standsOut(stem, suffix));
@@ -117,7 +122,7 @@ function weigh(lines: string[][], separator: string, tagset: Tagset): Evidence {
   const capitalTags =
     foreignLines > 0 ||
     fitting + meant > 0.6 * words ||
-    (separator !== "_" && isTelling && capitals.length >= words / 30) ||
+    (isTelling && capitals.length >= (separator === "_" ? Math.max(2, words / 15) : words / 30)) ||
     (meant > 1 && meant >= words / 30) ||
     recurring(
       capitals.filter(([stem]) => /^\p{Ll}+$/u.test(stem)),

@@ -81,8 +81,7 @@ function detectLayout(
   }
   // Only a table can hold forms with spaces.
   if (isTokenPerLine(words) && share(words, (row) => row.length > 1) > 0.01) return "columns";
-  refuseWhatMayBeColumns(rows, words);
-  return "tok";
+  return layoutOfRegularLines(rows, words);
 }
 
 function isConlluRow(cells: string[]): boolean {
@@ -128,7 +127,7 @@ function hasSpacedColumns(words: string[][], tagset: Tagset): boolean {
   // One line that ends in X is a sentence, and so are lines of symbols such as `A C G T`.
   const isEnough = (cells: string[]): boolean => cells.length > 1 || (width <= 2 && cells[0].length > 2);
   const isBlank = (cells: string[]): boolean =>
-    cells.length > 1 && share(cells, (cell) => cell === "_") > 0.5;
+    count(cells, (cell) => cell === "_") >= Math.max(2, cells.length / 4);
   const areSymbols = words.every((row) => row.every((word) => /^[A-Z]\d*$/.test(word) && word !== "O"));
   if (areSymbols || share(first, (cell) => /\p{L}/u.test(cell) && tagset.tags.includes(cell)) > 0.5)
     return false;
@@ -139,7 +138,8 @@ function hasSpacedColumns(words: string[][], tagset: Tagset): boolean {
   );
 }
 
-function refuseWhatMayBeColumns(rows: string[], words: string[][]): void {
+/** Lines that all have the same few items may be columns with tags that nothing here knows. */
+function layoutOfRegularLines(rows: string[], words: string[][]): Layout {
   const tabbed = rows.map((row) => row.trim().split("\t"));
   const tabs = usualWidth(tabbed);
   if (rows.length > 2 && tabs > 1 && share(tabbed, (cells) => cells.length === tabs) > 0.9) {
@@ -147,17 +147,17 @@ function refuseWhatMayBeColumns(rows: string[], words: string[][]): void {
   }
   const width = usualWidth(words);
   if (width < 2 || width > 5 || words.length < 4 || share(words, (row) => row.length === width) <= 0.9)
-    return;
+    return "tok";
   const firsts = words.map((row) => row[0]);
   const lasts = words.map((row) => row[row.length - 1]);
-  if (share(lasts, (cell) => /[\p{L}\d]/u.test(cell)) <= 0.5) return;
+  if (share(lasts, (cell) => /[\p{L}\d]/u.test(cell)) <= 0.5) return "tok";
   // Sentences do not open with a full stop, and their last words vary as their first ones do.
+  const hasStops = firsts.some((cell) => /^[.,]$/.test(cell));
   const repeats = new Set(lasts).size < lasts.length / 3 && new Set(firsts).size > 2 * new Set(lasts).size;
-  if (
-    firsts.some((cell) => /^[.,]$/.test(cell)) ||
-    lasts.some((cell) => /\p{L}{2}/u.test(cell) && isWellKnownTag(cell)) ||
-    (words.length >= 20 && repeats)
-  ) {
+  if (hasStops && words.length >= 20) return "columns";
+  const hasKnownTag = lasts.some((cell) => /\p{L}{2}/u.test(cell) && isWellKnownTag(cell));
+  if (hasStops || hasKnownTag || (words.length >= 20 && repeats)) {
     throw ambiguity(`every line has ${width} items, which may be words or columns`, "layout");
   }
+  return "tok";
 }

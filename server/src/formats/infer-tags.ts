@@ -9,6 +9,7 @@ interface Use {
   firstStem: string;
   /** Whether it follows more than one stem. */
   recurs: boolean;
+  /** Whether it is in capitals where its stem is not, or follows punctuation. */
   standsOut: boolean;
   /** Whether it stands in a line where every word has a suffix. */
   isAmongTags: boolean;
@@ -31,7 +32,7 @@ export function inferInlineTags(texts: readonly string[], format: Format): strin
         if (
           suffix === "_" ||
           (suffix.endsWith(">") && stem.endsWith("<")) ||
-          (!isAmongTags && isAddress(stem))
+          (isAddress(stem) && !isAmongTags && !format.fullyTagged && !isWellKnownTag(suffix))
         )
           continue;
         let use = uses.get(suffix);
@@ -42,7 +43,7 @@ export function inferInlineTags(texts: readonly string[], format: Format): strin
           );
         use.count++;
         use.recurs ||= stem !== use.firstStem;
-        use.standsOut ||= standsOut(stem, suffix);
+        use.standsOut ||= standsOut(stem, suffix) || /^\p{P}+$/u.test(stem);
         if (isAmongTags && !use.isAmongTags && ++certain > 2 * MAX_TAGS) checkTagCount(certain);
         use.isAmongTags ||= isAmongTags;
         if (!/^\p{Ll}/u.test(suffix)) capitals++;
@@ -50,17 +51,24 @@ export function inferInlineTags(texts: readonly string[], format: Format): strin
     });
   }
   const isThroughout = suffixed > 0.9 * words;
-  const areCapitals = capitals >= 0.6 * suffixed;
+  // Where underscores also join syllables, as in Vietnamese, small suffixes may outnumber the tags.
+  const areCapitals =
+    capitals >= 0.6 * suffixed || (format.separator === "_" && !format.fullyTagged && capitals > 0);
   const isTag = (suffix: string, use: Use): boolean => {
     const isVouchedFor = use.isAmongTags || isThroughout;
     if (isWellKnownTag(suffix) && (suffix.length > 2 || use.standsOut || use.recurs)) return true;
     if (!/^\p{Ll}/u.test(suffix)) {
-      return isVouchedFor || use.standsOut || (use.recurs && (looksLikeTag(suffix) || format.fullyTagged));
+      return (
+        isVouchedFor ||
+        use.standsOut ||
+        (use.recurs && looksLikeTag(suffix)) ||
+        (format.fullyTagged && (use.recurs || !areCapitals))
+      );
     }
     // Among capital tags, a suffix in small letters is part of a word, as in `input/output`, unless all its neighbours are tagged.
     return areCapitals
       ? use.isAmongTags || (isThroughout && use.recurs)
-      : isVouchedFor || use.recurs || suffix.length < 5;
+      : isVouchedFor || use.recurs || use.standsOut || suffix.length < 5;
   };
   const tags = [...uses].filter(([suffix, use]) => isTag(suffix, use)).map(([suffix]) => suffix);
   checkTagCount(tags.length);

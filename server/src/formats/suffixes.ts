@@ -53,7 +53,7 @@ export function isMeantAsTag(stem: string, suffix: string, tagset: Tagset): bool
 
 /** Whether a suffix in capitals follows a stem that is not: `dog/SUBST`, but also `radio/TV`. */
 export function standsOut(stem: string, suffix: string): boolean {
-  return looksLikeTag(suffix) && !/^[\p{Lu}\d]*$/u.test(stem) && !isAddress(stem);
+  return looksLikeTag(suffix) && !/^\d*\p{Lu}[\p{Lu}\d]*$/u.test(stem) && !isAddress(stem);
 }
 
 /** Whether a token that was read as a bare word ends like a tag, as `radio/TV` does, or `dog_NOUN` among slashes. */

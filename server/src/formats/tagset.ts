@@ -9,8 +9,12 @@ export class Tagset {
   private readonly known: Map<string, string>;
 
   constructor(readonly tags: readonly string[]) {
-    this.known = new Map(tags.map((tag) => [tag, tag]));
-    this.longest = tags.reduce((longest, tag) => Math.max(longest, tag.length), 0);
+    // An accented tag is the same tag whether its accents are composed or not.
+    const spellings = ["NFD", "NFC"].flatMap((form) =>
+      tags.map((tag) => [tag.normalize(form), tag] as const),
+    );
+    this.known = new Map([...spellings, ...tags.map((tag) => [tag, tag] as const)]);
+    this.longest = [...this.known.keys()].reduce((longest, tag) => Math.max(longest, tag.length), 0);
   }
 
   has(text: string): boolean {

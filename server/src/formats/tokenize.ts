@@ -43,9 +43,9 @@ const LONGEST_JOINED = 60;
 const IS_ABBREVIATION = new RegExp(String.raw`^(?:${ABBREVIATIONS})\.$`);
 const IS_TITLE = new RegExp(String.raw`^(?:${TITLES}|\p{Lu}|[Nn]o|e\.g|i\.e)\.$`, "u");
 
-// A fixed locale gives the same tokens on every machine.
-const words = new Intl.Segmenter("en", { granularity: "word" });
-const sentences = new Intl.Segmenter("en", { granularity: "sentence" });
+/** Made on first use, since loading their rules would slow the start of every command. */
+const segmenters: Partial<Record<Unit, Intl.Segmenter>> = {};
+type Unit = "word" | "sentence";
 
 /** Splits prose into sentences of tokens, by the conventions of the English Web Treebank. */
 export function tokenize(text: string): string[][] {
@@ -61,7 +61,7 @@ export function looksLikeProse(forms: readonly string[]): boolean {
 }
 
 function tokenizeLine(line: string): string[][] {
-  const starts = new Set(segments(sentences, line).map(({ index }) => index));
+  const starts = new Set(segments("sentence", line).map(({ index }) => index));
   const result: string[][] = [];
   for (const { segment: form, index } of tokensOf(line)) {
     const before = result.at(-1)?.at(-1);
@@ -85,7 +85,7 @@ function tokensOf(line: string): Piece[] {
   let done = 0;
   const addWordsUpTo = (end: number): void => {
     for (const { 0: run, index: runStart } of line.slice(done, end).matchAll(/\S+/g)) {
-      const parts = /^[A-Za-z]+$/.test(run) ? [{ segment: run, index: 0 }] : segments(words, run);
+      const parts = /^[A-Za-z]+$/.test(run) ? [{ segment: run, index: 0 }] : segments("word", run);
       for (const { segment, index } of parts) pieces.push({ segment, index: done + runStart + index });
     }
   };
@@ -108,7 +108,9 @@ function splitJoined(form: string): string[] {
 }
 
 /** Segments in windows, because the segmenter's time grows with the square of its input's length. */
-function segments(segmenter: Intl.Segmenter, text: string): Piece[] {
+function segments(granularity: Unit, text: string): Piece[] {
+  // A fixed locale gives the same tokens on every machine.
+  const segmenter = (segmenters[granularity] ??= new Intl.Segmenter("en", { granularity }));
   const WINDOW = 4096;
   const pieces: Piece[] = [];
   for (let from = 0, size = WINDOW; from < text.length;) {

@@ -18,7 +18,11 @@ type Purpose = Model | { kind?: undefined; tags?: readonly string[] };
 type Uses = Map<string, { count: number; place: string; token: number }>;
 
 /** Reads tagged files to train on or to score against. Any tag counts; the known ones help to find the column. */
-export async function readExamples(sources: readonly Source[], purpose: Purpose = {}): Promise<Example[]> {
+export async function readExamples(
+  sources: readonly Source[],
+  purpose: Purpose = {},
+  warn: (warning: string) => void = () => {},
+): Promise<Example[]> {
   const known = purpose.tags ?? [];
   const examples: Example[] = [];
   const seen = new Set<string>();
@@ -50,8 +54,9 @@ export async function readExamples(sources: readonly Source[], purpose: Purpose 
           if (purpose.kind === "table" && !purpose.knows(token.form)) {
             throw new InputError(`${placeOf(chunk, token)}: ${missingSymbol(token.form)}`);
           }
-          const tag = token.tag ?? token.foreignTag;
-          if (tag === undefined) return tag;
+          const written = token.tag ?? token.foreignTag;
+          if (written === undefined) return written;
+          const tag = uses.has(written) || known.includes(written) ? written : written.normalize();
           const use = uses.get(tag);
           if (use) return (use.count++, tag);
           const place = placeOf(chunk, token);
@@ -64,7 +69,8 @@ export async function readExamples(sources: readonly Source[], purpose: Purpose 
       });
     }
     if (purpose.kind) checkTagsFit(uses, purpose);
-    if (format.layout === "columns") checkForHeading(uses, known);
+    if (format.layout === "columns") likelyHeadings(uses, known).forEach((warning) => warn(warning));
+    if (!purpose.kind) likelySlips(uses, known).forEach((warning) => warn(warning));
   }
   return examples;
 }
@@ -76,15 +82,32 @@ function checkTagsFit(uses: Uses, { tagIndex }: Model): void {
   throw new InputError(`${uses.get(foreign[0])!.place}: ${misfitMessage(foreign)}`);
 }
 
-/** A title or a column name that we do not know would be learnt as a tag. It shows as the one tag that is not in capitals. */
-function checkForHeading(uses: Uses, known: readonly string[]): void {
+/** A title or a column name that we do not know shows as a tag of the first rows alone, and the only one not in capitals. */
+function likelyHeadings(uses: Uses, known: readonly string[]): string[] {
   const odd = [...uses].filter(([tag]) => /\p{Ll}/u.test(tag) && !looksLikeTag(tag) && !known.includes(tag));
-  if (odd.length === 0 || odd.length > uses.size - 2) return;
-  if (!odd.every(([, { count, token }]) => count === 1 && token < 3)) return;
-  const [[tag, { place }]] = odd;
-  throw new InputError(
-    `${place}: ${quote(tag)} looks like a heading and not a tag; remove the row, or name the columns token and tag`,
+  if (odd.length > uses.size - 2 || !odd.every(([, { count, token }]) => count === 1 && token < 3)) return [];
+  return odd.map(
+    ([tag, { place }]) =>
+      `${place}: note: ${quote(tag)} is learnt as a tag; if the row is a heading, remove it`,
   );
+}
+
+/** Training takes any tag, so it points out a rare one that is another spelling of a commoner one. */
+function likelySlips(uses: Uses, known: readonly string[]): string[] {
+  const commonest = new Map<string, string>();
+  return [...uses]
+    .sort(([, a], [, b]) => b.count - a.count)
+    .flatMap(([tag, { count, place }]) => {
+      const key = tag
+        .normalize("NFKC")
+        .toUpperCase()
+        .replace(/(?<=\p{L})[.,]$/u, "");
+      const usual = commonest.get(key);
+      if (usual === undefined) commonest.set(key, tag);
+      if (usual === undefined || known.includes(tag) || count > Math.max(1, uses.get(usual)!.count / 20))
+        return [];
+      return [`${place}: note: ${quote(tag)} is learnt as a tag of its own, beside ${quote(usual)}`];
+    });
 }
 
 function tokensWith(tags: readonly string[], uses: Uses): number {

@@ -22,11 +22,12 @@ export interface TrainJob {
 export async function trainModel(
   { sources, out, tags, credit }: TrainJob,
   onProgress: Progress,
+  warn?: (warning: string) => void,
 ): Promise<TrainResult> {
   if (sources.some(({ path }) => isSameFile(path, out))) {
     throw new InputError(`${out}: the model would replace one of its training files`);
   }
-  const examples = await readExamples(sources, { tags });
+  const examples = await readExamples(sources, { tags }, warn);
   const { data, tokens, heldOutAccuracy } = about(sources, () =>
     train(examples, { tags, credit, onProgress }),
   );

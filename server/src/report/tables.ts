@@ -10,9 +10,10 @@ export function rate(share: number | null | undefined): string {
   return share === null || share === undefined ? "–" : `${(100 * share).toFixed(2)}%`;
 }
 
-export function headline({ accuracy, tokens, sentences, loss, calibration }: Evaluation): string {
+export function headline({ accuracy, tokens, sentences, loss, calibration, spanF1 }: Evaluation): string {
   return (
-    `${rate(accuracy)} of ${count(tokens)} tokens in ${count(sentences)} sentences are right under the ${loss} loss. ` +
+    `${rate(accuracy)} of ${count(tokens)} tokens in ${count(sentences)} ${sentences === 1 ? "sentence" : "sentences"} are right under the ${loss} loss. ` +
+    (spanF1 === undefined ? "" : `Span F1: ${rate(spanF1)}. `) +
     `Calibration error: ${rate(calibration.error)}.`
   );
 }
