@@ -5,14 +5,18 @@ import type { Smoothing } from "./smoothing.js";
 import type { Statistics } from "./statistics.js";
 import type { Entry, Vocabulary } from "./vocabulary.js";
 
-const SLOT_BITS = 17;
+/** The slots start few, since tuning makes many short-lived models. */
+const MIN_SLOTS = 2 ** 9;
+const MAX_SLOTS = 2 ** 17;
 const MAX_CELLS = 2 ** 21;
 /** A slot holds the first nodes of two entries, the second one + 1 so that 0 is a free slot, and their block's offset. */
 const STRIDE = 3;
 
 /** Works out the block of edges between two words, and keeps recent blocks, since most pairs of words recur. */
 export class Edges {
-  private readonly slots: Int32Array;
+  private slots = new Int32Array(STRIDE * MIN_SLOTS);
+  private mask = MIN_SLOTS - 1;
+  private misses = 0;
   private cells = new Float32Array(4096);
   private used = 0;
   /** [codes] Takes the tag's own share out of an edge that leads to it, and divides by the corpus's size. */
@@ -23,7 +27,6 @@ export class Edges {
     private readonly statistics: Statistics,
     private readonly smoothing: Smoothing,
   ) {
-    this.slots = new Int32Array(STRIDE << SLOT_BITS);
     const links = statistics.next[0].counts.reduce((sum, count) => sum + count, 1);
     this.chanceScales = statistics.shares.map((share) => share ** -smoothing.transitionPower / links);
   }
@@ -36,15 +39,12 @@ export class Edges {
   /** Adds the block to the lattice, and returns its offset there. */
   connect(lattice: Lattice, before: Entry, entry: Entry): number {
     const { slots } = this;
+    const slot = this.slotOf(before.first, entry.first + 1);
+    const isKept = slots[slot] === before.first && slots[slot + 1] === entry.first + 1;
+    const offset = isKept
+      ? slots[slot + 2]
+      : this.keep(before.first, entry.first + 1, this.addBlock(before, entry));
     const size = before.size * entry.size;
-    const hash = Math.imul(Math.imul(before.first, 0x85ebca6b) + entry.first, 0x9e3779b1);
-    const slot = STRIDE * (hash >>> (32 - SLOT_BITS));
-    if (slots[slot] !== before.first || slots[slot + 1] !== entry.first + 1) {
-      slots[slot + 2] = this.addBlock(before, entry);
-      slots[slot] = before.first;
-      slots[slot + 1] = entry.first + 1;
-    }
-    const offset = slots[slot + 2];
     const block = lattice.addEdges(size);
     const { edges } = lattice;
     const { cells } = this;
@@ -63,6 +63,30 @@ export class Edges {
   boost(count: number, chance: number): number {
     const root = Math.sqrt(1 + count / (this.smoothing.pairBackoff * Math.sqrt(chance + 1e-12)));
     return root * Math.sqrt(root);
+  }
+
+  private slotOf(from: number, to: number): number {
+    return STRIDE * ((Math.imul(Math.imul(from, 0x85ebca6b) + to, 0x9e3779b1) >>> 15) & this.mask);
+  }
+
+  /** Records a block's offset in place of whatever its slot held, and returns it. */
+  private keep(from: number, to: number, offset: number): number {
+    const slot = this.slotOf(from, to);
+    this.slots[slot] = from;
+    this.slots[slot + 1] = to;
+    this.slots[slot + 2] = offset;
+    if (this.mask < MAX_SLOTS - 1 && ++this.misses > this.mask / 2) this.grow();
+    return offset;
+  }
+
+  private grow(): void {
+    const old = this.slots;
+    this.slots = new Int32Array(4 * old.length);
+    this.mask = 4 * this.mask + 3;
+    this.misses = 0;
+    for (let slot = 0; slot < old.length; slot += STRIDE) {
+      if (old[slot + 1] !== 0) this.keep(old[slot], old[slot + 1], old[slot + 2]);
+    }
   }
 
   private addBlock(before: Entry, entry: Entry): number {

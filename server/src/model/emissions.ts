@@ -23,10 +23,12 @@ export class Emissions {
   /** [tags] */
   readonly masses: Float64Array;
   /** The least mass of a candidate. */
-  floor = 0;
+  private floor = 0;
+  /** Of the tags with just that mass, those after this one are cut. */
+  private lastTied = 0;
   private total = 0;
   private isSeen = false;
-  private readonly kin: Float64Array;
+  private readonly scratch: Float64Array;
   /** [tags] ln p(t). */
   private readonly logShares: Float64Array;
 
@@ -36,7 +38,7 @@ export class Emissions {
     private readonly taught: Uint8Array,
   ) {
     this.masses = new Float64Array(statistics.lexicon.tagCount);
-    this.kin = new Float64Array(statistics.lexicon.tagCount);
+    this.scratch = new Float64Array(statistics.lexicon.tagCount);
     this.logShares = statistics.shares.subarray(FIRST_TAG).map(Math.log);
   }
 
@@ -66,9 +68,12 @@ export class Emissions {
     }
     this.total = total;
     this.floor = best * CUT;
-    if (masses.length <= MAX_CANDIDATES) return;
-    const passing = masses.filter((mass) => mass >= this.floor);
-    if (passing.length > MAX_CANDIDATES) this.floor = passing.sort()[passing.length - MAX_CANDIDATES];
+    this.lastTied = masses.length;
+    if (masses.length > MAX_CANDIDATES) this.limitCandidates();
+  }
+
+  isCandidate(tag: number): boolean {
+    return this.masses[tag] > this.floor || (this.masses[tag] === this.floor && tag <= this.lastTied);
   }
 
   weight(tag: number): number {
@@ -79,8 +84,21 @@ export class Emissions {
       : Math.exp(unseenPower * (logShare - unseenPriorPower * this.logShares[tag]));
   }
 
+  private limitCandidates(): void {
+    const { masses, scratch: passing } = this;
+    let count = 0;
+    for (let tag = 0; tag < masses.length; tag++)
+      if (masses[tag] >= this.floor) passing[count++] = masses[tag];
+    if (count <= MAX_CANDIDATES) return;
+    const kept = passing.subarray(0, count).sort().subarray(-MAX_CANDIDATES);
+    this.floor = kept[0];
+    this.lastTied = -1;
+    for (let tie = 0; kept[tie] === this.floor; tie++)
+      this.lastTied = masses.indexOf(this.floor, this.lastTied + 1);
+  }
+
   private addKin(word: number, count: number, guessed: Float64Array, kinCount: number): void {
-    const { masses, kin } = this;
+    const { masses, scratch: kin } = this;
     const { kinship, lexicon } = this.statistics;
     const { first, columns, counts } = lexicon.table;
     const others = kinship.columns[1];

@@ -151,12 +151,12 @@ export class Vocabulary {
     const word = this.describe(spelling, isUnsure);
     emissions.load(word);
     // In a span tagset, a cut could leave a confirmed tag with no legal neighbour.
-    const floor = this.scheme === "none" ? emissions.floor : 0;
+    const keepsAll = this.scheme !== "none";
     const first = this.nodes;
     for (let tag = 0; tag < emissions.masses.length; tag++) {
-      const mass = emissions.masses[tag];
-      if (mass >= floor || tag === confirmed)
-        this.addNode(word.groups, tag + FIRST_TAG, emissions.weight(tag), mass);
+      if (keepsAll || emissions.isCandidate(tag) || tag === confirmed) {
+        this.addNode(word.groups, tag + FIRST_TAG, emissions.weight(tag), emissions.masses[tag]);
+      }
     }
     return { id: word.id, first, size: this.nodes - first, casing: word.casing, groups: word.groups };
   }

@@ -31,6 +31,8 @@ export interface Spelling {
 
 /** Undoes what tokenisers and word processors do to a form. This is for look-up only: files keep their text. */
 export function spell(form: string): Spelling {
+  // The empty key is the sentence boundary's.
+  if (form === "") return spell(" ");
   let isPlain = true;
   let hasCapital = false;
   for (let index = 0; index < form.length && isPlain; index++) {
@@ -107,7 +109,7 @@ export function shapeOf(key: string): number {
 /** Whether the key ends in a script that writes a syllable with one character, so that its stems and endings are short. */
 export function isSyllabic(key: string): boolean {
   const code = key.charCodeAt(key.length - 1);
-  const kind = code < 128 ? Kind.Latin : kindOf(code);
+  const kind = code >= 128 ? kindOf(code) : Kind.Latin;
   return kind === Kind.Han || kind === Kind.Hangul;
 }
 

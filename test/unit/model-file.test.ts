@@ -1,0 +1,137 @@
+import { readFileSync, statSync } from "node:fs";
+import { gunzipSync, gzipSync } from "node:zlib";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { InputError } from "../../server/src/errors.js";
+import { LOSSES } from "../../server/src/hmm/decoders.js";
+import { decodeModel, encodeModel } from "../../server/src/model/model-file.js";
+import { train } from "../../server/src/model/train.js";
+import { Tagger } from "../../server/src/tagger/tagger.js";
+
+/** The fixture was trained on these, with the credit "Tagsure's tests". It is never rebuilt: old files must stay readable. */
+const SENTENCES = [
+  "The/DET baker/NOUN walked/VERB slowly/ADV ./PUNCT",
+  "A/DET well-fed/ADJ painter/NOUN talked/VERB to/ADP Anna/PROPN ./PUNCT",
+  "Bakers/NOUN paint/VERB the/DET old/ADJ walls/NOUN quickly/ADV ./PUNCT",
+  "The/DET paint/NOUN dried/VERB in/ADP 12/NUM hours/NOUN ./PUNCT",
+  "Omar/PROPN jumped/VERB over 3/NUM cafés/NOUN ./PUNCT",
+];
+const SIGNATURE = Buffer.from("tagsure-model 1\n");
+const FIXTURE = readFileSync("test/fixtures/model-v1.tagsure");
+const BODY = gunzipSync(FIXTURE.subarray(SIGNATURE.length));
+
+const packed = (body) => Buffer.concat([SIGNATURE, gzipSync(body)]);
+
+function withHeader(change) {
+  const end = BODY.indexOf("\n");
+  const header = JSON.parse(BODY.toString("utf8", 0, end));
+  return packed(
+    Buffer.concat([Buffer.from(JSON.stringify({ ...header, ...change(header) })), BODY.subarray(end)]),
+  );
+}
+
+test("a model comes back from its file unchanged", () => {
+  const examples = SENTENCES.map((line) => line.split(" ").map((word) => word.split("/"))).map((words) => ({
+    forms: words.map(([form]) => form),
+    tags: words.map(([, tag]) => tag),
+  }));
+  const { data } = train(examples, { credit: "Zoë\nand others" });
+  expect(decodeModel(Buffer.from(encodeModel(data))).data).toEqual(data);
+});
+
+test("a version 1 file gives the tags and posteriors that it gave when it was made", () => {
+  const tagger = new Tagger(decodeModel(FIXTURE));
+  const forms = "The ill-fed walker painted 40 walls softly . anna talks to Painters".split(" ");
+  const { tags, posteriors } = tagger
+    .load(tagger.sequenceOf(forms.map((form) => ({ form }))))
+    .decode("sequence", 1);
+  expect(tags.map((tag, token) => `${tag} ${posteriors[token].toFixed(3)}`).join(", ")).toMatchInlineSnapshot(
+    `"DET 0.999, ADJ 0.983, NOUN 0.906, VERB 0.784, NUM 0.429, NOUN 0.978, ADV 0.933, PUNCT 0.939, PROPN 0.480, VERB 0.713, ADP 0.944, PROPN 0.410"`,
+  );
+});
+
+test.each(["en-upos", "en-xpos"])("%s is under 3 MB and carries its credit", (name) => {
+  const path = `models/${name}.tagsure`;
+  expect(statSync(path).size).toBeLessThan(3_000_000);
+  expect(decodeModel(readFileSync(path)).data.credit).toMatch(/UD_English-EWT.*CC BY-SA 4\.0/);
+});
+
+test("a table model may have comments and a byte-order mark", () => {
+  const text = `\uFEFF// A coin.
+    {"format":"tagsure-table","version":1,"states":["H"],"symbols":["s"],"start":[1],"transition":[[1]],"emission":[[1]],}`;
+  expect(decodeModel(Buffer.from(text))).toMatchObject({ kind: "table", tags: ["H"] });
+});
+
+test.each([
+  ["an empty file", Buffer.alloc(0), "not a Tagsure model"],
+  ["a corpus", Buffer.from(SENTENCES[0]), "not a Tagsure model"],
+  ["other JSON", Buffer.from('{"name":"x"}'), "format: missing"],
+  ["a newer model", Buffer.from("tagsure-model 2\n..."), "version 2, which is newer"],
+  ["a newer table", Buffer.from('{"format":"tagsure-table","version":7}'), "version 7, which is newer"],
+  ["a file cut short", FIXTURE.subarray(0, -1), "damaged or cut short"],
+  ["a flipped bit", Buffer.from(FIXTURE.map((byte, index) => (index === 500 ? byte ^ 1 : byte))), "damaged"],
+  ["a body cut short", packed(BODY.subarray(0, -4)), "damaged (wrong size)"],
+  ["too few words", withHeader(({ keys }) => ({ keys: keys.slice(0, 3) })), "do not fit together"],
+  ["a word twice", withHeader(({ keys }) => ({ keys: keys.with(2, keys[1]) })), "not a sorted list"],
+  [
+    "a wild exponent",
+    withHeader(({ smoothing }) => ({ smoothing: { ...smoothing, nextPower: 500 } })),
+    "out of range",
+  ],
+  [
+    "a gzip bomb",
+    Buffer.concat([SIGNATURE, ...Array(300).fill(gzipSync(Buffer.alloc(2 ** 20)))]),
+    "larger than 256 MB",
+  ],
+])("%s is refused by name", (_, file, message) => {
+  expect(() => decodeModel(file)).toThrow(
+    expect.objectContaining({ name: "InputError", message: expect.stringContaining(message) }),
+  );
+});
+
+describe("a damaged file is refused or gives a working model", () => {
+  /** Returns whether the file was accepted. */
+  function check(file) {
+    let model;
+    try {
+      model = decodeModel(file);
+    } catch (error) {
+      if (error instanceof InputError) return false;
+      throw error;
+    }
+    const tagger = new Tagger(model);
+    const forms = "The baker walked slowly . paint the Unseen 7".split(" ");
+    tagger.load({ forms, confirmed: forms.map((_, token) => (token === 2 ? 0 : -1)) });
+    const posteriors = [
+      ...LOSSES.flatMap((loss) => tagger.decode(loss, 0.5).posteriors),
+      tagger.openMarginals(true)(2)[0].probability,
+    ];
+    expect(posteriors.filter((value) => !(value > 0 && value <= 1 + 1e-9))).toEqual([]);
+    return true;
+  }
+
+  function damaged(bytes, seed, numRuns) {
+    const changes = fc.array(fc.tuple(fc.nat(bytes.length - 1), fc.oneof(fc.nat(255), fc.nat(8))), {
+      minLength: 1,
+      maxLength: 3,
+    });
+    return fc.sample(fc.noBias(changes), { seed, numRuns }).map((list) => {
+      const copy = Buffer.from(bytes);
+      for (const [index, byte] of list) copy[index] = byte;
+      return copy;
+    });
+  }
+
+  test("cut at any length", () => {
+    expect([...FIXTURE.keys()].filter((length) => check(FIXTURE.subarray(0, length)))).toEqual([]);
+  });
+
+  test("with bytes of the file changed", () => {
+    expect(damaged(FIXTURE, 1, 500).filter(check).length).toBeLessThan(25);
+  });
+
+  test("with bytes of the body changed, behind a sound checksum", () => {
+    const accepted = damaged(BODY, 2, 1500).map(packed).filter(check).length;
+    expect([accepted > 100, accepted < 1400]).toEqual([true, true]);
+  });
+});
