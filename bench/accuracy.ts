@@ -1,0 +1,107 @@
+// Accuracy and calibration beside python-crfsuite: node scripts/bench.mjs accuracy TREEBANK_FOLDER [--dev]
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { LOSSES } from "../server/src/hmm/decoders.js";
+import type { Example } from "../server/src/model/model.js";
+import { recogniseScheme, spansOf } from "../server/src/model/tags.js";
+import { train } from "../server/src/model/train.js";
+import { TrainedModel } from "../server/src/model/trained-model.js";
+import { evaluate } from "../server/src/tagger/evaluate.js";
+import { type Evaluation, summarise } from "../server/src/tagger/scores.js";
+import { benchArguments, percentage, readTreebank } from "./accuracy.data.js";
+import { printTable } from "./measure.js";
+import { peersPython } from "./peers.js";
+
+interface Task {
+  name: string;
+  train: Example[];
+  test: Example[];
+}
+
+interface Result {
+  evaluation: Evaluation;
+  seconds: number;
+}
+
+const MAP = { loss: "sequence", lambda: 1 } as const;
+// The benchmark runs from dist/bench/.
+const PEER = join(__dirname, "../../bench/crfsuite_peer.py");
+
+function tasksOf(folder: string, part: string): Task[] {
+  const task = (name: string, treebank: string, column = 4): Task => ({
+    name,
+    train: readTreebank(folder, `${treebank}-ud-train.conllu`, column),
+    test: readTreebank(folder, `${treebank}-ud-${part}.conllu`, column),
+  });
+  const entities = (name: string): Example[] => readTreebank(folder, `en_ewt-ud-${name}.iob2`, 3);
+  const english = task("English UPOS", "en_ewt");
+  const unbroken = {
+    forms: english.test.flatMap(({ forms }) => forms),
+    tags: english.test.flatMap(({ tags }) => tags),
+  };
+  return [
+    english,
+    task("English XPOS", "en_ewt", 5),
+    task("French", "fr_sequoia"),
+    task("Wolof", "wo_wtb"),
+    task("Vietnamese", "vi_vtb"),
+    ...(part === "test"
+      ? [{ name: "Entities (span F1)", train: entities("dev"), test: entities("test") }]
+      : []),
+    {
+      ...english,
+      name: "English UPOS, 200 sentences",
+      train: english.train.filter((_, index) => index % 62 === 0).slice(0, 200),
+    },
+    { ...english, name: "English UPOS, one sequence", test: [unbroken] },
+  ];
+}
+
+function runTagsure(task: Task): Result {
+  const start = performance.now();
+  const { data } = train(task.train);
+  const seconds = (performance.now() - start) / 1000;
+  return { evaluation: evaluate(new TrainedModel(data), task.test, MAP), seconds };
+}
+
+function runCrfsuite(task: Task): Result {
+  const output = execFileSync(peersPython(), [PEER, "score"], {
+    input: JSON.stringify(task),
+    maxBuffer: 2 ** 28,
+  });
+  const peer = JSON.parse(output.toString()) as { seconds: number; tags: string[][]; posteriors: number[][] };
+  const hasSpans = recogniseScheme([...new Set(peer.tags.flat())], () => 0) !== "none";
+  const outcomes = task.test.map(({ tags: gold }, sentence) => {
+    const tags = peer.tags[sentence];
+    const [goldSpans, spans] = [gold, tags].map((each) => (hasSpans ? spansOf(each) : new Set<string>()));
+    const score = {
+      right: tags.filter((tag, token) => tag === gold[token]).length,
+      impossible: false,
+      spans: spans.size,
+      rightSpans: [...spans].filter((span) => goldSpans.has(span)).length,
+    };
+    const tokens = tags.map((tag, token) => ({
+      gold: gold[token]!,
+      tag,
+      posterior: peer.posteriors[sentence][token],
+      known: true,
+    }));
+    return { tokens, goldSpans: goldSpans.size, byLoss: LOSSES.map(() => score) };
+  });
+  return { evaluation: summarise(outcomes, MAP), seconds: peer.seconds };
+}
+
+const MEASURES: [string, (result: Result) => string][] = [
+  ["Accuracy, %", ({ evaluation }) => percentage(evaluation.spanF1 ?? evaluation.accuracy)],
+  ["Calibration error, %", ({ evaluation }) => percentage(evaluation.calibration.error)],
+  ["Errors in the least sure 10%, %", ({ evaluation }) => percentage(evaluation.review[10].caught ?? 0, 1)],
+  ["Training, s", ({ seconds }) => seconds.toFixed(1)],
+];
+
+const { folder, part } = benchArguments("accuracy");
+const rows = tasksOf(folder, part).map((task) => {
+  console.error(`${task.name}...`);
+  const [ours, theirs] = [runTagsure(task), runCrfsuite(task)];
+  return [task.name, ...MEASURES.map(([, show]) => `${show(ours)} (${show(theirs)})`)];
+});
+printTable([`Tagsure (CRFsuite) on ${part}`, ...MEASURES.map(([name]) => name)], rows);

@@ -1,0 +1,90 @@
+import { OPEN } from "../server/src/hmm/lattice.js";
+import { Tally } from "../server/src/model/counts.js";
+import type { Example } from "../server/src/model/model.js";
+import { adapt } from "../server/src/model/train.js";
+import { type TrainedData, TrainedModel } from "../server/src/model/trained-model.js";
+import { Tagger } from "../server/src/tagger/tagger.js";
+import { tokensOf } from "./accuracy.data.js";
+
+export type Order = "least sure first" | "reading order";
+
+interface Sentence {
+  gold: Example;
+  written: (string | undefined)[];
+  receipt: number[];
+  right: number;
+  /** The open token with the lowest posterior, and that posterior; Infinity when all are confirmed. */
+  leastSure: number;
+  lowest: number;
+}
+
+/** A file under review, in which the gold tags play the annotator. */
+export class Session {
+  decisions = 0;
+  readonly tokens: number;
+  private right = 0;
+  private tagger: Tagger;
+  private readonly tally = new Tally();
+  private readonly sentences: Sentence[];
+
+  constructor(
+    private readonly base: TrainedData,
+    gold: readonly Example[],
+  ) {
+    this.tokens = tokensOf(gold);
+    this.tagger = new Tagger(new TrainedModel(base));
+    this.sentences = gold.map((example) => ({
+      gold: example,
+      written: example.forms.map(() => undefined),
+      receipt: [],
+      right: 0,
+      leastSure: 0,
+      lowest: 0,
+    }));
+    for (const sentence of this.sentences) this.decode(sentence);
+  }
+
+  get model(): TrainedModel {
+    return this.tagger.model as TrainedModel;
+  }
+
+  /** The share of the file's tokens, confirmed or not, that show the right tag. */
+  get accuracy(): number {
+    return this.right / this.tokens;
+  }
+
+  /** Confirms one token's gold tag, and decodes its sentence again. */
+  decide(order: Order): void {
+    const inOrder = order === "reading order";
+    const sentence = inOrder
+      ? this.sentences.find(({ lowest }) => lowest < Infinity)!
+      : this.sentences.reduce((least, next) => (next.lowest < least.lowest ? next : least));
+    const token = inOrder ? sentence.written.indexOf(undefined) : sentence.leastSure;
+    sentence.written[token] = sentence.gold.tags[token];
+    this.tally.remove(sentence.receipt);
+    sentence.receipt = this.tally.add({ forms: sentence.gold.forms, tags: sentence.written });
+    this.decisions++;
+    this.decode(sentence);
+  }
+
+  /** Adapts the base model to the tags that are confirmed so far, and decodes the file again. */
+  learn(): void {
+    this.tagger = new Tagger(new TrainedModel(adapt(this.base, [], [this.tally.snapshot()])));
+    for (const sentence of this.sentences) this.decode(sentence);
+  }
+
+  private decode(sentence: Sentence): void {
+    const { gold, written } = sentence;
+    const confirmed = written.map((tag) =>
+      tag === undefined ? OPEN : (this.model.tagIndex.get(tag) ?? OPEN),
+    );
+    const { tags, posteriors } = this.tagger.load({ forms: gold.forms, confirmed }).decode("sequence", 1);
+    this.right -= sentence.right;
+    this.right += sentence.right = tags.filter(
+      (tag, token) => (written[token] ?? tag) === gold.tags[token],
+    ).length;
+    const open = posteriors.map((posterior, token) => (written[token] === undefined ? posterior : Infinity));
+    sentence.lowest = Math.min(...open);
+    sentence.leastSure = open.indexOf(sentence.lowest);
+  }
+}
