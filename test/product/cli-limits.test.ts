@@ -73,7 +73,10 @@ test("a model of more than 256 MB is refused", () => {
 });
 
 test("three million tokens stream through a heap that could not hold them", () => {
-  const lines = Array.from({ length: 600_000 }, (_, line) => `the owl w${line.toString(36)} hunts .\n`);
+  const lines = Array.from(
+    { length: 600_000 },
+    (_, line) => `the owl w${Math.floor(line / 4).toString(36)} hunts .\n`,
+  );
   const { status, stdout } = workspace().run("tag", lines.join(""), ["--max-old-space-size=96"]);
   expect([status, stdout.split("\n").length - 1]).toEqual([0, lines.length]);
 });

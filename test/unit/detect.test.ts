@@ -198,6 +198,8 @@ test.each([
   ["le/art chien/nom ./pct\nle chat/nom et/ou_bien moi", "art nom pct"],
   ["the/at jury/nn ,/, 1/2/cd ./.", ", . at cd nn"],
   ["học_sinh_N trả_lời câu_hỏi về vệ_sinh của_E thí_sinh ._PUNCT", "E N PUNCT"],
+  ["the dose/NOUN is 5 mg/kg or 2 g/l", "NOUN"],
+  [`a radio/TV set ${"and so on ".repeat(20)}`, ""],
   ["dog/N\nran/V\nfar/Adv\n", "Adv N V"],
   ["a/D dog/N saw/V AC/DC and http://example.org/INDEX there", "D N V"],
 ])("without a model, the tags of %j are %s", (text, tags) => {

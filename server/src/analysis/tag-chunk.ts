@@ -96,24 +96,20 @@ export function keepsLayout(output: Output, { format }: Pick<Chunk, "format">): 
   return output === "same" || (output === "conllu" && format.layout === "conllu");
 }
 
-/** JSON has no infinity, so the logarithm of an impossible sequence comes out as null. */
+/** Built as text, since an object for each token's marginals would cost more than decoding them. */
 function toJsonLine(tagger: Tagger, line: number, tokens: Token[], decoding: Decoding): string {
-  const record = {
-    line,
-    tokens: tokens.map(({ form, tag }, index) => ({
-      form,
-      tag: decoding.tags[index] ?? null,
-      confirmed: tag !== undefined,
-      posterior: decoding.posteriors[index],
-      marginals: Object.fromEntries(
-        tagger.marginals(index).map(({ tag, probability }) => [tag, probability]),
-      ),
-    })),
-    logProbability: decoding.logProbability,
-    logLikelihood: tagger.logLikelihood(),
-    expectedLoss: decoding.expectedLoss,
-  };
-  return `${JSON.stringify(record)}\n`;
+  const json = JSON.stringify;
+  const entries = tokens.map(({ form, tag }, index) => {
+    const marginals = tagger.marginals(index).map(({ tag, probability }) => `${json(tag)}:${probability}`);
+    return (
+      `{"form":${json(form)},"tag":${json(decoding.tags[index] ?? null)},"confirmed":${tag !== undefined},` +
+      `"posterior":${decoding.posteriors[index]},"marginals":{${marginals.join(",")}}}`
+    );
+  });
+  // JSON has no infinity, so the logarithm of an impossible sequence comes out as null.
+  const { logProbability, expectedLoss } = decoding;
+  const totals = json({ logProbability, logLikelihood: tagger.logLikelihood(), expectedLoss });
+  return `{"line":${line},"tokens":[${entries.join(",")}],${totals.slice(1)}\n`;
 }
 
 function misfitMessage(

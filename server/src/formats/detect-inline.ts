@@ -118,12 +118,12 @@ function weigh(lines: string[][], separator: string, tagset: Tagset): Evidence {
     (foreignLines > 0 && small.length > capitals.length) ||
     (isThroughout &&
       (isSmallTagset || fitting < suffixed / 2 || meant + capitals.length >= Math.max(5, words / 20)));
-  const isTelling = capitals.length > 1 || capitals.some(([, suffix]) => suffix.length > 3);
+  const marked = capitals.length + meant;
+  const isTelling = marked > 1 || capitals.some(([, suffix]) => suffix.length > 3);
   const capitalTags =
     foreignLines > 0 ||
     fitting + meant > 0.6 * words ||
-    (isTelling && capitals.length >= (separator === "_" ? Math.max(2, words / 15) : words / 30)) ||
-    (meant > 1 && meant >= words / 30) ||
+    (isTelling && marked >= (separator === "_" ? Math.max(2, words / 15) : words / 30)) ||
     recurring(
       capitals.filter(([stem]) => /^\p{Ll}+$/u.test(stem)),
       3,

@@ -5,72 +5,86 @@ import type { Format } from "./sentence.js";
 import { isAddress, isWellKnownTag, looksLikeTag, splitSuffix, standsOut } from "./suffixes.js";
 
 interface Use {
+  suffix: string;
   count: number;
   firstStem: string;
   /** Whether it follows more than one stem. */
   recurs: boolean;
   /** Whether it is in capitals where its stem is not, or follows punctuation. */
   standsOut: boolean;
-  /** Whether it stands in a line where every word has a suffix. */
+  /** Whether it stands in a line where nearly every word has a suffix. */
   isAmongTags: boolean;
 }
 
 /** The tags of an inline file that no model vouches for: the suffixes that it uses as tags. */
 export function inferInlineTags(texts: readonly string[], format: Format): string[] {
+  const { uses, words } = gatherUses(texts, format);
+  const tokensOf = (some: Use[]): number => some.reduce((sum, { count }) => sum + count, 0);
+  const suffixed = tokensOf(uses);
+  const isThroughout = suffixed > 0.9 * words;
+  // Underscores also join syllables, as in Vietnamese, so a line full of them proves little.
+  const joinsWords = format.separator === "_";
+  const isSure = ({ suffix, isAmongTags, recurs, count }: Use): boolean =>
+    (isAmongTags && !(joinsWords && isSmall(suffix))) ||
+    (suffix.length > 2 && isWellKnownTag(suffix)) ||
+    (recurs && count > 2 && looksLikeTag(suffix));
+  // An untagged file has a few words such as `mg/kg` and `radio/TV`.
+  if (suffixed < words / 30 && !uses.some(isSure)) return [];
+
+  const small = uses.filter(({ suffix }) => isSmall(suffix));
+  const hasSmallTags = format.fullyTagged || small.some(isSure);
+  const areCapitals = tokensOf(small) <= 0.4 * suffixed || (joinsWords && !hasSmallTags);
+  const isTag = ({ suffix, isAmongTags, standsOut, recurs }: Use): boolean => {
+    if (isWellKnownTag(suffix) && (suffix.length > 2 || standsOut || recurs)) return true;
+    // Among capital tags, a suffix in small letters is part of a word, as in `input/output`, unless its neighbours are tagged.
+    if (isSmall(suffix) && areCapitals)
+      return (isAmongTags && (!joinsWords || format.fullyTagged)) || (isThroughout && recurs);
+    if (isAmongTags || isThroughout) return true;
+    if (isSmall(suffix)) return hasSmallTags && (recurs || standsOut || suffix.length < 5);
+    return standsOut || (recurs && looksLikeTag(suffix)) || (format.fullyTagged && (recurs || !areCapitals));
+  };
+  const tags = uses.filter(isTag).map(({ suffix }) => suffix);
+  checkTagCount(tags.length);
+  return tags;
+}
+
+function gatherUses(texts: readonly string[], format: Format): { uses: Use[]; words: number } {
   const uses = new Map<string, Use>();
-  let [words, suffixed, capitals, certain] = [0, 0, 0, 0];
+  let words = 0;
+  let certain = 0;
+  const add = (stem: string, suffix: string, isAmongTags: boolean): void => {
+    const isMarkup = suffix.endsWith(">") && stem.endsWith("<");
+    const isPath = !isAmongTags && !format.fullyTagged && isAddress(stem) && !isWellKnownTag(suffix);
+    if (suffix === "_" || isMarkup || isPath) return;
+    const use = uses.get(suffix) ?? {
+      suffix,
+      count: 0,
+      firstStem: stem,
+      recurs: false,
+      standsOut: false,
+      isAmongTags: false,
+    };
+    if (use.count++ === 0) uses.set(suffix, use);
+    use.recurs ||= stem !== use.firstStem;
+    use.standsOut ||= standsOut(stem, suffix) || /^\p{P}+$/u.test(stem);
+    // A file far past the limit is refused without being read to its end.
+    if (isAmongTags && !use.isAmongTags && ++certain > 2 * MAX_TAGS) checkTagCount(certain);
+    use.isAmongTags ||= isAmongTags;
+  };
   for (const text of texts) {
     forEachLine(text, (start, end) => {
       const line = wordsOf(text.slice(start, end));
       const parts = line
         .map((word) => splitSuffix(word, format.separator))
         .filter((part) => part !== undefined);
-      const isAmongTags = parts.length > 1 && parts.length >= 0.9 * line.length;
       words += line.length;
-      suffixed += parts.length;
-      for (const [stem, suffix] of parts) {
-        if (
-          suffix === "_" ||
-          (suffix.endsWith(">") && stem.endsWith("<")) ||
-          (isAddress(stem) && !isAmongTags && !format.fullyTagged && !isWellKnownTag(suffix))
-        )
-          continue;
-        let use = uses.get(suffix);
-        if (!use)
-          uses.set(
-            suffix,
-            (use = { count: 0, firstStem: stem, recurs: false, standsOut: false, isAmongTags: false }),
-          );
-        use.count++;
-        use.recurs ||= stem !== use.firstStem;
-        use.standsOut ||= standsOut(stem, suffix) || /^\p{P}+$/u.test(stem);
-        if (isAmongTags && !use.isAmongTags && ++certain > 2 * MAX_TAGS) checkTagCount(certain);
-        use.isAmongTags ||= isAmongTags;
-        if (!/^\p{Ll}/u.test(suffix)) capitals++;
-      }
+      for (const [stem, suffix] of parts)
+        add(stem, suffix, parts.length > 1 && parts.length >= 0.9 * line.length);
     });
   }
-  const isThroughout = suffixed > 0.9 * words;
-  // Where underscores also join syllables, as in Vietnamese, small suffixes may outnumber the tags.
-  const areCapitals =
-    capitals >= 0.6 * suffixed || (format.separator === "_" && !format.fullyTagged && capitals > 0);
-  const isTag = (suffix: string, use: Use): boolean => {
-    const isVouchedFor = use.isAmongTags || isThroughout;
-    if (isWellKnownTag(suffix) && (suffix.length > 2 || use.standsOut || use.recurs)) return true;
-    if (!/^\p{Ll}/u.test(suffix)) {
-      return (
-        isVouchedFor ||
-        use.standsOut ||
-        (use.recurs && looksLikeTag(suffix)) ||
-        (format.fullyTagged && (use.recurs || !areCapitals))
-      );
-    }
-    // Among capital tags, a suffix in small letters is part of a word, as in `input/output`, unless all its neighbours are tagged.
-    return areCapitals
-      ? use.isAmongTags || (isThroughout && use.recurs)
-      : isVouchedFor || use.recurs || use.standsOut || suffix.length < 5;
-  };
-  const tags = [...uses].filter(([suffix, use]) => isTag(suffix, use)).map(([suffix]) => suffix);
-  checkTagCount(tags.length);
-  return tags;
+  return { uses: [...uses.values()], words };
+}
+
+function isSmall(suffix: string): boolean {
+  return /^\p{Ll}/u.test(suffix);
 }
