@@ -52,7 +52,7 @@ export default defineConfig(
   { languageOptions: { globals: globals.node } },
   { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   {
-    files: ["test/editor/**", "scripts/screenshots.mjs"],
+    files: ["test/editor/**", "test/support/workbench.mjs"],
     languageOptions: { globals: { ...globals.browser, ...globals.mocha } },
   },
   {

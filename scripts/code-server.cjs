@@ -1,6 +1,6 @@
 // Runs real VS Code without a desktop: code-server on the loopback address, and Chromium to look at it.
 const { execFileSync, spawn } = require("node:child_process");
-const { mkdirSync, mkdtempSync, rmSync, writeFileSync } = require("node:fs");
+const { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } = require("node:fs");
 const { tmpdir } = require("node:os");
 const { delimiter, dirname, join } = require("node:path");
 const { pathToFileURL } = require("node:url");
@@ -16,7 +16,12 @@ const QUIET_SETTINGS = {
 };
 
 /** Starts code-server with a clean profile that holds only `extensions` and `settings`. */
-async function startCodeServer({ extensions = [], settings = {}, asksForTrust = false } = {}) {
+async function startCodeServer({
+  extensions = [],
+  settings = {},
+  asksForTrust = false,
+  flags: extra = [],
+} = {}) {
   const program = tools.codeServer();
   const profile = mkdtempSync(join(tmpdir(), "tagsure-profile-"));
   mkdirSync(join(profile, "data", "User"), { recursive: true });
@@ -39,7 +44,11 @@ async function startCodeServer({ extensions = [], settings = {}, asksForTrust = 
     PATH: dirname(program) + delimiter + process.env.PATH,
     EXTENSIONS_GALLERY: "{}",
   };
-  for (const vsix of extensions) execFileSync(program, [...folders, "--install-extension", vsix], { env });
+  for (const vsix of extensions) {
+    // Its launcher splits arguments at spaces, which the profile's path does not have.
+    copyFileSync(vsix, join(profile, "next.vsix"));
+    execFileSync(program, [...folders, "--install-extension", join(profile, "next.vsix")], { env });
+  }
 
   const flags = [
     "--bind-addr",
@@ -49,7 +58,7 @@ async function startCodeServer({ extensions = [], settings = {}, asksForTrust = 
     "--disable-proxy",
   ];
   if (!asksForTrust) flags.push("--disable-workspace-trust");
-  const child = spawn(program, [...folders, ...flags], {
+  const child = spawn(program, [...folders, ...flags, ...extra], {
     env,
     detached: true,
     stdio: ["ignore", "pipe", "ignore"],

@@ -1,10 +1,10 @@
 // Builds the extension and opens it on a copy of the examples: in VS Code, or in code-server where there is none.
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { cpSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { startCodeServer } from "./code-server.cjs";
-import { desktopCode } from "./tools.cjs";
+import { browserOpener, desktopCode } from "./tools.cjs";
 
 execFileSync(process.execPath, [process.env.npm_execpath, "run", "--silent", "package"], {
   stdio: ["ignore", "ignore", 2],
@@ -27,5 +27,8 @@ if (code) {
   console.log(
     `Open this in a browser; it has no password, and listens on this machine only. Ctrl+C stops it.\n`,
   );
-  console.log(addressOf(folder, { openFile: example }));
+  const address = addressOf(folder, { openFile: example });
+  console.log(address);
+  const opener = browserOpener();
+  if (opener) spawn(opener, [address], { stdio: "ignore" });
 }

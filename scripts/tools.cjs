@@ -46,6 +46,8 @@ function chromium() {
 
 module.exports = {
   chromium,
+  browserOpener: () =>
+    process.platform === "darwin" ? find("open") : process.env.DISPLAY && find("xdg-open"),
   desktopCode: () => find("code", "codium"),
   codeServer: () => fromCondaForge("code-server", ["code-server"], "code-server"),
   neovim: () => fromCondaForge("nvim", ["nvim"], "nvim"),

@@ -67,6 +67,7 @@ export async function exportFile(server: Server): Promise<void> {
   if (!scope) return;
   const path = document.uri.path.replace(/(\.[^./]*)?$/, (ending) => `.tagged${format.ending ?? ending}`);
   const target = await vscode.window.showSaveDialog({
+    title: "Export to",
     defaultUri: document.isUntitled ? undefined : document.uri.with({ path }),
   });
   if (!target) return;

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { LayoutOptions, Loss } from "../../server/src/protocol.js";
 import { acceptConfident, acceptFile, acceptSelection, tagOccurrences } from "./bulk.js";
 import { exportFile, newProject, openExample, tokenize } from "./corpus-files.js";
+import { anchorCursor } from "./cursor-anchor.js";
 import { isCorpus, toRange } from "./editors.js";
 import { Refusal, showingErrors } from "./messages.js";
 import { Inspector } from "./inspector/panel.js";
@@ -67,6 +68,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     review,
     new Inspector(server, context.extensionUri),
     showStatus(server),
+    anchorCursor(server),
     explainLargeFiles(),
     vscode.workspace.onDidOpenTextDocument(adopt),
     ...Object.entries(commands).map(([name, command]) =>

@@ -20,21 +20,31 @@ export function withinBudget<T extends Hint>(
   views: readonly { start: Point; end: Point }[],
   column: number,
 ): T[] {
-  const cost = ({ paddingLeft }: Hint): number => (paddingLeft ? 2 : 1);
-  if (hints.reduce((sum, hint) => sum + cost(hint), 0) <= DECORATIONS) return hints;
-
-  const isAfter = (a: Point, b: Point): boolean => (a.line - b.line || a.character - b.character) > 0;
+  if (fits(hints)) return hints;
   const isInView = ({ position }: Hint): boolean =>
     views.some(({ start, end }) => !isAfter(start, position) && !isAfter(position, end));
-  const distance = ({ position }: Hint): number => Math.abs(position.character - column);
-  const outside = hints.filter((hint) => !isInView(hint));
   const isBelow = ({ position }: Hint): boolean => views.some(({ end }) => isAfter(position, end));
-  const preferred = [
-    ...hints.filter(isInView).sort((a, b) => distance(a) - distance(b)),
-    ...outside.filter(isBelow),
-    ...outside.filter((hint) => !isBelow(hint)).reverse(),
-  ];
+  // A view leaves out the rows that its edges cut through.
+  const isOnRow = ({ position: { line } }: Hint): boolean =>
+    views.some(({ start, end }) => line >= start.line - 1 && line <= end.line + 1);
+  const distance = ({ position }: Hint): number => Math.abs(position.character - column);
+  const [inside, outside] = [hints.filter(isInView), hints.filter((hint) => !isInView(hint))];
+  const preferred = fits(inside)
+    ? [...inside, ...outside.filter(isBelow), ...outside.filter((hint) => !isBelow(hint)).reverse()]
+    : hints.filter(isOnRow).sort((a, b) => distance(a) - distance(b));
   let spent = 0;
   const chosen = new Set(preferred.filter((hint) => (spent += cost(hint)) <= DECORATIONS));
   return hints.filter((hint) => chosen.has(hint));
+}
+
+function cost({ paddingLeft }: Hint): number {
+  return paddingLeft ? 2 : 1;
+}
+
+function fits(hints: Hint[]): boolean {
+  return hints.reduce((sum, hint) => sum + cost(hint), 0) <= DECORATIONS;
+}
+
+function isAfter(a: Point, b: Point): boolean {
+  return (a.line - b.line || a.character - b.character) > 0;
 }

@@ -5,14 +5,11 @@ import { inert, mention, Refusal } from "./messages.js";
 import type { Server } from "./server.js";
 import { writeTags } from "./write-tags.js";
 
-/** Hints that arrive this soon after a jump may still push its token out of view. */
-const SETTLING_MS = 2500;
-
 /** Going from doubt to doubt, and deciding each. */
 export class ReviewLoop implements vscode.Disposable {
   /** How "move on" moves: in reading order, or least sure first once the user has asked for that. */
   private order: Search = { target: "next" };
-  private current?: { editor: vscode.TextEditor; range: vscode.Range; posterior: number; at: number };
+  private current?: { editor: vscode.TextEditor; range: vscode.Range; posterior: number };
   private readonly outline = vscode.window.createTextEditorDecorationType({
     outline: "1px solid",
     outlineColor: new vscode.ThemeColor("focusBorder"),
@@ -24,7 +21,6 @@ export class ReviewLoop implements vscode.Disposable {
   constructor(private readonly server: Server) {
     this.listeners = [
       this.outline,
-      server.hints.event(() => setTimeout(() => this.keepInView(), 100)),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
         if (kind !== undefined && textEditor === this.current?.editor && !this.isAtCurrent()) this.forget();
       }),
@@ -87,7 +83,7 @@ export class ReviewLoop implements vscode.Disposable {
   /** Puts the cursor after the form, where typing the separator offers the tags. A selection would be typed over. */
   show(editor: vscode.TextEditor, range: vscode.Range, posterior = 0): void {
     this.forget();
-    this.current = { editor, range, posterior, at: Date.now() };
+    this.current = { editor, range, posterior };
     editor.selection = new vscode.Selection(range.end, range.end);
     editor.setDecorations(this.outline, [range]);
     editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
@@ -119,14 +115,6 @@ export class ReviewLoop implements vscode.Disposable {
       );
     }
     return found !== null;
-  }
-
-  private keepInView(): void {
-    if (!this.isAtCurrent() || Date.now() - this.current!.at > SETTLING_MS) return;
-    this.current!.editor.revealRange(
-      this.current!.range,
-      vscode.TextEditorRevealType.InCenterIfOutsideViewport,
-    );
   }
 
   private isAtCurrent(): boolean {

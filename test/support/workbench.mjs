@@ -19,6 +19,8 @@ export async function startWorkbench({ extensions = [], settings = {}, ...option
   const server = await startCodeServer({
     extensions: [resolve("tagsure.vsix"), ...extensions],
     settings,
+    // A closed window's extension host would otherwise wait three hours for it to come back.
+    flags: ["--reconnection-grace-time", "5"],
     ...options,
   });
   const browser = await launchBrowser();
@@ -34,8 +36,16 @@ export async function startWorkbench({ extensions = [], settings = {}, ...option
       const [first] = Object.keys(files);
       page = await (await browser.newContext({ viewport })).newPage();
       await page.goto(server.addressOf(folder, first ? { openFile: join(folder, first) } : {}));
-      await page.waitForSelector(first ? ".view-line" : ".statusbar-item", { timeout: 90_000 });
+      await page.waitForSelector('.activitybar [aria-label^="Tagsure"]', { timeout: 90_000 });
+      if (first) await page.waitForSelector(".view-line", { timeout: 90_000 });
       return windowOf(page, folder);
+    },
+    /** For `afterEach`: a failed test leaves a picture of its window. */
+    async showFailure({ task }) {
+      if (task.result.state !== "fail") return;
+      const path = join(tmpdir(), `tagsure-failure-${task.name.replace(/\W+/g, "-").slice(0, 40)}.png`);
+      await page?.screenshot({ path });
+      console.error(`${task.result.errors[0].message}\nThe window is in ${path}`);
     },
     async stop() {
       await browser.close();
@@ -63,7 +73,14 @@ function windowOf(page, folder) {
     press: (key) => keyboard.press(key),
     type: (text) => keyboard.type(text),
     bytesOf: (name) => readFileSync(join(folder, name), "utf8"),
-    status: () => textOf(".statusbar"),
+    /** The status bar, from left to right. */
+    status: () =>
+      page.locator(".statusbar-item").evaluateAll((items) =>
+        items
+          .sort((a, b) => a.getBoundingClientRect().x - b.getBoundingClientRect().x)
+          .map(({ innerText }) => innerText)
+          .join(" | "),
+      ),
     notifications: () => textOf(".notification-list-item-message"),
     async command(title) {
       await keyboard.press("F1");
@@ -89,7 +106,7 @@ function windowOf(page, folder) {
             hints: [...row.querySelectorAll('span[class*="dyn-rule"]')].map((hint) => hint.textContent),
           }));
       }, editor),
-    /** The Sentence Inspector's page. */
-    inspector: () => page.frameLocator("iframe.webview").frameLocator("#active-frame"),
+    /** The page of the one open webview. */
+    webview: () => page.frameLocator("iframe.webview").frameLocator("#active-frame"),
   };
 }

@@ -72,34 +72,48 @@ export class LatticeView {
     if (reveal) cell.scrollIntoView({ inline: "nearest", block: "nearest" });
   }
 
-  /** Call once the view is on the page, since the lines join the cells where they were laid out. */
+  /**
+   * Call once the view is on the page, since the lines join the cells where they were laid out. A step that all
+   * the paths share is one grey line, so that the eye goes to where they part.
+   */
   drawPaths(paths: [Loss, InspectedPath][]): void {
     const isReversed = this.root.dir === "rtl";
-    const marks = paths.flatMap(([loss, { tags, impossible }], rank) => {
-      const cells = tags.map((tag, token) => this.cellAt(token, tag));
-      const port = (cell: HTMLElement, isExit: boolean): [number, number] => [
-        cell.offsetLeft + (isExit === isReversed ? 0 : cell.offsetWidth),
-        cell.offsetTop + cell.offsetHeight / 2 + 3.5 * (rank - (paths.length - 1) / 2),
+    const port = (token: number, tags: string[], isExit: boolean, lane: number): number[] => {
+      const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = this.cellAt(token, tags[token]);
+      return [
+        offsetLeft + (isExit === isReversed ? 0 : offsetWidth),
+        offsetTop + offsetHeight / 2 + 4 * lane,
       ];
-      const joints = cells.slice(1).map((cell, token) => [port(cells[token], true), port(cell, false)]);
-      const crosses = impossible.map((token) => {
-        const [from, to] =
-          joints[token - 1] ??
-          Array(2).fill(token === 0 ? port(cells[0], false) : port(cells[token - 1], true));
+    };
+    const [[, first]] = paths;
+    const steps = [...first.tags.keys()].slice(1);
+    const isShared = (token: number): boolean =>
+      paths.every(
+        ([, { tags }]) => tags[token] === first.tags[token] && tags[token - 1] === first.tags[token - 1],
+      );
+    const line = (name: string, tags: string[], tokens: number[], lane: number): SVGElement => {
+      const strokes = tokens.map(
+        (token) => `M${port(token - 1, tags, true, lane)}L${port(token, tags, false, lane)}`,
+      );
+      return shape("path", { class: name, d: strokes.join("") });
+    };
+    const laneOf = (rank: number): number => rank - (paths.length - 1) / 2;
+    const parted = steps.filter((token) => !isShared(token));
+    const crosses = paths.flatMap(([, { tags, impossible }], rank) =>
+      impossible.map((token) => {
+        const from = port(Math.max(0, token - 1), tags, token > 0, laneOf(rank));
+        const to = token < tags.length ? port(token, tags, false, laneOf(rank)) : from;
         return shape(
           "text",
           { class: "impossible", x: (from[0] + to[0]) / 2, y: (from[1] + to[1]) / 2 },
           "✕",
         );
-      });
-      return [
-        shape("path", { class: loss, d: joints.map(([from, to]) => `M${from}L${to}`).join("") }),
-        ...crosses,
-      ];
-    });
+      }),
+    );
     this.lines.replaceChildren(
-      ...marks.filter(({ tagName }) => tagName === "path"),
-      ...marks.filter(({ tagName }) => tagName === "text"),
+      line("shared", first.tags, steps.filter(isShared), 0),
+      ...paths.map(([loss, { tags }], rank) => line(loss, tags, parted, laneOf(rank))),
+      ...crosses,
     );
   }
 

@@ -101,7 +101,7 @@ function render(inspection: Inspection): LatticeView {
       { class: "paths" },
       ...(isExcerpt ? [element("p", {}, note)] : []),
       table(
-        "What each loss picks",
+        "What each loss picks (a grey line is a step that all share)",
         ["Loss", "Probability", "Expected wrong tags", "Expected loss", "Sequence"],
         losses,
       ),
@@ -133,7 +133,7 @@ function differences(
     element("bdi", {}, element("bdi", {}, tokens[token].form), `/${tags[token]}`),
     " ",
   ]);
-  return isBest ? words : [element("bdi", { class: "faint" }, "as 1., but"), " ", ...words];
+  return isBest ? words : [element("bdi", { class: "faint" }, "the likeliest, except"), " ", ...words];
 }
 
 function slider({ steps, lambda }: Inspection, show: (lambda: number) => void): HTMLElement {

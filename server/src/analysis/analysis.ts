@@ -38,6 +38,8 @@ export interface Solution {
   decoding?: Decoding;
 }
 
+type Revision = (segment: Segment, tokens: Token[]) => void;
+
 /** Says what a cached result was made from. */
 interface Stamp {
   /** The basis's number. The basis itself would keep an old model in memory. */
@@ -89,11 +91,16 @@ export class Analysis {
   }
 
   /** Decodes the passage around a segment. `revise` may change the tokens first, to ask what would happen if. */
-  solve(centre: Segment, revise?: (segment: Segment, tokens: Token[]) => void): Solution {
+  solve(centre: Segment, revise?: Revision, isBrief = false): Solution {
     const { loss, lambda, tagger } = this.basis;
     // A table may remember its first token for ever, so it gets no window.
     for (let margin = tagger.model.kind === "table" ? Infinity : MARGIN; ; margin *= 4) {
-      const solution = this.solvePassage(passageAround(this.document, centre, margin), centre, revise);
+      const solution = this.solvePassage(
+        passageAround(this.document, centre, margin),
+        centre,
+        revise,
+        isBrief,
+      );
       if (loss !== "interpolated" || lambda === 1 || !isCut(solution.passage)) return solution;
       // The mix weighs the probability of the whole sequence, so a window will do only where that cannot matter.
       const [likeliest, label] = [tagger.decode("sequence", 1), tagger.decode("label", 0)];
@@ -105,7 +112,8 @@ export class Analysis {
   private solvePassage(
     passage: Passage,
     centre: Segment,
-    revise?: (segment: Segment, tokens: Token[]) => void,
+    revise: Revision | undefined,
+    isBrief: boolean,
   ): Solution {
     const tokens: Token[] = [];
     const spans = passage.segments.map((segment) => {
@@ -121,7 +129,7 @@ export class Analysis {
     const { cutBefore, cutAfter } = passage;
     let judged: ReturnType<typeof judge> = { verdicts: [] };
     try {
-      judged = judge(this.basis, tokens, { from, to, cutBefore, cutAfter });
+      judged = judge(this.basis, tokens, { from, to, cutBefore, cutAfter, isBrief });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       held[0].problems.push({ line: 0, start: 0, end: 1, message: error.message });
@@ -133,7 +141,7 @@ export class Analysis {
   }
 
   private decode(centre: Segment, keepViews: boolean): View {
-    const { passage, parts } = this.solve(centre);
+    const { passage, parts } = this.solve(centre, undefined, !keepViews);
     const stamp = { epoch: this.epoch, segments: passage.segments, checkedAt: this.document.revision };
     let result!: View;
     for (const { segment, verdicts, problems } of parts) {

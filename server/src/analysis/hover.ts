@@ -10,6 +10,8 @@ import type { Verdict } from "./verdicts.js";
 
 const MAX_ROWS = 8;
 const BAR_CELLS = 12;
+/** A hover's table has no space between its columns. */
+const GAP = "\u00A0\u00A0";
 
 /** The token's marginals. With `hasLinks`, each tag is a link that confirms it. */
 export function hover(analysis: Analysis, position: Position, hasLinks: boolean): Hover | null {
@@ -57,7 +59,7 @@ function table(
   const listed = marginals.filter(({ tag }, rank) => rank < MAX_ROWS || tag === shown);
   const rows = listed.map(({ tag, probability }) => {
     const name = tag === shown ? `**${escape(tag)}**` : escape(tag);
-    return `| ${name} | ${bar(probability)} | ${escapeAngles(percent(probability))} | ${escape(glosses.get(tag) ?? "")} |${link(tag)} |`;
+    return `| ${name}${GAP} | ${bar(probability)} | ${escapeAngles(percent(probability))}${GAP} | ${escape(glosses.get(tag) ?? "")}${GAP} |${link(tag)} |`;
   });
   const rest = marginals.filter((marginal) => !listed.includes(marginal));
   const restShare = percent(rest.reduce((sum, { probability }) => sum + probability, 0));

@@ -42,6 +42,8 @@ export interface Verdict {
   impossible?: string;
 }
 
+const NO_MARGINALS: Marginal[] = [];
+
 export type FindingCode = "low-posterior" | "impossible-sequence" | "unlikely-tag" | "unknown-tag";
 
 export interface Finding {
@@ -51,12 +53,13 @@ export interface Finding {
 
 /**
  * Judges the tokens `from` .. `to` - 1 of a sequence. If it returns a decoding, the tagger is left loaded
- * with the sequence; there is none where a table model lacks a symbol.
+ * with the sequence; there is none where a table model lacks a symbol. `isBrief` leaves out the
+ * open tokens' marginals, which counting the findings does not need.
  */
 export function judge(
   { tagger, loss, lambda, isLesson }: Basis,
   tokens: readonly Token[],
-  { from = 0, to = tokens.length, cutBefore = false, cutAfter = false } = {},
+  { from = 0, to = tokens.length, cutBefore = false, cutAfter = false, isBrief = false } = {},
 ): { verdicts: Verdict[]; decoding?: Decoding } {
   const { model } = tagger;
   const shown = tokens.slice(from, to);
@@ -71,8 +74,11 @@ export function judge(
   const marginalsOf = tagger.openMarginals(isLesson);
   const verdicts = shown.map((token, index): Verdict => {
     const tag = decoding.tags[from + index];
-    const marginals = marginalsOf(from + index);
-    const posterior = marginals.find((marginal) => marginal.tag === tag)?.probability ?? 0;
+    const isWritten = token.tag !== undefined;
+    const marginals = isBrief && !isWritten ? NO_MARGINALS : marginalsOf(from + index);
+    const posterior = isWritten
+      ? (marginals.find((marginal) => marginal.tag === tag)?.probability ?? 0)
+      : decoding.posteriors[from + index];
     return { token, tag, posterior, marginals, impossible: undefined };
   });
   for (const index of decoding.impossible) {
@@ -95,11 +101,11 @@ export function findingsOf(verdicts: readonly Verdict[], { threshold, auditThres
   const findings: Finding[] = [];
   for (const verdict of verdicts) {
     const { token, posterior, marginals, impossible } = verdict;
-    const add = (code: FindingCode): number => findings.push({ code, verdict });
-    if (token.foreignTag !== undefined) add("unknown-tag");
-    else if (impossible !== undefined) add("impossible-sequence");
-    else if (token.tag !== undefined && doubt(token.tag, marginals, auditThreshold)) add("unlikely-tag");
-    if (isSuggested(verdict) && posterior < threshold) add("low-posterior");
+    if (token.foreignTag !== undefined) findings.push({ code: "unknown-tag", verdict });
+    else if (impossible !== undefined) findings.push({ code: "impossible-sequence", verdict });
+    else if (token.tag !== undefined && doubt(token.tag, marginals, auditThreshold))
+      findings.push({ code: "unlikely-tag", verdict });
+    if (isSuggested(verdict) && posterior < threshold) findings.push({ code: "low-posterior", verdict });
   }
   return findings;
 }

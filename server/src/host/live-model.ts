@@ -40,10 +40,11 @@ export class LiveModel {
   private baseStamp?: string;
   private learns = true;
   private trainPaths?: string[];
+  private globAgainAt = 0;
   private learnt?: string;
   private isDue = false;
   private isRunning = false;
-  private readonly runner = new TaskRunner();
+  private readonly runner = new TaskRunner({ maxYoungGenerationSizeMb: 6 });
   private idleTimer?: NodeJS.Timeout;
 
   constructor(
@@ -57,9 +58,9 @@ export class LiveModel {
 
   /** Looks at the model's file now, and at the `train` files soon. */
   follow(project: Project | undefined, learns: boolean): void {
+    if (project !== this.project || performance.now() > this.globAgainAt) this.trainPaths = undefined;
     this.project = project;
     this.learns = learns;
-    this.trainPaths = undefined;
     this.loadBase();
     this.relearn();
   }
@@ -124,7 +125,7 @@ export class LiveModel {
   private async adapt(): Promise<void> {
     const { base, project } = this;
     if (base?.kind !== "trained") return;
-    const trainPaths = this.learns ? (this.trainPaths ??= await trainFiles(project)) : [];
+    const trainPaths = this.learns ? (this.trainPaths ??= await this.findTrainFiles()) : [];
     const open = this.learns ? [...this.files] : [];
     const revisions = (): string => open.map(({ document }) => document.revision).join();
     for (const { lessons, document } of open) {
@@ -167,6 +168,14 @@ export class LiveModel {
       ...files.map(({ path }) => path),
     ]);
     if (base === this.base) this.use(unpackModel(model), learntFrom);
+  }
+
+  /** In a huge tree the search is repeated less often, so that it takes a small share of the time. */
+  private async findTrainFiles(): Promise<string[]> {
+    const start = performance.now();
+    const paths = await trainFiles(this.project);
+    this.globAgainAt = start + 20 * (performance.now() - start);
+    return paths;
   }
 
   private use(model: AnyModel | undefined, learntFrom: Set<string>): void {

@@ -27,6 +27,7 @@ export function readModel(path: string): AnyModel {
       throw new InputError(
         `no such model; the bundled ones are ${Object.keys(BUNDLED_MODELS).join(" and ")}`,
       );
+    if (!stats.isFile()) throw new InputError("this is not a file");
     if (stats.size > MAX_MODEL_BYTES) throw new InputError("the model is larger than 256 MB");
     return decodeModel(readFileSync(path));
   });

@@ -1,4 +1,4 @@
-import { Worker } from "node:worker_threads";
+import { type ResourceLimits, Worker } from "node:worker_threads";
 import { InputError } from "../errors.js";
 import { installed } from "./installation.js";
 import type { Tasks } from "./tasks.js";
@@ -28,6 +28,8 @@ export class TaskRunner {
   private readonly pending = new Map<number, Pending>();
   private orders = 0;
 
+  constructor(private readonly limits?: ResourceLimits) {}
+
   run<Name extends keyof Tasks>(
     task: Name,
     input: Parameters<Tasks[Name]>[0],
@@ -49,7 +51,7 @@ export class TaskRunner {
   }
 
   private start(): Worker {
-    const worker = new Worker(installed("dist", "worker.js"));
+    const worker = new Worker(installed("dist", "worker.js"), { resourceLimits: this.limits });
     const ended = (cause: string): void => void (this.worker === worker && this.stop(cause));
     worker.on("error", (error) => ended(error.message));
     worker.on("exit", (code) => ended(`exit code ${code}`));

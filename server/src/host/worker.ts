@@ -4,10 +4,17 @@ import type { Order, Reply } from "./task-runner.js";
 import { tasks } from "./tasks.js";
 
 parentPort!.on("message", async ({ id, task, input }: Order) => {
-  const reply = (message: Reply): void => parentPort!.postMessage(message);
+  // A new model is moved, not copied, since copying it would hold up the server's own thread.
+  const reply = (message: Reply): void =>
+    parentPort!.postMessage(message, task === "learn" ? [...new Set(buffersIn(message))] : []);
   try {
     reply({ id, result: await tasks[task](input as never, (progress) => reply({ id, progress })) });
   } catch (error) {
     reply({ id, error: messageOf(error), isInput: error instanceof InputError });
   }
 });
+
+function buffersIn(value: unknown): ArrayBuffer[] {
+  if (ArrayBuffer.isView(value)) return [value.buffer as ArrayBuffer];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(buffersIn) : [];
+}

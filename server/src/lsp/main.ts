@@ -1,9 +1,11 @@
 import { createConnection } from "vscode-languageserver/node";
+import { keepHeapTight } from "../host/memory.js";
 import { serveFeatures } from "./features.js";
 import { serveJobs } from "./jobs.js";
 import { serveLifecycle } from "./lifecycle.js";
 import { Session } from "./session.js";
 
+keepHeapTight();
 const session = new Session(createConnection());
 serveLifecycle(session);
 serveFeatures(session);

@@ -1,0 +1,114 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { at, span, startServer } from "../test/support/lsp.mjs";
+import { asTok, ewt, printTable, repeated, scratch, seeded } from "./measure.js";
+
+const EDITS = 200;
+const SCREEN_LINES = 50;
+/** A screen of a line that holds the whole file. */
+const SCREEN_CHARACTERS = 4000;
+
+const LAYOUTS: Record<string, (sentences: string[][][]) => string> = {
+  ".tok": asTok,
+  "CoNLL-U": (sentences) =>
+    sentences
+      .map(
+        (rows) =>
+          `${rows.map((row) => `${row[0]}\t${row[1]}\t${row[2]}\t_\t_\t_\t${row[6]}\t${row[7]}\t_\t_\n`).join("")}\n`,
+      )
+      .join(""),
+  "one line": (sentences) => asTok(sentences, " "),
+};
+
+/** The language server over stdio, on a small and a large file of each layout. */
+export async function serverSpeed(treebanks: string): Promise<void> {
+  const sentences = ewt(treebanks, "test", "dev", "train");
+  const rows = [];
+  for (const [layout, write] of Object.entries(LAYOUTS)) {
+    const small = await session(write(repeated(sentences, 25_000)), layout, false);
+    const large = await session(write(repeated(sentences, 1_000_000)), layout, true);
+    rows.push([
+      layout,
+      small.edit,
+      large.edit,
+      large.edit / small.edit,
+      large.loss,
+      large.start,
+      ...large.memory,
+    ]);
+  }
+  const times = ["Edit, 25,000 (ms)", "Edit, 1M (ms)", "Ratio", "Loss switch (ms)", "First hints (s)"];
+  printTable(["Layout", ...times, "Peak (MB)", "After 5,000 more edits", "After 10,000", "Closed"], rows);
+}
+
+async function session(text: string, layout: string, measuresMemory: boolean) {
+  const started = performance.now();
+  const server = await startServer({ options: { isExtension: true } });
+  const file = server.open(join(scratch, layout === "CoNLL-U" ? "bench.conllu" : "bench.tok"), text, {
+    mirror: false,
+  });
+  const lines = text.split("\n").length;
+  const screen = (share: number) => {
+    if (lines > 1)
+      return span(
+        at(Math.floor(share * (lines - SCREEN_LINES))),
+        at(Math.floor(share * (lines - SCREEN_LINES)) + SCREEN_LINES),
+      );
+    const left = Math.floor(share * (text.length - SCREEN_CHARACTERS));
+    return span(at(0, left), at(0, left + SCREEN_CHARACTERS));
+  };
+  await file.hints(screen(0));
+  const start = (performance.now() - started) / 1000;
+
+  const megabytes = (): number =>
+    Number(execFileSync("ps", ["-o", "rss=", "-p", String(server.child.pid)])) / 1024;
+  const random = seeded(7);
+  /** Confirms a tag somewhere, which also sets the model learning, and times it up to the screen's new hints. */
+  const confirm = async (): Promise<number> => {
+    const view = screen(random());
+    const hints = await file.hints(view);
+    const [{ range, newText }] = hints[Math.floor(random() * hints.length)].textEdits;
+    const before = performance.now();
+    file.edit(range, newText);
+    await file.hints(view);
+    return performance.now() - before;
+  };
+  const switchLoss = async (turn: number): Promise<number> => {
+    const before = performance.now();
+    await server.configure({ loss: ["label", "interpolated", "label-valid", "sequence"][turn % 4] });
+    await file.hints(screen(0.5));
+    return performance.now() - before;
+  };
+  let peak = 0;
+  // The pauses are long enough for background work to start, so that edits land in the middle of it.
+  const percentile95 = async (count: number, action: (turn: number) => Promise<number>): Promise<number> => {
+    const times = [];
+    for (let turn = 0; turn < count; turn++) {
+      await sleep(300 * random());
+      times.push(await action(turn));
+      if (turn % 5 === 0) peak = Math.max(peak, megabytes());
+    }
+    return times.sort((a, b) => a - b)[Math.floor(0.95 * count)];
+  };
+  const edit = await percentile95(EDITS, confirm);
+  const loss = measuresMemory ? await percentile95(40, switchLoss) : 0;
+
+  const memory = [];
+  for (let half = 0; measuresMemory && half < 2; half++) {
+    for (let screens = 0; screens < 500; screens++) {
+      // From the last to the first, so that no edit moves the ones after it.
+      const hints = (await file.hints(screen(random()))).slice(0, 10).reverse();
+      for (const { textEdits } of hints) file.edit(textEdits[0].range, textEdits[0].newText);
+      await sleep(screens % 10 === 0 ? 300 : 0);
+      if (screens % 20 === 0) peak = Math.max(peak, megabytes());
+    }
+    while (!file.status()?.counts) await sleep(100);
+    memory.push(megabytes());
+  }
+  await file.close();
+  if (measuresMemory) await sleep(4000);
+  memory.push(megabytes());
+  await server.stop();
+  return { start, edit, loss, memory: [Math.max(peak, ...memory), ...memory] };
+}

@@ -1,0 +1,166 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { createVSIX } from "@vscode/vsce";
+import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { conllu } from "../support/editor.js";
+import { folderWith, startWorkbench } from "../support/workbench.mjs";
+
+const SENTENCE = "We saw her duck under the fence , and then we walked to the old mill .";
+const WEATHER = {
+  "days.tok": "warm damp\n",
+  "tagsure.json": '{"model":"weather.json"}',
+  "weather.json": readFileSync("examples/impossible/weather.json"),
+};
+
+/** Whether a screenful of rows is drawn, and the text of those that have words but no hint. */
+async function bareRows(window, editor = 0) {
+  const rows = await window.rows(editor);
+  return rows.length < 20
+    ? "too few rows"
+    : rows.filter(({ text, hints }) => /\w \w/.test(text) && hints.length === 0).map(({ text }) => text);
+}
+
+describe("the installed extension", () => {
+  let workbench;
+  beforeAll(async () => void (workbench = await startWorkbench()));
+  afterEach(({ task }) => workbench.showFailure({ task }));
+  afterAll(() => workbench.stop());
+
+  test("draws hints on every row at line 800, in split editors too", async () => {
+    const window = await workbench.open({
+      "long.tok": Array.from({ length: 1000 }, (_, line) => `${line + 1} ${SENTENCE}\n`).join(""),
+    });
+    await window.goToLine(800);
+    await expect
+      .poll(async () => (await window.rows()).some(({ text }) => text.startsWith("800/")))
+      .toBe(true);
+    await expect.poll(() => bareRows(window)).toEqual([]);
+    await window.press("Control+\\");
+    await window.goToLine(200);
+    await expect
+      .poll(async () => (await window.rows(1)).some(({ text }) => text.startsWith("200/")))
+      .toBe(true);
+    await expect.poll(() => Promise.all([bareRows(window, 0), bareRows(window, 1)])).toEqual([[], []]);
+  });
+
+  test("draws hints in the middle of a very long line, and on many unwrapped ones", async () => {
+    const window = await workbench.open({
+      "line.tok": `${SENTENCE} `.repeat(700) + "Midway . " + `${SENTENCE} `.repeat(700),
+    });
+    await window.goToLine(`1:${700 * (SENTENCE.length + 1) + 3}`);
+    await expect
+      .poll(async () => (await window.rows()).some(({ text }) => text.includes("Midway/")))
+      .toBe(true);
+    await expect.poll(() => bareRows(window)).toEqual([]);
+
+    const wide = await workbench.open(
+      { "wide.tok": `${`${SENTENCE} `.repeat(20)}\n`.repeat(100) },
+      { "[tok]": { "editor.wordWrap": "off" } },
+    );
+    await expect.poll(() => bareRows(wide)).toEqual([]);
+  });
+
+  test("shows a squiggle and hovers, previews each loss, and confirms by link and by double-click", async () => {
+    const window = await workbench.open(WEATHER);
+    const { page } = window;
+    const firstRow = async () => (await window.rows())[0].text;
+    await expect.poll(firstRow).toBe("warm/Rain? damp/Storm?");
+    await page.locator(".squiggly-info").first().waitFor();
+
+    await page.locator(".statusbar-item", { hasText: "weather.json · sequence" }).click();
+    await page.locator(".quick-input-list .monaco-list-row.focused").waitFor();
+    await window.press("ArrowDown");
+    await expect.poll(firstRow).toBe("warm/Sun? damp/Storm?");
+    await window.press("Escape");
+    await expect.poll(firstRow).toBe("warm/Rain? damp/Storm?");
+    await window.command("Tagsure: Switch Loss Function");
+    await window.pick("label-valid");
+    await expect.poll(firstRow).toBe("warm/Sun? damp/Fog?");
+    await expect.poll(window.status).toContain("label-valid");
+
+    const hint = page.locator('.view-line span[class*="dyn-rule"]');
+    await hint.last().hover();
+    await expect
+      .poll(() => window.textOf(".monaco-hover"))
+      .toMatch(/damp.*Storm\s*█+.*%.*The losses differ/s);
+    await page.mouse.move(700, 600);
+    await window.command("Tagsure: Show Posterior Marginals");
+    await expect.poll(() => window.textOf(".monaco-hover")).toMatch(/warm ·.*Sun\s*█+/s);
+    await page.locator(".monaco-hover tr", { hasText: "Rain" }).getByText("confirm").click();
+    await expect.poll(firstRow).toBe("warm/Rain damp/Storm");
+    await hint.last().dblclick();
+    await expect.poll(window.status).toContain("2 confirmed");
+    await window.press("Control+s");
+    await expect.poll(() => window.bytesOf("days.tok")).toBe("warm/Rain damp/Storm\n");
+  });
+
+  test.each(["Default Light Modern", "Default Dark Modern", "Default High Contrast"])(
+    "tells word, confirmed tag and suggestion apart in %s, for any tagset",
+    async (theme) => {
+      const { page } = await workbench.open(
+        { ...WEATHER, "days.tok": "warm/Rain damp\n" },
+        { "workbench.colorTheme": theme },
+      );
+      const looks = () =>
+        page.evaluate(() => {
+          const spans = [...document.querySelectorAll(".view-line span span")];
+          return new Set(
+            spans.map((span) => `${getComputedStyle(span).color} ${getComputedStyle(span).backgroundColor}`),
+          ).size;
+        });
+      await expect.poll(looks).toBe(3);
+    },
+  );
+
+  test("says what is wrong with a missing model, and offers the way out", async () => {
+    const window = await workbench.open({ "a.tok": "We swim" }, { "tagsure.model": "gone.tagsure" });
+    await expect.poll(window.notifications).toMatch(/^[^\n]*gone\.tagsure: no such model[^\n]*$/);
+    await window.page.getByRole("button", { name: "Select Model", exact: true }).click();
+    await window.pick("en-xpos");
+    await expect.poll(async () => (await window.rows())[0].hints[0]).toBe("/PRP");
+  });
+
+  test("says why VS Code draws nothing in a huge file, and what to do", async () => {
+    const window = await workbench.open({ "tall.tok": "a\n".repeat(300_001) });
+    await expect.poll(window.notifications).toContain("editor.largeFileOptimizations");
+    const huge = await workbench.open(
+      { "huge.tok": `${SENTENCE}\n`.repeat(760_000) },
+      { "workbench.editorLargeFileConfirmation": 100 },
+    );
+    await expect.poll(huge.notifications, { timeout: 90_000 }).toContain("no file over 50 MB");
+  });
+});
+
+test("works in Restricted Mode, beside an extension that owns the conllu language", async () => {
+  const manifest = {
+    name: "other-conllu",
+    publisher: "test",
+    version: "1.0.0",
+    engines: { vscode: "^1.91.0" },
+    files: ["package.json"],
+    contributes: { languages: [{ id: "conllu", aliases: ["CoNLL-U"], extensions: [".conllu", ".conll"] }] },
+  };
+  const cwd = folderWith({ "package.json": JSON.stringify(manifest) });
+  const packagePath = join(cwd, "other.vsix");
+  await createVSIX({
+    cwd,
+    packagePath,
+    dependencies: false,
+    allowMissingRepository: true,
+    skipLicense: true,
+  });
+  const workbench = await startWorkbench({
+    extensions: [packagePath],
+    asksForTrust: true,
+    settings: { "security.workspace.trust.startupPrompt": "never" },
+  });
+  try {
+    const window = await workbench.open({ "a.conllu": conllu(["1", "We"], ["2", "swim"]) });
+    await expect
+      .poll(async () => (await window.rows()).flatMap(({ hints }) => hints).join(""))
+      .toMatch(/PRON.*VERB/);
+    expect(await window.status()).toMatch(/Restricted Mode.*CoNLL-U UPOS/s);
+  } finally {
+    await workbench.stop();
+  }
+});

@@ -1,0 +1,184 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { startWorkbench } from "../support/workbench.mjs";
+
+const WEATHER = {
+  "days.tok": "warm damp\n",
+  "tagsure.json": '{"model":"weather.json"}',
+  "weather.json": readFileSync("examples/impossible/weather.json"),
+};
+let workbench;
+beforeAll(async () => void (workbench = await startWorkbench()));
+afterEach(({ task }) => workbench.showFailure({ task }));
+afterAll(() => workbench.stop());
+
+/** Opens files, and waits until the server has counted the first. */
+async function open(files, settings = {}) {
+  const window = await workbench.open(files, settings);
+  await expect.poll(window.status).toMatch(/\d confirmed/);
+  return window;
+}
+
+async function expectSaved(window, name, bytes) {
+  await window.command("File: Save All Files");
+  await expect.poll(() => window.bytesOf(name)).toBe(bytes);
+}
+
+test("a paragraph is annotated by keyboard alone", async () => {
+  const window = await open(
+    { "a.tok": "\uFEFFWe saw her  duck .\r\nThey can swim .\r\nThe dog barked" },
+    { "tagsure.threshold": 1 },
+  );
+  const pressUntil = async (key, status) => {
+    await window.press(key);
+    await expect.poll(window.status).toMatch(status);
+  };
+  await window.goToLine("1:1");
+  await pressUntil("Alt+Enter", /1 confirmed.*Col 12/s);
+  await pressUntil("Alt+Enter", /2 confirmed.*Col 21/s);
+  await pressUntil("Control+Shift+F9", /2 confirmed.*Col 27/s);
+  await window.press("Shift+Alt+Enter");
+  await window.pick("VERB");
+  await expect.poll(window.status).toMatch(/3 confirmed/);
+  await pressUntil("Shift+F9", /Ln 1, Col 21/);
+  await window.type("/");
+  await expect.poll(() => window.textOf(".suggest-widget .monaco-list-row.focused")).toMatch(/^PRON\s+.*%/);
+  await pressUntil("Enter", /4 confirmed/);
+  await pressUntil("Control+Alt+Enter", /5 confirmed.*Ln 2/s);
+  await pressUntil("Control+Alt+Enter", /9 confirmed.*Ln 3/s);
+  await pressUntil("Control+Alt+Enter", /12 confirmed.* 0 uncertain/s);
+  await pressUntil("Control+End", /Ln 3, Col 29/);
+  await pressUntil("Shift+Alt+Backspace", /11 confirmed/);
+  await window.press("Control+s");
+  await expect
+    .poll(() => window.bytesOf("a.tok"))
+    .toBe(
+      "\uFEFFWe/PRON saw/VERB her/PRON  duck/VERB ./PUNCT\r\nThey/PRON can/AUX swim/VERB ./PUNCT\r\nThe/DET dog/NOUN barked",
+    );
+});
+
+test("the least sure token stays in view when hints reflow the page", async () => {
+  const sure = `${"I have it . ".repeat(14)}\n`.repeat(300);
+  const window = await open({ "a.tok": `${sure}zorbish\n${sure}` });
+  await window.goToLine(1);
+  await window.press("Control+F9");
+  const isSettled = async () => {
+    const rows = await window.rows();
+    return (
+      rows.every(({ hints }) => hints.length > 0) &&
+      rows.slice(2, -2).some(({ text }) => text.startsWith("zorbish/"))
+    );
+  };
+  await expect.poll(isSettled).toBe(true);
+});
+
+test("an impossible sequence is written only after asking", async () => {
+  const window = await open(WEATHER, { "tagsure.loss": "label" });
+  await window.command("Tagsure: Accept File");
+  await window.page.getByRole("button", { name: "Cancel" }).click();
+  expect(await window.status()).toContain("0 confirmed");
+  await window.command("Tagsure: Accept File");
+  await window.page.getByRole("button", { name: "Write Anyway" }).click();
+  await expect.poll(window.status).toContain("2 confirmed");
+});
+
+test("the side view leads to a word in a closed file, and all its occurrences are tagged after a preview", async () => {
+  const window = await open(
+    { "a.tok": "I have it .\n", "b.tok": "I have it .\nzorbish\nthe zorbish/ADJ one\nso zorbish\n" },
+    { "tagsure.threshold": 0.99 },
+  );
+  await window.page.locator('.activitybar [aria-label^="Tagsure"]').first().click();
+  await window.page.locator(".sidebar .monaco-list-row", { hasText: "zorbish" }).click();
+  await window.page.locator(".sidebar .monaco-list-row", { hasText: "b.tok:2" }).click();
+  await expect.poll(window.status).toMatch(/Ln 2, Col 8/);
+  await window.command("Tagsure: Tag All Occurrences");
+  await window.pick("INTJ");
+  await expect
+    .poll(() => window.textOf(".quick-input-list"))
+    .toMatch(/«zorbish».*line 2.*so «zorbish».*line 4/s);
+  await window.press("Enter");
+  await expect.poll(window.status).toContain("3 confirmed");
+  await expectSaved(window, "b.tok", "I have it .\nzorbish/INTJ\nthe zorbish/ADJ one\nso zorbish/INTJ\n");
+});
+
+test("a new project starts from a list of tags, and learns as it goes", async () => {
+  const window = await workbench.open({});
+  await window.command("Tagsure: New Project");
+  await window.page.getByPlaceholder("NOUN VERB").fill("Tur Jëf");
+  await window.press("Enter");
+  await expect.poll(window.status).toContain("project model");
+  await window.page.locator(".editor-instance .view-lines").click();
+  await window.page.keyboard.insertText("xale/Tur dem/Jëf\ndem xale\n");
+  await expect.poll(async () => (await window.rows())[1].text.replaceAll("?", "")).toBe("dem/Jëf xale/Tur");
+});
+
+test("a model is trained, used and evaluated, and a file is exported", async () => {
+  const window = await open({ "gold.tok": "ba/N ku/V zo/N\nzo/N mi/V\n".repeat(150) + "ba mi\n" });
+  const { page } = window;
+  const confirm = async (title) => {
+    await page.locator(".quick-input-title", { hasText: title }).waitFor();
+    await page.locator(".quick-input-list .monaco-list-row").first().waitFor();
+    await page.getByRole("button", { name: "OK", exact: true }).click();
+  };
+  await window.command("Tagsure: Train Model");
+  await confirm("Train on which files?");
+  await confirm("Save the model as");
+  await expect.poll(window.notifications).toContain("750 tokens with 2 tags. Held-out accuracy: 100.0%");
+  await page.getByRole("button", { name: "Use This Model" }).click();
+  await expect.poll(window.status).toMatch(/750 confirmed.*model · sequence/s);
+
+  await window.command("Tagsure: Export");
+  await window.pick("Same layout");
+  await confirm("Export to");
+  await expect.poll(() => existsSync(join(window.folder, "gold.tagged.tok"))).toBe(true);
+  expect(window.bytesOf("gold.tagged.tok")).toMatch(/\nba\/N mi\/V\n$/);
+
+  await page.locator(".tab", { hasText: "gold.tagged.tok" }).waitFor();
+  await window.command("Tagsure: Evaluate Model");
+  await confirm("Evaluate on which");
+  await window.pick("The current model");
+  await expect
+    .poll(() => window.webview().locator("body").innerText())
+    .toMatch(/100\.00% of 752 tokens.*Confusion matrix/s);
+});
+
+test("the inspector marks an impossible step, follows λ, and confirms a cell or a sequence", async () => {
+  const window = await open({ ...WEATHER, "days.tok": "warm damp\ndamp damp\n" });
+  await window.command("Tagsure: Inspect Sentence");
+  const inspector = window.webview();
+  const lossRow = (loss) => inspector.getByRole("row", { name: new RegExp(`^${loss} `) }).innerText();
+  await expect.poll(() => lossRow("label")).toContain("impossible");
+  expect(await inspector.locator("svg text.impossible").count()).toBeGreaterThan(0);
+  expect(await inspector.locator("#changes").innerText()).toMatch(/changes at λ = 0\.\d{4}/);
+  await inspector.getByRole("slider").press("Home");
+  await expect.poll(() => lossRow("interpolated")).toContain("impossible");
+  await inspector.getByRole("slider").press("End");
+  await expect.poll(() => lossRow("interpolated")).not.toContain("impossible");
+
+  await inspector.getByRole("gridcell", { name: /^warm: Sun/ }).press("ArrowRight");
+  await window.press("Enter");
+  await inspector.getByRole("gridcell", { name: "damp: Sun, confirmed" }).waitFor();
+  await window.command("Tagsure: Next Disagreement");
+  await inspector.getByRole("columnheader", { name: "warm" }).waitFor({ state: "detached" });
+  await inspector.getByRole("row", { name: /^1\. / }).getByRole("button").click();
+  await expect.poll(window.status).toContain("3 confirmed");
+  await expectSaved(window, "days.tok", "warm damp/Sun\ndamp/Rain damp/Storm\n");
+});
+
+test("the inspector keeps tokens as text, orders right-to-left ones, and copes with 200 tokens and 300 tags", async () => {
+  const tags = Array.from({ length: 300 }, (_, tag) => `T${tag}`);
+  const long = Array.from({ length: 200 }, (_, token) => `w${token}`).join(" ");
+  const text = `see <img/src=x> now\nהכלב רץ מהר\n${long}\n${tags.map((tag, token) => `w${token}/${tag}`).join(" ")}\n`;
+  const window = await open({ "a.tok": text, "tagsure.json": JSON.stringify({ tags }) });
+  await window.command("Tagsure: Inspect Sentence");
+  const inspector = window.webview();
+  const header = (name) => inspector.getByRole("columnheader", { name, exact: true });
+  await header("<img/src=x>").waitFor();
+  expect(await inspector.locator("img").count()).toBe(0);
+  await window.goToLine(2);
+  const [first, last] = await Promise.all(["הכלב", "מהר"].map((name) => header(name).boundingBox()));
+  expect(first.x).toBeGreaterThan(last.x);
+  await window.goToLine(3);
+  await expect.poll(() => inspector.locator(".lattice thead th").count()).toBe(201);
+});

@@ -1,0 +1,86 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { listFiles, PackageManager } from "@vscode/vsce";
+import { expect, test } from "vitest";
+import which from "which";
+import { folderWith } from "../support/workbench.mjs";
+
+const USE = 'console.log(loadModel("en-xpos").tag(["We", "swim"], { loss: "label" }).tokens[0].tag);';
+const TYPED = `import { loadModel, type TaggedSentence } from "tagsure";
+const result: TaggedSentence = loadModel().tag(["We"]);
+// @ts-expect-error: the types know the losses.
+loadModel().tag([result.tokens[0].form], { loss: "map" });`;
+
+const run = (cwd, program, args, input = "") =>
+  execFileSync(program, args, { cwd, input, encoding: "utf8", stdio: "pipe" });
+const npm = (cwd, ...args) =>
+  run(cwd, which.sync("npm"), [...args, "--no-audit", "--no-fund", "--prefer-offline"]);
+
+function expectWorkingInstall(source) {
+  const home = folderWith({
+    "package.json": "{}",
+    "use.mjs": `import { loadModel } from "tagsure"; ${USE}`,
+    "use.cjs": `const { loadModel } = require("tagsure"); ${USE}`,
+    "typed.mts": TYPED,
+    "typed.cts": TYPED,
+    "é 1.tok": "We swim .\n".repeat(20_000),
+  });
+  npm(home, "install", source);
+  expect(readdirSync(join(home, "node_modules")).filter((name) => !name.startsWith("."))).toEqual([
+    "tagsure",
+  ]);
+  const tagsure = join(home, "node_modules", ".bin", "tagsure");
+  expect(run(home, tagsure, ["tag", "--jobs", "2", "é 1.tok"])).toBe(
+    "We/PRON swim/VERB ./PUNCT\n".repeat(20_000),
+  );
+  for (const script of ["use.mjs", "use.cjs"]) expect(run(home, process.execPath, [script])).toBe("PRP\n");
+  const tsc = [
+    resolve("node_modules/typescript/bin/tsc"),
+    "--noEmit",
+    "--strict",
+    "--module",
+    "node16",
+    "typed.mts",
+    "typed.cts",
+  ];
+  expect(run(home, process.execPath, tsc)).toBe("");
+  for (const file of ["dist/server.js", "dist/THIRD-PARTY-NOTICES.txt", "models/README.md"]) {
+    expect(existsSync(join(home, "node_modules/tagsure", file)), file).toBe(true);
+  }
+}
+
+test("the package from npm pack works outside the checkout", () => {
+  const folder = folderWith({});
+  npm(".", "pack", "--pack-destination", folder);
+  expectWorkingInstall(join(folder, readdirSync(folder)[0]));
+});
+
+test("the package from a git URL builds itself and works", { timeout: 600_000 }, () => {
+  // npm mangles a git URL that has an escaped character, so this folder's name is plain.
+  const repository = join(folderWith({}), "..", "source");
+  const files = run(".", "git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
+    .split("\0")
+    .filter((file) => file && existsSync(file));
+  for (const file of files) cpSync(file, join(repository, file));
+  const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
+  for (const args of [["init"], ["add", "."], [...identity, "commit", "-m", "All"]])
+    run(repository, "git", args);
+  expectWorkingInstall(`git+${pathToFileURL(repository)}`);
+});
+
+test("the .vsix is small, and holds what it needs with its notices", async () => {
+  const files = await listFiles({ packageManager: PackageManager.None });
+  const named = readFileSync("package.json", "utf8").match(
+    /(?<="(?:\.\/)?)(?:media|syntaxes|schemas)\/[^"]+/g,
+  );
+  expect(files).toEqual(expect.arrayContaining([...named, "dist/worker.js", "models/README.md", "LICENSE"]));
+  expect(
+    files.filter((file) => /^(test|bench|scripts|server|client|node_modules)\/|\.map$|cli\.js/.test(file)),
+  ).toEqual([]);
+  expect(statSync("tagsure.vsix").size).toBeLessThan(8e6);
+  expect(readFileSync("dist/THIRD-PARTY-NOTICES.txt", "utf8")).toMatch(
+    /vscode-languageclient .*Permission is hereby granted/s,
+  );
+});
