@@ -82,7 +82,7 @@ export async function exportFile(server: Server): Promise<void> {
   );
   if (warnings.length > 0) {
     void vscode.window.showWarningMessage(
-      inert(`The export has ${counted(warnings.length, "impossible step")}. ${warnings[0]}`),
+      inert(`The export has ${counted(warnings.length, "warning")}. ${warnings[0]}`),
     );
   }
   await vscode.commands.executeCommand("vscode.open", target);

@@ -4,7 +4,7 @@ import type { Server } from "./server.js";
 
 /** A move of this many characters is a jump, to where no hints are drawn yet. */
 const JUMP = 1000;
-/** Hints that arrive later than this come from the user's own scrolling. */
+/** Hints that arrive this long after those at the cursor come from the user's own scrolling. */
 const SETTLING_MS = 2000;
 const DRAWING_MS = 150;
 
@@ -22,10 +22,11 @@ export function anchorCursor(server: Server): vscode.Disposable {
       if (kind === vscode.TextEditorSelectionChangeKind.Mouse || !editor.selection.isEmpty) jump = undefined;
       else if (isJump) jump = { editor };
     }),
-    server.hints.event((document) => {
-      if (document !== jump?.editor.document || Date.now() > (jump.until ??= Date.now() + SETTLING_MS))
-        return;
+    server.hints.event(({ document, ranges }) => {
+      if (document !== jump?.editor.document) return;
       const { editor } = jump;
+      if (ranges.some((range) => range.contains(editor.selection))) jump.until ??= Date.now() + SETTLING_MS;
+      if (jump.until === undefined || Date.now() > jump.until) return;
       setTimeout(
         () => editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport),
         DRAWING_MS,

@@ -11,15 +11,16 @@ interface LayoutItem extends vscode.QuickPickItem {
 
 const LAYOUTS: LayoutItem[] = [
   { label: "Recognise it", description: `from the text and ${PROJECT_FILE}`, options: {} },
-  { label: "word/TAG", description: "inline", options: { layout: "tok", separator: "/" } },
-  { label: "word_TAG", description: "inline", options: { layout: "tok", separator: "_" } },
-  { label: "word|TAG", description: "inline", options: { layout: "tok", separator: "|" } },
+  { label: "word/TAG", description: "inline", options: { separator: "/" } },
+  { label: "word_TAG", description: "inline", options: { separator: "_" } },
+  { label: "word|TAG", description: "inline", options: { separator: "|" } },
   {
     label: "word|lemma|TAG",
     description: "inline factors",
-    options: { layout: "tok", separator: "|" },
+    options: { separator: "|" },
     asks: "factor",
   },
+  { label: "A sentence a line", description: "even where a line has one word", options: { layout: "tok" } },
   { label: "CoNLL-U, UPOS", options: { layout: "conllu", column: "upos" } },
   { label: "CoNLL-U, XPOS", options: { layout: "conllu", column: "xpos" } },
   {
@@ -39,7 +40,7 @@ export async function setLayout(server: Server, given?: LayoutOptions): Promise<
   const uri = document.uri.toString();
   server.chooseLayout(uri, layout);
   if (!isCorpus(document)) await vscode.languages.setTextDocumentLanguage(document, "tok");
-  if (given || !layout.layout || document.isUntitled) return;
+  if (given || Object.keys(layout).length === 0 || document.isUntitled) return;
   const question =
     "The layout holds until this window closes. Keep it for the command line and your colleagues too?";
   void vscode.window.showInformationMessage(question, `Save in ${PROJECT_FILE}`).then(async (answer) => {

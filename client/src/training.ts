@@ -16,9 +16,10 @@ export async function trainModel(server: Server): Promise<void> {
     filters: { "Tagsure model": ["tagsure"] },
   });
   if (!target) return;
-  const { tokens, tags, heldOutAccuracy } = await withProgress(server, "Training", (cancel) =>
+  const { tokens, tags, heldOutAccuracy, warnings } = await withProgress(server, "Training", (cancel) =>
     server.request("tagsure/train", { uris, out: target.fsPath }, cancel),
   );
+  if (warnings.length > 0) void vscode.window.showWarningMessage(inert(warnings.join(" ")));
   const accuracy =
     heldOutAccuracy === undefined
       ? "That is too little to measure its accuracy."

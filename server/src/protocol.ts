@@ -166,7 +166,7 @@ export interface Requests {
     { uri: string; out: string; output: Output; confirmedOnly: boolean },
     { warnings: string[] },
   ];
-  "tagsure/train": [{ uris: string[]; out: string }, TrainResult];
+  "tagsure/train": [{ uris: string[]; out: string }, TrainResult & { warnings: string[] }];
   "tagsure/evaluate": [{ uris: string[]; folds?: number }, { html: string }];
   "tagsure/review": [{ uris: string[] }, { groups: ReviewGroup[]; words: number; skipped: string[] }];
   /** Those of the files that a tagsure.json names as part of its corpus. */

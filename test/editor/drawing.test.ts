@@ -159,7 +159,7 @@ test("works in Restricted Mode, beside an extension that owns the conllu languag
     await expect
       .poll(async () => (await window.rows()).flatMap(({ hints }) => hints).join(""))
       .toMatch(/PRON.*VERB/);
-    expect(await window.status()).toMatch(/Restricted Mode.*CoNLL-U UPOS/s);
+    await expect.poll(window.status).toMatch(/Restricted Mode.*CoNLL-U UPOS/s);
   } finally {
     await workbench.stop();
   }

@@ -153,6 +153,7 @@ test("training, evaluating, exporting and reviewing take unsaved text and files 
   expect(await file.ask("tagsure/train", { uris: [file.uri, uriOf("disk.tok")], out })).toEqual({
     tokens: 22,
     tags: 4,
+    warnings: [],
   });
   expect((await file.ask("tagsure/evaluate", { uris: [uriOf("disk.tok")], folds: 2 })).html).toContain(
     "100.00% of 20 tokens",

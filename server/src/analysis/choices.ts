@@ -1,5 +1,6 @@
 import { type CompletionItem, CompletionItemKind, type Position } from "vscode-languageserver";
 import { glossesFor } from "../formats/known-tags.js";
+import { spellTag } from "../formats/read.js";
 import type { Choice, TokenInfo } from "../protocol.js";
 import { percent } from "../tagger/audit.js";
 import type { Marginal } from "../tagger/tagger.js";
@@ -54,7 +55,7 @@ export function completions(analysis: Analysis, position: Position): CompletionI
     sortText: String(rank).padStart(4, "0"),
     filterText: isBlank ? `_${tag}` : tag,
     preselect: rank === 0,
-    textEdit: { range, newText: tag },
+    textEdit: { range, newText: spellTag(token, tag) },
   }));
 }
 

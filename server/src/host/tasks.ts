@@ -2,11 +2,12 @@ import type { Chunk } from "../analysis/chunk.js";
 import { tagChunk, type TaggedChunk, type TagOptions } from "../analysis/tag-chunk.js";
 import { InputError } from "../errors.js";
 import { gatherStatistics } from "../model/statistics.js";
+import type { TrainResult } from "../protocol.js";
 import type { Evaluation } from "../tagger/scores.js";
 import { Tagger } from "../tagger/tagger.js";
 import type { Source } from "./corpus.js";
 import { replaceFile } from "./files.js";
-import { type EvaluateJob, evaluateModel, type Progress, trainModel } from "./jobs.js";
+import { type EvaluateJob, evaluateModel, type Progress, type TrainJob, trainModel } from "./jobs.js";
 import { type Adaptation, learn, projectModel } from "./lessons.js";
 import { type PackedModel, unpackModel } from "./models.js";
 import type { Project } from "./project.js";
@@ -22,7 +23,10 @@ export const tasks = {
     return { model: { data, statistics: gatherStatistics(data.counts) }, warnings };
   },
 
-  train: trainModel,
+  async train(job: TrainJob, onProgress: Progress): Promise<TrainResult & { warnings: string[] }> {
+    const warnings: string[] = [];
+    return { ...(await trainModel(job, onProgress, (warning) => warnings.push(warning))), warnings };
+  },
 
   /** Scores the model that the command line would use, which has not learnt from open files; or cross-validates. */
   async evaluate(
