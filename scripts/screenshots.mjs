@@ -14,7 +14,7 @@ async function openAtDisagreement(viewport) {
   const window = await workbench.open(files, {}, viewport);
   await window.page.locator(".squiggly-info").first().waitFor({ timeout: 60_000 });
   await window.press("Control+b");
-  await window.goToLine(2);
+  await window.goToLine(10);
   await window.command("Tagsure: Next Disagreement");
   return window;
 }

@@ -60,7 +60,8 @@ export class ReviewLoop implements vscode.Disposable {
   async choose(given?: string): Promise<void> {
     const editor = corpusEditor();
     const token = await tokenAtCursor(this.server, editor);
-    const tag = given ?? (await pickTag(token, `Tag for ${token.form}`));
+    // The picker may cover the token, so its title shows the context.
+    const tag = given ?? (await pickTag(token, token.context));
     if (tag === undefined) return;
     const written = await writeTags(
       this.server,

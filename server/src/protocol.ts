@@ -78,6 +78,8 @@ export interface TokenInfo {
   version: number;
   range: Range;
   form: string;
+  /** The form among its neighbours. */
+  context: string;
   /** The written tag, or else the suggestion. */
   tag?: string;
   confirmed: boolean;

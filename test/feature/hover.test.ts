@@ -8,8 +8,7 @@ function ask(feature, text, options, ...rest) {
   const { analysis, cursor } = editor(text, options);
   return feature(analysis, cursor, ...rest);
 }
-const hoverText = (text, options, hasLinks = false) =>
-  ask(hover, text, options, hasLinks)?.contents.value.replaceAll("\u00a0", "");
+const hoverText = (text, options, hasLinks = false) => ask(hover, text, options, hasLinks)?.contents.value;
 
 test("a hover ranks the marginals, and tells the losses apart", () => {
   expect(hoverText("x $0x", { model: fourPaths })).toBe(

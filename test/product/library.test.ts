@@ -62,7 +62,7 @@ test("bad input is an InputError", () => {
 });
 
 test("the example has a line on which the losses disagree, where the walkthrough says", () => {
-  const forms = readFileSync("examples/english.tok", "utf8").split("\n")[1].split(" ");
+  const forms = readFileSync("examples/english.tok", "utf8").split("\n")[9].split(" ");
   expect(tagsOf(loadModel().tag(forms, { loss: "label" }))).not.toBe(tagsOf(loadModel().tag(forms)));
 });
 

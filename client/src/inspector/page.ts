@@ -5,6 +5,9 @@ import type { FromPage, ToPage } from "./messages.js";
 
 declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
 
+/** A sequence of up to this many tokens is spelt out whole. */
+const SHORT = 6;
+
 const host = acquireVsCodeApi();
 let shown: { content: string; start: string; lattice: LatticeView } | undefined;
 
@@ -100,12 +103,12 @@ function render(inspection: Inspection): LatticeView {
       "div",
       { class: "paths" },
       ...(isExcerpt ? [element("p", {}, note)] : []),
+      slider(inspection, showLambda),
       table(
         "What each loss picks (a grey line is a step that all share)",
         ["Loss", "Probability", "Expected wrong tags", "Expected loss", "Sequence"],
         losses,
       ),
-      slider(inspection, showLambda),
       table(
         "The most probable sequences",
         ["Rank", "Probability", "Expected wrong tags", "Sequence"],
@@ -117,7 +120,7 @@ function render(inspection: Inspection): LatticeView {
   return lattice;
 }
 
-/** A sequence is told by its tags at the tokens where the listed sequences differ. */
+/** A longer sequence is told by its tags at the tokens where the listed sequences differ. */
 function differences(
   { tokens, paths, steps, likeliest }: Inspection,
   { tags }: InspectedPath,
@@ -125,15 +128,22 @@ function differences(
   const best = paths.sequence.tags;
   const others = [...Object.values(paths), ...steps.map(({ path }) => path), ...likeliest];
   const isBest = tags.every((tag, token) => tag === best[token]);
+  const isShort = tokens.length <= SHORT;
   const contested = [...tokens.keys()].filter((token) =>
-    isBest ? others.some((other) => other.tags[token] !== best[token]) : tags[token] !== best[token],
+    isShort
+      ? true
+      : isBest
+        ? others.some((other) => other.tags[token] !== best[token])
+        : tags[token] !== best[token],
   );
   if (contested.length === 0) return ["the only sequence"];
   const words = contested.flatMap((token) => [
     element("bdi", {}, element("bdi", {}, tokens[token].form), `/${tags[token]}`),
     " ",
   ]);
-  return isBest ? words : [element("bdi", { class: "faint" }, "the likeliest, except"), " ", ...words];
+  return isBest || isShort
+    ? words
+    : [element("bdi", { class: "faint" }, "the likeliest, except"), " ", ...words];
 }
 
 function slider({ steps, lambda }: Inspection, show: (lambda: number) => void): HTMLElement {

@@ -5,6 +5,7 @@ import type { Choice, TokenInfo } from "../protocol.js";
 import { percent } from "../tagger/audit.js";
 import type { Marginal } from "../tagger/tagger.js";
 import type { Analysis } from "./analysis.js";
+import { contextOf } from "./verdicts.js";
 
 /** The token at the cursor, with every tag ranked for it. */
 export function tokenInfo(analysis: Analysis, position: Position): TokenInfo | null {
@@ -15,6 +16,7 @@ export function tokenInfo(analysis: Analysis, position: Position): TokenInfo | n
     version: analysis.document.version,
     range: found.segment.locator().rangeOf(token.start, token.end),
     form: token.form,
+    context: contextOf(analysis.view(found.segment).verdicts, found.index),
     tag,
     confirmed: token.tag !== undefined,
     choices: choicesOf(analysis, marginals),

@@ -8,10 +8,9 @@ import type { Analysis } from "./analysis.js";
 import { isCut } from "./passage.js";
 import type { Verdict } from "./verdicts.js";
 
-const MAX_ROWS = 8;
+/** More rows would push the rest of the hover out of its box. */
+const MAX_ROWS = 5;
 const BAR_CELLS = 12;
-/** A hover's table has no space between its columns. */
-const GAP = "\u00A0\u00A0";
 
 /** The token's marginals. With `hasLinks`, each tag is a link that confirms it. */
 export function hover(analysis: Analysis, position: Position, hasLinks: boolean): Hover | null {
@@ -32,7 +31,8 @@ export function hover(analysis: Analysis, position: Position, hasLinks: boolean)
   const parts = [`**${escape(token.form)}** · ${model.knows(token.form) ? seen : unseen}`];
   if (token.tag !== undefined)
     parts.push(`Confirmed as ${escape(token.tag)}. With this tag left open, the model would say:`);
-  if (verdict.marginals.length > 0) parts.push(table(verdict, glossesFor(model.tags), link));
+  if (verdict.marginals.length > 0)
+    parts.push(table(verdict, glossesFor(model.tags), link, hasLinks ? "&emsp;" : ""));
 
   const { parts: solved, decoding, passage } = analysis.solve(segment);
   if (decoding) {
@@ -55,11 +55,13 @@ function table(
   { tag: shown, marginals }: Verdict,
   glosses: ReadonlyMap<string, string>,
   link: (tag: string) => string,
+  /** A rendered table has no space between its columns. */
+  gap: string,
 ): string {
   const listed = marginals.filter(({ tag }, rank) => rank < MAX_ROWS || tag === shown);
   const rows = listed.map(({ tag, probability }) => {
     const name = tag === shown ? `**${escape(tag)}**` : escape(tag);
-    return `| ${name}${GAP} | ${bar(probability)} | ${escapeAngles(percent(probability))}${GAP} | ${escape(glosses.get(tag) ?? "")}${GAP} |${link(tag)} |`;
+    return `| ${name}${gap} | ${bar(probability)} | ${escapeAngles(percent(probability))}${gap} | ${escape(glosses.get(tag) ?? "")}${gap} |${link(tag)} |`;
   });
   const rest = marginals.filter((marginal) => !listed.includes(marginal));
   const restShare = percent(rest.reduce((sum, { probability }) => sum + probability, 0));

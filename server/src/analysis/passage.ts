@@ -12,7 +12,7 @@ export interface Passage {
 const WHOLE = 1500;
 /**
  * Tokens of context on each side of a part. A confirmed tag, or a word with one candidate, hides all that lies
- * beyond it, so a margin with one of those gives the very result that the whole sequence would.
+ * beyond it, once it is past the few dozen tokens that decide how a word's case is read.
  */
 export const MARGIN = 200;
 

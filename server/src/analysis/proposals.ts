@@ -7,7 +7,7 @@ import type { Action, Occurrence, Proposal } from "../protocol.js";
 import type { Analysis, Work } from "./analysis.js";
 import type { Segment } from "./document.js";
 import { passageAround } from "./passage.js";
-import { isOpen, isSuggested, type Verdict } from "./verdicts.js";
+import { contextOf, isOpen, isSuggested, type Verdict } from "./verdicts.js";
 
 /** The tags to write in one segment, by the index of their token. */
 interface Change {
@@ -103,15 +103,6 @@ export function* occurrences(analysis: Analysis, position: Position): Work<Occur
     yield;
   }
   return found;
-}
-
-/** A concordance line. */
-export function contextOf(verdicts: readonly Verdict[], index: number): string {
-  const forms = (from: number, to: number): string[] =>
-    verdicts.slice(Math.max(0, from), to).map(({ token }) => token.form);
-  return [...forms(index - 4, index), `«${verdicts[index].token.form}»`, ...forms(index + 1, index + 5)].join(
-    " ",
-  );
 }
 
 function scopeOf({ document }: Analysis, action: Action & { kind: "accept" | "acceptSentence" }): Segment[] {

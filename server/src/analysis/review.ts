@@ -1,8 +1,7 @@
 import type { ReviewGroup } from "../protocol.js";
 import type { Analysis } from "./analysis.js";
 import { misfitOf } from "./diagnostics.js";
-import { contextOf } from "./proposals.js";
-import { messageOfFinding } from "./verdicts.js";
+import { contextOf, messageOfFinding } from "./verdicts.js";
 
 const MAX_ITEMS = 100;
 const MAX_GROUPS = 1000;

@@ -110,6 +110,15 @@ export function findingsOf(verdicts: readonly Verdict[], { threshold, auditThres
   return findings;
 }
 
+/** A concordance line. */
+export function contextOf(verdicts: readonly Verdict[], index: number): string {
+  const forms = (from: number, to: number): string[] =>
+    verdicts.slice(Math.max(0, from), to).map(({ token }) => token.form);
+  return [...forms(index - 4, index), `«${verdicts[index].token.form}»`, ...forms(index + 1, index + 5)].join(
+    " ",
+  );
+}
+
 /** The other tags worth offering, the most probable first. */
 export function rivalsOf({ tag, marginals }: Verdict): Marginal[] {
   const others = marginals.filter((marginal) => marginal.tag !== tag);
