@@ -24,10 +24,11 @@ export class Lattice {
   weights = new Float64Array(256);
   /** [nodes] Emission weights as if nothing were confirmed. */
   openWeights = new Float64Array(256);
-  edges = new Float64Array(1024);
+  /** The builder's own buffer, lent so that no block is copied. Neither side may change a block in it. */
+  edges: Float32Array | Float64Array = new Float32Array();
   /** Set by a builder whose weights are so small or large that their products could leave a double's range. */
   extreme = false;
-  private edgeCount = 0;
+  private ownEdges: Lattice["edges"] | undefined;
 
   get tokens(): number {
     return this.columns - 2;
@@ -40,17 +41,8 @@ export class Lattice {
   /** Forgets the last sentence and adds the start column. */
   reset(): void {
     this.columns = 0;
-    this.edgeCount = 0;
     this.extreme = false;
     this.addBoundary(0);
-  }
-
-  /** Reserves a block of edges, which the caller fills, and returns its offset. */
-  addEdges(count: number): number {
-    const block = this.edgeCount;
-    this.edgeCount += count;
-    if (this.edgeCount > this.edges.length) this.edges = grown(this.edges, this.edgeCount);
-    return block;
   }
 
   /** Adds a column that is entered through `block`, and returns its first node. The caller sets each node. */
@@ -91,10 +83,29 @@ export class Lattice {
     return this.edges[this.firstEdge[column] + (to - first) * (first - before) + from - before];
   }
 
-  /** Makes `column` independent of the one before. Its block must not be shared. */
+  /** Makes `column` independent of the one before. */
   detach(column: number): void {
+    if (this.edges !== this.ownEdges) this.copyEdges();
     const block = this.firstEdge[column];
-    this.edges.fill(1, block, block + this.size(column) * this.size(column - 1));
+    this.edges.fill(1, block, block + this.blockSize(column));
+  }
+
+  private blockSize(column: number): number {
+    return this.size(column) * this.size(column - 1);
+  }
+
+  /** Gives each column a block of its own, in a buffer of the same precision. */
+  private copyEdges(): void {
+    const { edges, firstEdge } = this;
+    let length = 0;
+    for (let column = 1; column < this.columns; column++) length += this.blockSize(column);
+    const copy = (this.edges = this.ownEdges = grown(edges.subarray(0, 0), length));
+    for (let column = 1, cell = 0; column < this.columns; column++) {
+      const block = firstEdge[column];
+      const size = this.blockSize(column);
+      firstEdge[column] = cell;
+      for (let edge = block; edge < block + size; edge++) copy[cell++] = edges[edge];
+    }
   }
 }
 

@@ -13,6 +13,9 @@ export interface Path {
 
 // Every search here needs a lattice with a possible path. A tie goes to the earlier tag, from the last token back.
 
+/** Viterbi rescales a column only when a score leaves this range, since dividing costs more than the rest. */
+const FADING = Math.sqrt(FAINT);
+
 let scores = new Float64Array(256);
 let cameFrom = new Int32Array(256);
 
@@ -26,25 +29,31 @@ export function viterbi(lattice: Lattice): number[] | undefined {
   if (lattice.extreme) return undefined;
   const { columns, firstNode, firstEdge, weights, edges } = lattice;
   makeRoom(lattice);
-  scores[0] = 1;
-  for (let column = 1; column < columns; column++) {
-    const before = firstNode[column - 1];
-    const first = firstNode[column];
+  const [score, source] = [scores, cameFrom];
+  score[0] = 1;
+  for (let column = 1, before = 0, first = 1; column < columns; column++) {
     const end = firstNode[column + 1];
     let edge = firstEdge[column];
     let total = 0;
+    let isFading = false;
     for (let to = first; to < end; to++) {
-      let best = -1;
-      for (let from = before; from < first; from++) {
-        const score = scores[from] * edges[edge++];
-        if (score > best) {
-          best = score;
-          cameFrom[to] = from;
+      let best = score[before] * edges[edge++];
+      let winner = before;
+      for (let from = before + 1; from < first; from++) {
+        const rival = score[from] * edges[edge++];
+        if (rival > best) {
+          best = rival;
+          winner = from;
         }
       }
-      total += scores[to] = best * weights[to];
+      source[to] = winner;
+      total += score[to] = best *= weights[to];
+      if (best < FADING && best > 0) isFading = true;
     }
-    if (!rescale(scores, first, end, total)) return undefined;
+    const needsScaling = isFading || !(total > 0 && total < 1 / FADING);
+    if (needsScaling && !rescale(score, first, end, total)) return undefined;
+    before = first;
+    first = end;
   }
   return traceBack(lattice);
 }

@@ -1,24 +1,26 @@
-import { grown, type Lattice } from "../hmm/lattice.js";
+import { grown } from "../hmm/lattice.js";
 import { UNTAGGED } from "./counts.js";
 import { firstSlot, nextSlot, Pair } from "./pairs.js";
 import type { Smoothing } from "./smoothing.js";
 import type { Statistics } from "./statistics.js";
 import type { Entry, Vocabulary } from "./vocabulary.js";
+import { spread } from "./words.js";
 
 /** The slots start few, since tuning makes many short-lived models. */
 const MIN_SLOTS = 2 ** 9;
-const MAX_SLOTS = 2 ** 17;
-const MAX_CELLS = 2 ** 21;
-/** A slot holds the first nodes of two entries, the second one + 1 so that 0 is a free slot, and their block's offset. */
+const MAX_BLOCKS = 2 ** 18;
+const MAX_CELLS = 2 ** 22;
+/** A slot holds the first nodes of two entries and their block's offset, which is 0 in a free slot. */
 const STRIDE = 3;
 
-/** Works out the block of edges between two words, and keeps recent blocks, since most pairs of words recur. */
+/** Works out the block of edges between two words, and keeps the blocks for a while, since most pairs of words recur. */
 export class Edges {
+  /** Lattices borrow this, so blocks are only ever appended. Cell 0 is a block of one edge that weighs 1. */
+  cells = new Float32Array(4096).fill(1, 0, 1);
+  private used = 1;
   private slots = new Int32Array(STRIDE * MIN_SLOTS);
   private mask = MIN_SLOTS - 1;
-  private misses = 0;
-  private cells = new Float32Array(4096);
-  private used = 0;
+  private blocks = 0;
   /** [codes] Takes the tag's own share out of an edge that leads to it, and divides by the corpus's size. */
   private readonly chanceScales: Float64Array;
 
@@ -26,30 +28,30 @@ export class Edges {
     private readonly vocabulary: Vocabulary,
     private readonly statistics: Statistics,
     private readonly smoothing: Smoothing,
+    /** Whether no edge weighs zero. */
+    private readonly allowsAll: boolean,
   ) {
     const links = statistics.next[0].counts.reduce((sum, count) => sum + count, 1);
     this.chanceScales = statistics.shares.map((share) => share ** -smoothing.transitionPower / links);
   }
 
-  clear(): void {
-    this.slots.fill(0);
-    this.used = 0;
+  get isFull(): boolean {
+    return this.used > MAX_CELLS || this.blocks > MAX_BLOCKS;
   }
 
-  /** Adds the block to the lattice, and returns its offset there. */
-  connect(lattice: Lattice, before: Entry, entry: Entry): number {
-    const { slots } = this;
-    const slot = this.slotOf(before.first, entry.first + 1);
-    const isKept = slots[slot] === before.first && slots[slot + 1] === entry.first + 1;
-    const offset = isKept
-      ? slots[slot + 2]
-      : this.keep(before.first, entry.first + 1, this.addBlock(before, entry));
-    const size = before.size * entry.size;
-    const block = lattice.addEdges(size);
-    const { edges } = lattice;
-    const { cells } = this;
-    for (let cell = 0; cell < size; cell++) edges[block + cell] = cells[offset + cell];
-    return block;
+  clear(): void {
+    this.cells = new Float32Array(Math.min(this.cells.length, MAX_CELLS)).fill(1, 0, 1);
+    this.used = 1;
+    this.slots.fill(0);
+    this.blocks = 0;
+  }
+
+  /** The offset in `cells` of the block between two words. */
+  between(before: Entry, entry: Entry): number {
+    // An edge that every path takes changes no probability.
+    if (before.size === 1 && entry.size === 1 && this.allowsAll) return 0;
+    const slot = this.slotOf(before.first, entry.first);
+    return this.slots[slot + 2] || this.keep(slot, before.first, entry.first, this.addBlock(before, entry));
   }
 
   /** About how often the rest of the model expects two of the vocabulary's nodes side by side in training. */
@@ -65,33 +67,36 @@ export class Edges {
     return root * Math.sqrt(root);
   }
 
+  /** The slot that holds this pair, or the free one where it belongs. */
   private slotOf(from: number, to: number): number {
-    return STRIDE * ((Math.imul(Math.imul(from, 0x85ebca6b) + to, 0x9e3779b1) >>> 15) & this.mask);
+    const { slots, mask } = this;
+    for (let index = spread(Math.imul(Math.imul(from, 0x85ebca6b) + to, 0x9e3779b1)); ; index++) {
+      const slot = STRIDE * (index & mask);
+      if ((slots[slot] === from && slots[slot + 1] === to) || slots[slot + 2] === 0) return slot;
+    }
   }
 
-  /** Records a block's offset in place of whatever its slot held, and returns it. */
-  private keep(from: number, to: number, offset: number): number {
-    const slot = this.slotOf(from, to);
+  private keep(slot: number, from: number, to: number, block: number): number {
     this.slots[slot] = from;
     this.slots[slot + 1] = to;
-    this.slots[slot + 2] = offset;
-    if (this.mask < MAX_SLOTS - 1 && ++this.misses > this.mask / 2) this.grow();
-    return offset;
+    this.slots[slot + 2] = block;
+    if (++this.blocks > 0.7 * this.mask) this.grow();
+    return block;
   }
 
   private grow(): void {
     const old = this.slots;
     this.slots = new Int32Array(4 * old.length);
     this.mask = 4 * this.mask + 3;
-    this.misses = 0;
+    this.blocks = 0;
     for (let slot = 0; slot < old.length; slot += STRIDE) {
-      if (old[slot + 1] !== 0) this.keep(old[slot], old[slot + 1], old[slot + 2]);
+      const [from, to, block] = [old[slot], old[slot + 1], old[slot + 2]];
+      if (block !== 0) this.keep(this.slotOf(from, to), from, to, block);
     }
   }
 
   private addBlock(before: Entry, entry: Entry): number {
     const size = before.size * entry.size;
-    if (this.used + size > MAX_CELLS) this.clear();
     const block = this.used;
     this.used += size;
     if (this.used > this.cells.length) this.cells = grown(this.cells, this.used);

@@ -56,17 +56,16 @@ export class TableModel implements Model {
     const states = this.tags.length;
     lattice.reset();
     lattice.extreme = this.extreme;
-    const start = lattice.addEdges(this.edges.length);
-    lattice.edges.set(this.edges, start);
+    lattice.edges = this.edges;
     forms.forEach((form, token) => {
       const symbol = this.symbols.get(form.normalize());
       if (symbol === undefined) throw new InputError(missingSymbol(form));
-      const first = lattice.addColumn(states, token === 0 ? start : start + states);
+      const first = lattice.addColumn(states, token === 0 ? 0 : states);
       for (let state = 0; state < states; state++) {
         lattice.setNode(first + state, state, this.table.emission[state][symbol], confirmed[token]);
       }
     });
-    lattice.addBoundary(start + states + states * states);
+    lattice.addBoundary(states + states * states);
   }
 
   ownEvidence({ forms }: Sequence): number[] {

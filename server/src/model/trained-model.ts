@@ -53,7 +53,7 @@ export class TrainedModel implements Model {
     this.tags = data.counts.tags;
     this.tagIndex = indexOfEach(this.tags);
     this.vocabulary = new Vocabulary(data, statistics, describe);
-    this.edges = new Edges(this.vocabulary, statistics, data.smoothing);
+    this.edges = new Edges(this.vocabulary, statistics, data.smoothing, data.scheme === "none");
   }
 
   knows(form: string): boolean {
@@ -69,7 +69,7 @@ export class TrainedModel implements Model {
     for (let token = 0; token < forms.length; token++) {
       const written = confirmed[token];
       const entry = vocabulary.advance(forms[token], written);
-      const first = lattice.addColumn(entry.size, edges.connect(lattice, before, entry));
+      const first = lattice.addColumn(entry.size, edges.between(before, entry));
       const { codes, weights } = vocabulary;
       for (let node = 0; node < entry.size; node++) {
         lattice.setNode(
@@ -81,7 +81,8 @@ export class TrainedModel implements Model {
       }
       before = entry;
     }
-    lattice.addBoundary(edges.connect(lattice, before, vocabulary.boundary));
+    lattice.addBoundary(edges.between(before, vocabulary.boundary));
+    lattice.edges = edges.cells;
     if (cutBefore) lattice.detach(1);
     if (cutAfter) lattice.detach(lattice.columns - 1);
   }
@@ -127,7 +128,7 @@ export class TrainedModel implements Model {
   }
 
   private startSequence(): void {
-    if (this.vocabulary.tidy()) this.edges.clear();
+    if (this.vocabulary.tidy() || this.edges.isFull) this.edges.clear();
     this.vocabulary.startSequence();
   }
 }

@@ -7,6 +7,7 @@ import { type Level, Neighbours } from "./neighbours.js";
 import type { Smoothing } from "./smoothing.js";
 import type { Statistics } from "./statistics.js";
 import { mayFollow, type Scheme, spanTag } from "./tags.js";
+import { TextMap } from "./text-map.js";
 import type { TrainedData } from "./trained-model.js";
 import { Casing, detached, spell, type Spelling } from "./words.js";
 
@@ -23,6 +24,7 @@ export interface Entry {
 
 /** A form that was met, with its entries for where its case is telling and for where it is not. */
 interface Form extends Spelling {
+  text: string;
   sure: Entry | undefined;
   unsure: Entry | undefined;
 }
@@ -52,7 +54,7 @@ export class Vocabulary {
   boundary: Entry;
   private nodes = 0;
   private characters = 0;
-  private readonly forms = new Map<string, Form>();
+  private readonly forms = new TextMap<Form>();
   /** Entries with a confirmed tag added that is not among the word's candidates. */
   private readonly widenedEntries = new Map<number, Entry>();
   private readonly scheme: Scheme;
@@ -140,10 +142,8 @@ export class Vocabulary {
 
   private addForm(text: string): Form {
     const { key, casing, isSmall, closes } = spell(text);
-    const form = { key, casing, isSmall, closes, sure: undefined, unsure: undefined };
-    this.forms.set(text, form);
     this.characters += text.length;
-    return form;
+    return this.forms.add({ text, key, casing, isSmall, closes, sure: undefined, unsure: undefined });
   }
 
   private compile(spelling: Spelling, isUnsure: boolean, confirmed: number): Entry {
