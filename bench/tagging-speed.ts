@@ -16,12 +16,21 @@ export function commandSpeed(treebanks: string): void {
     writeFileSync(join(scratch, "text.tok"), text),
     join(scratch, "text.tok")
   );
-  const texts = { "All of EWT once": sentences, "1M tokens: that, four times": repeated(sentences, 1e6) };
+  const texts = {
+    "All of EWT once": sentences,
+    "1M tokens: all of EWT, 4 times": repeated(sentences, 1e6),
+    "1M tokens: EWT test, 40 times": repeated(ewt(treebanks, "test"), 1e6),
+  };
   printTable(
     ["Whole process", "Tagsure (s)", "wink-nlp (s)", "Ratio", "Tagsure, --jobs 2 (s)"],
     Object.entries(texts).map(([name, text]) => {
       const path = file(asTok(text));
-      const [ours, theirs] = [timeNode(5, CLI, "tag", path), timeNode(5, resolve("bench/wink.cjs"), path)];
+      // In turns, so that a slow spell of the machine falls on both.
+      let [ours, theirs] = [Infinity, Infinity];
+      for (let turn = 0; turn < 5; turn++) {
+        ours = Math.min(ours, timeNode(1, CLI, "tag", path));
+        theirs = Math.min(theirs, timeNode(1, resolve("bench/wink.cjs"), path));
+      }
       return [name, ours, theirs, theirs / ours, timeNode(3, CLI, "tag", "--jobs", "2", path)];
     }),
   );

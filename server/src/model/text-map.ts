@@ -29,7 +29,8 @@ export class TextMap<T extends { text: string }> {
     if (4 * this.size < this.slots.length) return item;
     const old = this.slots;
     this.slots = new Int32Array(4 * old.length);
-    for (let slot = 0; slot < old.length; slot += 2) if (old[slot + 1] > 0) this.place(old[slot], old[slot + 1]);
+    for (let slot = 0; slot < old.length; slot += 2)
+      if (old[slot + 1] > 0) this.place(old[slot], old[slot + 1]);
     return item;
   }
 

@@ -155,16 +155,17 @@ export class Tagger {
   /** An insertion sort, which keeps ties in the order of the tags and is the quickest on so few. */
   private ranked(token: number, values: ArrayLike<number>, offset: number): Marginal[] {
     const { firstNode, tags } = this.lattice;
-    const ranking: Marginal[] = [];
+    const ranking = new Array<Marginal>(this.lattice.size(token + 1));
+    let count = 0;
     for (let node = firstNode[token + 1]; node < firstNode[token + 2]; node++) {
       const probability = values[offset++];
       if (!(probability > 0)) continue;
-      let rank = ranking.length;
+      let rank = count++;
       for (; rank > 0 && ranking[rank - 1].probability < probability; rank--)
         ranking[rank] = ranking[rank - 1];
       ranking[rank] = { tag: this.model.tags[tags[node]], probability };
     }
-    return ranking;
+    return count < ranking.length ? ranking.slice(0, count) : ranking;
   }
 }
 
