@@ -40,6 +40,29 @@ export async function serverSpeed(treebanks: string): Promise<void> {
   }
   const times = ["Edit, 25,000 (ms)", "Edit, 1M (ms)", "Ratio", "Loss switch (ms)", "First hints (s)"];
   printTable(["Layout", ...times, "Peak (MB)", "After 5,000 more edits", "After 10,000", "Closed"], rows);
+  const spreads = [];
+  for (const tokens of [25_000, 1_000_000])
+    spreads.push([tokens, await spread(asTok(repeated(sentences, tokens)))]);
+  printTable(["Tokens", "From a first confirmation to its word's other hints (s)"], spreads);
+}
+
+async function spread(text: string): Promise<number> {
+  const server = await startServer();
+  const file = server.open(join(scratch, "bench.tok"), `It was zorblat .\nThey are zorblat .\n${text}`, {
+    mirror: false,
+  });
+  const follows = async (): Promise<boolean> =>
+    (await file.hints(span(at(1, 10), at(1, 16))))[0].label.startsWith("/ADV");
+  if (await follows()) throw new Error("the model needs no lesson for this tag");
+  const before = performance.now();
+  file.edit(span(at(0, 14)), "/ADV");
+  while (!(await follows())) {
+    if (performance.now() - before > 30_000) throw new Error("the lesson did not spread");
+    await sleep(20);
+  }
+  const time = (performance.now() - before) / 1000;
+  await server.stop();
+  return time;
 }
 
 async function session(text: string, layout: string, measuresMemory: boolean) {
@@ -75,9 +98,11 @@ async function session(text: string, layout: string, measuresMemory: boolean) {
     return performance.now() - before;
   };
   const switchLoss = async (turn: number): Promise<number> => {
+    const view = screen(random());
+    await file.hints(view);
     const before = performance.now();
     await server.configure({ loss: ["label", "interpolated", "label-valid", "sequence"][turn % 4] });
-    await file.hints(screen(0.5));
+    await file.hints(view);
     return performance.now() - before;
   };
   let peak = 0;
@@ -92,7 +117,7 @@ async function session(text: string, layout: string, measuresMemory: boolean) {
     return times.sort((a, b) => a - b)[Math.floor(0.95 * count)];
   };
   const edit = await percentile95(EDITS, confirm);
-  const loss = measuresMemory ? await percentile95(40, switchLoss) : 0;
+  const loss = measuresMemory ? await percentile95(EDITS / 2, switchLoss) : 0;
 
   const memory = [];
   for (let half = 0; measuresMemory && half < 2; half++) {

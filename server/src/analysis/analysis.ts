@@ -10,7 +10,7 @@ import { type Basis, type Finding, findingsOf, judge, type Verdict } from "./ver
 /** Long work yields often, so that whoever runs it can let other things in, or give up. */
 export type Work<T> = Generator<void, T>;
 
-/** All that is known of one segment. */
+/** What is shown of one segment. Only the verdicts that can have a finding hold their marginals. */
 export interface View {
   verdicts: Verdict[];
   findings: Finding[];
@@ -81,7 +81,7 @@ export class Analysis {
   tokenAt(position: Position): { segment: Segment; index: number; verdict: Verdict } | undefined {
     const segment = this.document.segmentAt(position);
     const offset = segment.locator().offsetAt(position);
-    const { verdicts } = this.view(segment);
+    const { verdicts } = this.solve(segment).parts.find((part) => part.segment === segment)!;
     const index = verdicts.findIndex(({ token }) =>
       this.document.format.layout === "tok"
         ? token.start <= offset && offset <= Math.max(token.end, token.slotEnd)
@@ -141,7 +141,7 @@ export class Analysis {
   }
 
   private decode(centre: Segment, keepViews: boolean): View {
-    const { passage, parts } = this.solve(centre, undefined, !keepViews);
+    const { passage, parts } = this.solve(centre, undefined, true);
     const stamp = { epoch: this.epoch, segments: passage.segments, checkedAt: this.document.revision };
     let result!: View;
     for (const { segment, verdicts, problems } of parts) {

@@ -41,7 +41,10 @@ export class DocumentLessons {
   *update(): Work<void> {
     for (const segment of this.document.segments) {
       const lesson = segment.lesson as Lesson | undefined;
-      if (lesson?.owner === this && !lesson.context.some(({ isReplaced }) => isReplaced)) continue;
+      if (lesson?.owner === this && !lesson.context.some(({ isReplaced }) => isReplaced)) {
+        if (segment.index % 1024 === 0) yield;
+        continue;
+      }
       this.forget(segment);
       this.count(segment);
       yield;

@@ -17,6 +17,7 @@ export function* inlayHints(
   const { document, basis } = analysis;
   const segments = document.segmentsIn(range);
   const found: InlayHint[][] = [];
+  const isRow = document.format.layout !== "tok";
   let count = 0;
   for (const segment of outwardFrom(segments, document.segmentAt(focus))) {
     if (count >= MAX_HINTS) return { hints: found.flat(), isCut: true };
@@ -27,14 +28,14 @@ export function* inlayHints(
       const { start, end, text } = tagEdit(verdict.token, verdict.tag);
       const slot = locator.rangeOf(start, end);
       if (comparePositions(slot.end, range.start) < 0 || comparePositions(slot.end, range.end) > 0) continue;
-      const isRow = document.format.layout !== "tok";
-      hints.push({
+      const hint: InlayHint = {
         position: slot.end,
         label: (isRow ? verdict.tag : text) + (verdict.posterior < basis.threshold ? "?" : ""),
         textEdits: [{ range: slot, newText: text }],
-        ...(isRow && { paddingLeft: true }),
         data: document.uri,
-      });
+      };
+      if (isRow) hint.paddingLeft = true;
+      hints.push(hint);
     }
     count += hints.length;
     yield;

@@ -53,11 +53,11 @@ export interface Finding {
 
 /**
  * Judges the tokens `from` .. `to` - 1 of a sequence. If it returns a decoding, the tagger is left loaded
- * with the sequence; there is none where a table model lacks a symbol. `isBrief` leaves out the
- * open tokens' marginals, which counting the findings does not need.
+ * with the sequence; there is none where a table model lacks a symbol. `isBrief` gives marginals only to
+ * the tokens that can have a finding: most of a view's memory would go to those of the others.
  */
 export function judge(
-  { tagger, loss, lambda, isLesson }: Basis,
+  { tagger, loss, lambda, threshold, isLesson }: Basis,
   tokens: readonly Token[],
   { from = 0, to = tokens.length, cutBefore = false, cutAfter = false, isBrief = false } = {},
 ): { verdicts: Verdict[]; decoding?: Decoding } {
@@ -75,7 +75,9 @@ export function judge(
   const verdicts = shown.map((token, index): Verdict => {
     const tag = decoding.tags[from + index];
     const isWritten = token.tag !== undefined;
-    const marginals = isBrief && !isWritten ? NO_MARGINALS : marginalsOf(from + index);
+    const isPlain =
+      !isWritten && decoding.posteriors[from + index] >= threshold && decoding.impossible.length === 0;
+    const marginals = isBrief && isPlain ? NO_MARGINALS : marginalsOf(from + index);
     const posterior = isWritten
       ? (marginals.find((marginal) => marginal.tag === tag)?.probability ?? 0)
       : decoding.posteriors[from + index];

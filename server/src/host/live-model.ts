@@ -20,6 +20,8 @@ export interface LiveModelEvents {
 
 /** Lessons that come this close together are learnt in one go. */
 const PAUSE_MS = 100;
+/** Each new model empties the caches, so a run of lessons brings one no more often than this. */
+const ROUND_MS = 700;
 const IDLE_WORKER_MS = 60_000;
 const ATTEMPTS = 3;
 
@@ -42,6 +44,7 @@ export class LiveModel {
   private trainPaths?: string[];
   private globAgainAt = 0;
   private learnt?: string;
+  private roundStart = -Infinity;
   private isDue = false;
   private isRunning = false;
   private readonly runner = new TaskRunner({ maxYoungGenerationSizeMb: 6 });
@@ -73,7 +76,9 @@ export class LiveModel {
 
   /** Gives the worker's memory back. It starts again when there is more to learn. */
   rest(): void {
-    if (!this.isRunning || this.files.size === 0) this.runner.stop();
+    if (this.isRunning && this.files.size > 0) return;
+    clearTimeout(this.idleTimer);
+    this.runner.stop();
   }
 
   private loadBase(): void {
@@ -105,7 +110,7 @@ export class LiveModel {
   private async run(): Promise<void> {
     this.isRunning = true;
     for (let failures = 0; this.isDue && this.files.size > 0;) {
-      if (this.model) await sleep(PAUSE_MS);
+      if (this.model) await sleep(Math.max(PAUSE_MS, this.roundStart + ROUND_MS - performance.now()));
       this.isDue = false;
       try {
         await this.adapt();
@@ -151,6 +156,7 @@ export class LiveModel {
     if (teaching.length + files.length === 0 && !this.hasExtraTags) return this.use(base, new Set());
 
     clearTimeout(this.idleTimer);
+    this.roundStart = performance.now();
     const lessons = teaching.map(({ lessons }) => lessons!.snapshot());
     const { model, warnings } = await this.runner.run("learn", {
       base: base.data,

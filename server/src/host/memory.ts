@@ -1,9 +1,12 @@
 import { Session } from "node:inspector";
 import { setFlagsFromString } from "node:v8";
 
-/** By default V8 lets garbage grow to three times the live heap. A server lives for days, beside an editor. */
+/** A server lives for days beside an editor, and a key press may have to wait for a collection. */
 export function keepHeapTight(): void {
-  setFlagsFromString("--heap-growing-percent=30");
+  // By default, garbage may grow to three times the live heap.
+  setFlagsFromString("--heap-growing-percent=50");
+  // The tokens in view live long, so V8 would put a sweep's million short-lived ones in the old generation too.
+  setFlagsFromString("--no-allocation-site-pretenuring");
 }
 
 /**

@@ -1,7 +1,12 @@
+import { constants, getPriority, setPriority } from "node:os";
 import { parentPort } from "node:worker_threads";
 import { InputError, messageOf } from "../errors.js";
 import type { Order, Reply } from "./task-runner.js";
 import { tasks } from "./tasks.js";
+
+// Learning must not take a core from the editor. Only Linux gives each thread a priority of its own.
+if (process.platform === "linux")
+  setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 
 parentPort!.on("message", async ({ id, task, input }: Order) => {
   // A new model is moved, not copied, since copying it would hold up the server's own thread.
