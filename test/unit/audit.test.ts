@@ -61,10 +61,13 @@ test("a training sentence does not vouch for itself", () => {
   expect([doubted(forgetful, slip), doubted(new TrainedModel(data), slip)]).toEqual([[], ["cat/N"]]);
 });
 
-test("a doubt needs a low posterior and one clear rival", () => {
+test("a doubt needs a low posterior and, unless the tag is absurd, one clear rival", () => {
   const open = (...pairs) => pairs.map(([tag, probability]) => ({ tag, probability }));
   expect(doubt("B", open(["A", 0.9], ["B", 0.1]), 0.05)).toBeUndefined();
-  expect(doubt("D", open(["A", 0.4], ["B", 0.3], ["C", 0.3]), 0.05)).toBeUndefined();
+  const split = open(["A", 0.4], ["B", 0.3], ["C", 0.29], ["D", 0.01]);
+  expect(doubt("D", split, 0.05)).toBeUndefined();
+  expect(doubt("E", split, 0.05).suggestion.tag).toBe("A");
+  expect(doubt("E", split, 0)).toBeUndefined();
   expect(doubt("A", [], 0.05)).toBeUndefined();
   expect(doubtMessage("B", doubt("B", open(["A", 0.98], ["B", 0.02]), 0.05))).toBe(
     "B is unlikely here (2%); the model expects A (98%)",

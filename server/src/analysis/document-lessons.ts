@@ -57,6 +57,10 @@ export class DocumentLessons {
 
   private count(segment: Segment): void {
     const { segments, format } = this.document;
+    if (segment.opens && format.layout === "tok" && !segment.text.includes(format.separator)) {
+      segment.lesson = this.nothing;
+      return;
+    }
     const tokensOf = ({ text }: Segment): Token[] => read(text, format, this.tagset).sentences[0] ?? [];
     const context: Segment[] = [];
     let before: Token[] = [];

@@ -4,7 +4,7 @@ import { setFlagsFromString } from "node:v8";
 /** A server lives for days beside an editor, and a key press may have to wait for a collection. */
 export function keepHeapTight(): void {
   // By default, garbage may grow to three times the live heap.
-  setFlagsFromString("--heap-growing-percent=50");
+  setFlagsFromString("--heap-growing-percent=30");
   // The tokens in view live long, so V8 would put a sweep's million short-lived ones in the old generation too.
   setFlagsFromString("--no-allocation-site-pretenuring");
 }

@@ -3,18 +3,23 @@ import type { Marginal } from "./tagger.js";
 /** A written tag is doubted when its probability, with that tag left open, is below this. */
 export const DEFAULT_AUDIT_THRESHOLD = 0.05;
 
+/** A tag this improbable is doubted even where the model cannot say what it should be. */
+const ABSURD = 0.0001;
+
 export interface Doubt {
   /** The written tag's probability. */
   posterior: number;
   suggestion: Marginal;
 }
 
-/** Judges a written tag by its token's open marginals. A rival must be likelier than all other tags together. */
+/** Judges a written tag by its token's open marginals. Unless it is absurd, one rival must be likelier than all other tags together. */
 export function doubt(written: string, open: readonly Marginal[], threshold: number): Doubt | undefined {
   const [suggestion] = open;
-  if (!suggestion || suggestion.tag === written || suggestion.probability < 0.5) return undefined;
+  if (!suggestion || suggestion.tag === written) return undefined;
   const posterior = open.find(({ tag }) => tag === written)?.probability ?? 0;
-  return posterior < threshold ? { posterior, suggestion } : undefined;
+  return posterior < threshold && (suggestion.probability >= 0.5 || posterior < ABSURD)
+    ? { posterior, suggestion }
+    : undefined;
 }
 
 export function doubtMessage(written: string, { posterior, suggestion }: Doubt): string {
