@@ -5,13 +5,15 @@ import { startWorkbench } from "../test/support/workbench.mjs";
 const files = { "english.tok": readFileSync("examples/english.tok") };
 const settings = {
   "editor.minimap.enabled": false,
+  "window.title": "Tagsure",
   "breadcrumbs.enabled": false,
   "workbench.colorTheme": "Default Dark Modern",
 };
 const workbench = await startWorkbench({ settings });
 
 async function openAtDisagreement(viewport) {
-  const window = await workbench.open(files, {}, viewport);
+  const window = await workbench.open(files);
+  await window.page.setViewportSize(viewport);
   await window.page.locator(".squiggly-info").first().waitFor({ timeout: 60_000 });
   await window.press("Control+b");
   await window.goToLine(10);
@@ -25,6 +27,8 @@ async function shoot({ page }, name, part = page) {
 }
 
 const editor = await openAtDisagreement({ width: 1180, height: 470 });
+await editor.page.waitForTimeout(2000);
+for (let row = 0; row < 6; row++) await editor.press("Control+ArrowUp");
 await editor.command("Tagsure: Show Posterior Marginals");
 await shoot(editor, "editor");
 

@@ -112,7 +112,9 @@ export class ReviewLoop implements vscode.Disposable {
     } else if (!isQuiet) {
       this.forget();
       mention(
-        search.target === "disagreement" ? "the losses agree on every token" : "no uncertain token is left",
+        search.target === "disagreement"
+          ? "the losses agree on every token"
+          : "no uncertain token is left; Accept File confirms the rest",
       );
     }
     return found !== null;

@@ -65,7 +65,7 @@ function table(
   });
   const rest = marginals.filter((marginal) => !listed.includes(marginal));
   const restShare = percent(rest.reduce((sum, { probability }) => sum + probability, 0));
-  if (rest.length > 0) rows.push(`| ${rest.length} more | | ${escapeAngles(restShare)} | | |`);
+  if (rest.length > 0) rows.push(`| ${rest.length} more | | ${escapeAngles(restShare)}${gap} | | |`);
   return ["| | | | | |", "|:--|:--|--:|:--|:--|", ...rows].join("\n");
 }
 
