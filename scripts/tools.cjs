@@ -44,13 +44,13 @@ function chromium() {
   return which.sync("chromium");
 }
 
-module.exports = {
-  chromium,
-  browserOpener: () =>
-    process.platform === "darwin" ? find("open") : process.env.DISPLAY && find("xdg-open"),
-  desktopCode: () => find("code", "codium"),
-  codeServer: () => fromCondaForge("code-server", ["code-server"], "code-server"),
-  neovim: () => fromCondaForge("nvim", ["nvim"], "nvim"),
-  conlluPython: () => fromCondaForge("conllu", ["conllu"], "python"),
-  peersPython: () => fromCondaForge("peers", ["python-crfsuite", "hmmlearn"], "python"),
-};
+const browserOpener = () =>
+  process.platform === "darwin" ? find("open") : process.env.DISPLAY && find("xdg-open");
+const desktopCode = () => find("code", "codium");
+const codeServer = () => fromCondaForge("code-server", ["code-server"], "code-server");
+const neovim = () => fromCondaForge("nvim", ["nvim"], "nvim");
+const conlluPython = () => fromCondaForge("conllu", ["conllu"], "python");
+const peersPython = () => fromCondaForge("peers", ["python-crfsuite", "hmmlearn"], "python");
+
+// Plain names, since Node finds no others for an ES module's named imports.
+module.exports = { chromium, browserOpener, desktopCode, codeServer, neovim, conlluPython, peersPython };
