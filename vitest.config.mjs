@@ -2,11 +2,25 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["test/{unit,feature,product}/**/*.test.ts", "test/editor/*.test.ts"],
     // Generous, because these bound a hang and measure nothing.
     testTimeout: 180_000,
     hookTimeout: 300_000,
-    maxWorkers: 2,
     expect: { poll: { timeout: 30_000 } },
+    projects: [
+      {
+        extends: true,
+        test: { name: "core", include: ["test/{unit,feature,product}/**/*.test.ts"], maxWorkers: 2 },
+      },
+      // One VS Code and its browser keep two cores busy, so these run alone.
+      {
+        extends: true,
+        test: {
+          name: "editor",
+          include: ["test/editor/*.test.ts"],
+          maxWorkers: 1,
+          sequence: { groupOrder: 1 },
+        },
+      },
+    ],
   },
 });

@@ -137,6 +137,19 @@ describe("a trained model's lattice", () => {
     }
   });
 
+  test("a loaded sentence is unharmed when other taggers cut the same words, or fill the caches", () => {
+    const model = new TrainedModel(english.data);
+    const held = load(model, LINE);
+    const expected = held.decode("sequence", 1);
+    const other = new Tagger(model);
+    other.load({ ...other.sequenceOf(tokensOf(LINE)), cutBefore: true, cutAfter: true });
+    other.load(
+      other.sequenceOf(Array.from({ length: 70_000 }, (_, token) => ({ form: token.toString(36) }))),
+    );
+    other.load(other.sequenceOf(tokensOf("Quite other words take the place of those .")));
+    expect(held.decode("sequence", 1)).toEqual(expected);
+  });
+
   test("it is the same from data and statistics that crossed to another thread", () => {
     const { data, statistics } = structuredClone({
       data: english.data,

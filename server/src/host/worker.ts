@@ -4,11 +4,8 @@ import { InputError, messageOf } from "../errors.js";
 import type { Order, Reply } from "./task-runner.js";
 import { tasks } from "./tasks.js";
 
-// Learning must not take a core from the editor. Only Linux gives each thread a priority of its own.
-if (process.platform === "linux")
-  setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
-
 parentPort!.on("message", async ({ id, task, input }: Order) => {
+  if (task === "learn") giveWay();
   // A new model is moved, not copied, since copying it would hold up the server's own thread.
   const reply = (message: Reply): void =>
     parentPort!.postMessage(message, task === "learn" ? [...new Set(buffersIn(message))] : []);
@@ -18,6 +15,12 @@ parentPort!.on("message", async ({ id, task, input }: Order) => {
     reply({ id, error: messageOf(error), isInput: error instanceof InputError });
   }
 });
+
+/** Learning must not take a core from the editor. Only Linux gives each thread a priority of its own. */
+function giveWay(): void {
+  if (process.platform === "linux")
+    setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+}
 
 function buffersIn(value: unknown): ArrayBuffer[] {
   if (ArrayBuffer.isView(value)) return [value.buffer as ArrayBuffer];
