@@ -81,13 +81,18 @@ export class Analysis {
   tokenAt(position: Position): { segment: Segment; index: number; verdict: Verdict } | undefined {
     const segment = this.document.segmentAt(position);
     const offset = segment.locator().offsetAt(position);
-    const { verdicts } = this.solve(segment).parts.find((part) => part.segment === segment)!;
+    const { verdicts } = this.view(segment);
     const index = verdicts.findIndex(({ token }) =>
       this.document.format.layout === "tok"
         ? token.start <= offset && offset <= Math.max(token.end, token.slotEnd)
         : segment.line + token.line === position.line,
     );
     return index < 0 ? undefined : { segment, index, verdict: verdicts[index] };
+  }
+
+  /** A token's verdict with its marginals, which a view may have left out. */
+  fullVerdict(segment: Segment, index: number, revise?: Revision): Verdict {
+    return this.solve(segment, revise).parts.find((part) => part.segment === segment)!.verdicts[index];
   }
 
   /** Decodes the passage around a segment. `revise` may change the tokens first, to ask what would happen if. */

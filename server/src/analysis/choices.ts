@@ -11,7 +11,7 @@ import { contextOf } from "./verdicts.js";
 export function tokenInfo(analysis: Analysis, position: Position): TokenInfo | null {
   const found = analysis.tokenAt(position);
   if (!found) return null;
-  const { token, tag, marginals } = found.verdict;
+  const { token, tag, marginals } = analysis.fullVerdict(found.segment, found.index);
   return {
     version: analysis.document.version,
     range: found.segment.locator().rangeOf(token.start, token.end),
@@ -32,21 +32,21 @@ export function completions(analysis: Analysis, position: Position): CompletionI
   const { layout, column, separator } = analysis.document.format;
   const locator = segment.locator();
   const offset = locator.offsetAt(position);
-  let { marginals } = verdict;
+  let { form, tag: written } = token;
   let start = token.slotStart;
   if (layout === "tok" && !column) {
     // A tag that is half typed reads as part of the word, so the word is decoded again without it.
     const cut = segment.text.lastIndexOf(separator, offset - 1);
     if (cut <= token.start || segment.text[cut - 1] === "\\") return [];
     start = cut + 1;
-    const form = segment.text.slice(token.start, cut).replaceAll(`\\${separator}`, () => separator);
-    const { parts } = analysis.solve(segment, (each, tokens) => {
-      if (each === segment) tokens[index] = { ...token, form, tag: undefined };
-    });
-    marginals = parts.find((part) => part.segment === segment)!.verdicts[index].marginals;
+    form = segment.text.slice(token.start, cut).replaceAll(`\\${separator}`, () => separator);
+    written = undefined;
   } else if (token.prefix !== "" || offset < token.slotStart || offset > token.slotEnd) {
     return [];
   }
+  const { marginals } = analysis.fullVerdict(segment, index, (each, tokens) => {
+    if (each === segment) tokens[index] = { ...token, form, tag: written };
+  });
   const range = locator.rangeOf(start, token.slotEnd);
   const isBlank = segment.text.slice(start, token.slotEnd) === "_";
   return choicesOf(analysis, marginals).map(({ tag, probability, gloss }, rank) => ({

@@ -18,7 +18,10 @@ export function hover(analysis: Analysis, position: Position, hasLinks: boolean)
   if (!found) return null;
   const { document, basis } = analysis;
   const { model } = basis.tagger;
-  const { segment, index, verdict } = found;
+  const { segment, index } = found;
+  const { parts: solved, decoding, passage } = analysis.solve(segment);
+  const { first, verdicts } = solved.find((part) => part.segment === segment)!;
+  const verdict = verdicts[index];
   const { token } = verdict;
   const range = segment.locator().rangeOf(token.start, Math.max(token.end, token.slotEnd));
   const link = (tag: string): string =>
@@ -34,10 +37,8 @@ export function hover(analysis: Analysis, position: Position, hasLinks: boolean)
   if (verdict.marginals.length > 0)
     parts.push(table(verdict, glossesFor(model.tags), link, hasLinks ? "&emsp;" : ""));
 
-  const { parts: solved, decoding, passage } = analysis.solve(segment);
   if (decoding) {
-    const at = solved.find((part) => part.segment === segment)!.first + index;
-    const picks = LOSSES.map((loss) => basis.tagger.decode(loss, basis.lambda).tags[at]);
+    const picks = LOSSES.map((loss) => basis.tagger.decode(loss, basis.lambda).tags[first + index]);
     if (new Set(picks).size > 1) {
       parts.push(
         `The losses differ: ${LOSSES.map((loss, rank) => `${loss} picks **${escape(picks[rank]!)}**`).join(", ")}.`,
