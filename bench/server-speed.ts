@@ -66,12 +66,12 @@ async function spread(text: string): Promise<number> {
 }
 
 async function session(text: string, layout: string, measuresMemory: boolean) {
+  const lines = text.split("\n").length;
   const started = performance.now();
   const server = await startServer({ options: { isExtension: true } });
   const file = server.open(join(scratch, layout === "CoNLL-U" ? "bench.conllu" : "bench.tok"), text, {
     mirror: false,
   });
-  const lines = text.split("\n").length;
   const screen = (share: number) => {
     if (lines > 1)
       return span(
