@@ -28,13 +28,24 @@ export interface Summary {
   uncertain: readonly number[];
 }
 
+/** One segment's share of a solution. */
+interface Part {
+  segment: Segment;
+  /** The index of its first token in the passage. */
+  first: number;
+  verdicts: Verdict[];
+  problems: Problem[];
+}
+
 /** A passage, freshly decoded. The basis's tagger stays loaded with it until the next one. */
 export interface Solution {
   passage: Passage;
   /** Of the whole passage. */
   tokens: Token[];
-  /** The segments that the result holds for, each with the index of its first token. */
-  parts: { segment: Segment; first: number; verdicts: Verdict[]; problems: Problem[] }[];
+  /** The segments that the result holds for. */
+  parts: Part[];
+  /** The part that was asked for. */
+  centre: Part;
   decoding?: Decoding;
 }
 
@@ -77,7 +88,10 @@ export class Analysis {
     return segment.summary as Summary;
   }
 
-  /** The token under or just before the cursor; where a token has a row, anywhere on that row. */
+  /**
+   * The token under or just before the cursor; where a token has a row, anywhere on that row. The verdict is
+   * the view's, so it may lack the marginals that `solve` gives.
+   */
   tokenAt(position: Position): { segment: Segment; index: number; verdict: Verdict } | undefined {
     const segment = this.document.segmentAt(position);
     const offset = segment.locator().offsetAt(position);
@@ -88,11 +102,6 @@ export class Analysis {
         : segment.line + token.line === position.line,
     );
     return index < 0 ? undefined : { segment, index, verdict: verdicts[index] };
-  }
-
-  /** A token's verdict with its marginals, which a view may have left out. */
-  fullVerdict(segment: Segment, index: number, revise?: Revision): Verdict {
-    return this.solve(segment, revise).parts.find((part) => part.segment === segment)!.verdicts[index];
   }
 
   /** Decodes the passage around a segment. `revise` may change the tokens first, to ask what would happen if. */
@@ -142,7 +151,8 @@ export class Analysis {
     const parts = held.map(({ segment, first, end, problems }) => {
       return { segment, first, problems, verdicts: judged.verdicts.slice(first - from, end - from) };
     });
-    return { passage, tokens, parts, decoding: judged.decoding };
+    const asked = parts.find(({ segment }) => segment === centre)!;
+    return { passage, tokens, parts, centre: asked, decoding: judged.decoding };
   }
 
   private decode(centre: Segment, keepViews: boolean): View {

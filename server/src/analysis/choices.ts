@@ -11,7 +11,7 @@ import { contextOf } from "./verdicts.js";
 export function tokenInfo(analysis: Analysis, position: Position): TokenInfo | null {
   const found = analysis.tokenAt(position);
   if (!found) return null;
-  const { token, tag, marginals } = analysis.fullVerdict(found.segment, found.index);
+  const { token, tag, marginals } = analysis.solve(found.segment).centre.verdicts[found.index];
   return {
     version: analysis.document.version,
     range: found.segment.locator().rangeOf(token.start, token.end),
@@ -32,21 +32,22 @@ export function completions(analysis: Analysis, position: Position): CompletionI
   const { layout, column, separator } = analysis.document.format;
   const locator = segment.locator();
   const offset = locator.offsetAt(position);
-  let { form, tag: written } = token;
+  let asked = token;
   let start = token.slotStart;
   if (layout === "tok" && !column) {
     // A tag that is half typed reads as part of the word, so the word is decoded again without it.
     const cut = segment.text.lastIndexOf(separator, offset - 1);
     if (cut <= token.start || segment.text[cut - 1] === "\\") return [];
     start = cut + 1;
-    form = segment.text.slice(token.start, cut).replaceAll(`\\${separator}`, () => separator);
-    written = undefined;
+    const form = segment.text.slice(token.start, cut).replaceAll(`\\${separator}`, () => separator);
+    asked = { ...token, form, tag: undefined };
   } else if (token.prefix !== "" || offset < token.slotStart || offset > token.slotEnd) {
     return [];
   }
-  const { marginals } = analysis.fullVerdict(segment, index, (each, tokens) => {
-    if (each === segment) tokens[index] = { ...token, form, tag: written };
+  const { centre } = analysis.solve(segment, (each, tokens) => {
+    if (each === segment) tokens[index] = asked;
   });
+  const { marginals } = centre.verdicts[index];
   const range = locator.rangeOf(start, token.slotEnd);
   const isBlank = segment.text.slice(start, token.slotEnd) === "_";
   return choicesOf(analysis, marginals).map(({ tag, probability, gloss }, rank) => ({

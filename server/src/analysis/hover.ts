@@ -19,9 +19,8 @@ export function hover(analysis: Analysis, position: Position, hasLinks: boolean)
   const { document, basis } = analysis;
   const { model } = basis.tagger;
   const { segment, index } = found;
-  const { parts: solved, decoding, passage } = analysis.solve(segment);
-  const { first, verdicts } = solved.find((part) => part.segment === segment)!;
-  const verdict = verdicts[index];
+  const { centre, decoding, passage } = analysis.solve(segment);
+  const verdict = centre.verdicts[index];
   const { token } = verdict;
   const range = segment.locator().rangeOf(token.start, Math.max(token.end, token.slotEnd));
   const link = (tag: string): string =>
@@ -38,7 +37,7 @@ export function hover(analysis: Analysis, position: Position, hasLinks: boolean)
     parts.push(table(verdict, glossesFor(model.tags), link, hasLinks ? "&emsp;" : ""));
 
   if (decoding) {
-    const picks = LOSSES.map((loss) => basis.tagger.decode(loss, basis.lambda).tags[first + index]);
+    const picks = LOSSES.map((loss) => basis.tagger.decode(loss, basis.lambda).tags[centre.first + index]);
     if (new Set(picks).size > 1) {
       parts.push(
         `The losses differ: ${LOSSES.map((loss, rank) => `${loss} picks **${escape(picks[rank]!)}**`).join(", ")}.`,

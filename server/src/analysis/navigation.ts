@@ -57,9 +57,9 @@ function uncertainIn(analysis: Analysis, segment: Segment): Verdict[] {
 
 function disputedIn(analysis: Analysis, segment: Segment): Verdict[] {
   const { tagger, lambda } = analysis.basis;
-  const { parts, decoding } = analysis.solve(segment);
+  const { centre, decoding } = analysis.solve(segment);
   if (!decoding) return [];
-  const { first, verdicts } = parts.find((part) => part.segment === segment)!;
+  const { first, verdicts } = centre;
   const answers = LOSSES.map((loss) => tagger.decode(loss, lambda).tags);
   return verdicts.filter(
     (verdict, index) =>
