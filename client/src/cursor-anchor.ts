@@ -1,36 +1,35 @@
 import * as vscode from "vscode";
 import { isCorpus } from "./editors.js";
-import type { Server } from "./server.js";
+import { ViewTrail } from "./view-trail.js";
 
-/** A move of this many characters is a jump, to where no hints are drawn yet. */
-const JUMP = 1000;
-/** Hints that arrive this long after those at the cursor come from the user's own scrolling. */
-const SETTLING_MS = 2000;
-const DRAWING_MS = 150;
+/** Drawing hints moves wrapped text, and can push the cursor out of view. This brings it back. */
+export function anchorCursor(): vscode.Disposable {
+  const trails = new WeakMap<vscode.TextEditor, ViewTrail>();
 
-/** Hints that arrive after a jump reflow the wrapped lines, and can push the cursor out of view. This brings it back. */
-export function anchorCursor(server: Server): vscode.Disposable {
-  const offsets = new WeakMap<vscode.TextEditor, number>();
-  let jump: { editor: vscode.TextEditor; until?: number } | undefined;
+  const follow = (editor: vscode.TextEditor, ranges = editor.visibleRanges): void => {
+    const { document, selection } = editor;
+    if (!isCorpus(document) || ranges.length === 0) return;
+    const parts = ranges.map(({ start, end }) => [document.offsetAt(start), document.offsetAt(end)]);
+    const view = {
+      start: parts[0][0],
+      end: parts.at(-1)![1],
+      size: parts.reduce((sum, [start, end]) => sum + end - start, 0),
+      at: Date.now(),
+    };
+    if (!trails.has(editor)) trails.set(editor, new ViewTrail());
+    const cursor = new vscode.Range(selection.active, selection.active);
+    if (trails.get(editor)!.losesCursor(view, document.offsetAt(cursor.start)))
+      editor.revealRange(cursor, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  };
+  // No event reports the view that an editor starts with.
+  const followNew = (editors: readonly vscode.TextEditor[]): void =>
+    editors.filter((editor) => !trails.has(editor)).forEach((editor) => follow(editor));
 
+  followNew(vscode.window.visibleTextEditors);
   return vscode.Disposable.from(
-    vscode.window.onDidChangeTextEditorSelection(({ textEditor: editor, kind }) => {
-      if (!isCorpus(editor.document)) return;
-      const offset = editor.document.offsetAt(editor.selection.active);
-      const isJump = Math.abs(offset - (offsets.get(editor) ?? 0)) > JUMP;
-      offsets.set(editor, offset);
-      if (kind === vscode.TextEditorSelectionChangeKind.Mouse || !editor.selection.isEmpty) jump = undefined;
-      else if (isJump) jump = { editor };
-    }),
-    server.hints.event(({ document, ranges }) => {
-      if (document !== jump?.editor.document) return;
-      const { editor } = jump;
-      if (ranges.some((range) => range.contains(editor.selection))) jump.until ??= Date.now() + SETTLING_MS;
-      if (jump.until === undefined || Date.now() > jump.until) return;
-      setTimeout(
-        () => editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport),
-        DRAWING_MS,
-      );
-    }),
+    vscode.window.onDidChangeVisibleTextEditors(followNew),
+    vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor, visibleRanges }) =>
+      follow(textEditor, visibleRanges),
+    ),
   );
 }

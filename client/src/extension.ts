@@ -68,7 +68,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     review,
     new Inspector(server, context.extensionUri),
     showStatus(server),
-    anchorCursor(server),
+    anchorCursor(),
     explainLargeFiles(),
     vscode.workspace.onDidOpenTextDocument(adopt),
     ...Object.entries(commands).map(([name, command]) =>

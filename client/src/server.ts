@@ -22,8 +22,6 @@ export class Server implements vscode.Disposable {
   readonly statuses = new Map<string, Status>();
   readonly status = new vscode.EventEmitter<Status>();
   readonly progress = new vscode.EventEmitter<number>();
-  /** Fires when a document's hints are about to be drawn, which may reflow its lines. */
-  readonly hints = new vscode.EventEmitter<{ document: vscode.TextDocument; ranges: vscode.Range[] }>();
   private readonly client: LanguageClient;
   private readonly layouts = new Map<string, LayoutOptions>();
   private readonly watcher = vscode.workspace.createFileSystemWatcher(`**/${PROJECT_FILE}`);
@@ -105,7 +103,6 @@ export class Server implements vscode.Disposable {
     const answers = await Promise.all(
       ranges.map(async (range) => (await next(document, range, cancel)) ?? []),
     );
-    this.hints.fire({ document, ranges });
     return views.length > 0
       ? withinBudget(answers.flat(), views, editors[0].selection.active.character)
       : answers.flat();

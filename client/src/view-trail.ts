@@ -1,0 +1,48 @@
+/** What an editor showed at some time, as offsets into its text. */
+export interface View {
+  start: number;
+  end: number;
+  /** The characters in view, which leaves out folded ones. */
+  size: number;
+  at: number;
+}
+
+/** VS Code reports up to two passing views on its way to a redrawn one. */
+const REMEMBERED = 3;
+/** Hints take about half of a row. Scrolling changes the size of a view far less. */
+const CROWDED = 0.8;
+/** No hand scrolls away, exactly back and away again in this time. */
+const FLICKER_MS = 100;
+
+/** An editor's last views. VS Code does not say why a view changed, so this tells hints from scrolling by shape. */
+export class ViewTrail {
+  private views: View[] = [];
+
+  /** Takes the next view, and says whether it was hints that pushed the cursor out of it. */
+  losesCursor(view: View, cursor: number): boolean {
+    const displaced = this.crowdedBy(view) ?? this.flickeredTo(view);
+    this.views = displaced ? [view] : [...this.views, view].slice(-REMEMBERED);
+    return displaced !== undefined && holds(displaced, cursor) && !holds(view, cursor);
+  }
+
+  /** Hints that arrive reflow wrapped lines: the view keeps its top and holds much less text. */
+  private crowdedBy(view: View): View | undefined {
+    return this.views.findLast(({ start, size }) => holds(view, start) && view.size < CROWDED * size);
+  }
+
+  /**
+   * When any extension registers a hint provider, as a built-in one does soon after start-up, VS Code takes all
+   * hints out and puts them back. The view goes away, exactly back and away again, and stays there.
+   */
+  private flickeredTo(view: View): View | undefined {
+    if (this.views.length < REMEMBERED) return undefined;
+    const [before, away, back] = this.views;
+    const isFlicker =
+      back.start === before.start && holds(view, away.start) && view.at - away.at < FLICKER_MS;
+    return isFlicker ? back : undefined;
+  }
+}
+
+function holds({ start, end }: View, offset: number): boolean {
+  return start <= offset && offset <= end;
+}
