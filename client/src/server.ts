@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { LanguageClient, type Middleware, State, TransportKind } from "vscode-languageclient/node";
+import { LanguageClient, State, TransportKind } from "vscode-languageclient/node";
 import {
   type LayoutOptions,
   type Notifications,
@@ -11,11 +11,7 @@ import {
 } from "../../server/src/protocol.js";
 import { LANGUAGES, SCHEMES } from "./editors.js";
 import { inert } from "./messages.js";
-import { withinBudget } from "./hint-budget.js";
-
-/** A request for more text than this, as on a very long line, is narrowed to the view and a margin. */
-const MAX_HINT_CHARACTERS = 30_000;
-const MARGIN_CHARACTERS = 3000;
+import { provideInlayHints } from "./hint-requests.js";
 
 /** The language server, with its custom messages typed. */
 export class Server implements vscode.Disposable {
@@ -40,7 +36,7 @@ export class Server implements vscode.Disposable {
         }),
         synchronize: { fileEvents: this.watcher },
         markdown: { isTrusted: { enabledCommands: [WRITE_TAG] } },
-        middleware: { provideInlayHints: this.provideInlayHints },
+        middleware: { provideInlayHints },
       },
     );
     this.client.onNotification("tagsure/trouble", showTrouble);
@@ -86,42 +82,6 @@ export class Server implements vscode.Disposable {
     this.watcher.dispose();
     return this.client.dispose();
   }
-
-  private readonly provideInlayHints: Middleware["provideInlayHints"] = async (
-    document,
-    asked,
-    cancel,
-    next,
-  ) => {
-    // The request does not say which editor it is for, so it serves each one that shows a part of the range.
-    const editors = vscode.window.visibleTextEditors.filter((editor) => editor.document === document);
-    const views = editors.flatMap(({ visibleRanges }) =>
-      visibleRanges.flatMap((view) => view.intersection(asked) ?? []),
-    );
-    const isLong = document.offsetAt(asked.end) - document.offsetAt(asked.start) > MAX_HINT_CHARACTERS;
-    const ranges = isLong && views.length > 0 ? widened(document, views, asked) : [asked];
-    const answers = await Promise.all(
-      ranges.map(async (range) => (await next(document, range, cancel)) ?? []),
-    );
-    return views.length > 0
-      ? withinBudget(answers.flat(), views, editors[0].selection.active.character)
-      : answers.flat();
-  };
-}
-
-/** The views with their margins, inside `bounds`, in order and apart. */
-function widened(document: vscode.TextDocument, views: vscode.Range[], bounds: vscode.Range): vscode.Range[] {
-  const moved = (position: vscode.Position, by: number): vscode.Position =>
-    document.positionAt(document.offsetAt(position) + by);
-  const ranges: vscode.Range[] = [];
-  for (const { start, end } of views.toSorted((a, b) => a.start.compareTo(b.start))) {
-    const range = new vscode.Range(
-      moved(start, -MARGIN_CHARACTERS),
-      moved(end, MARGIN_CHARACTERS),
-    ).intersection(bounds)!;
-    ranges.push(ranges.at(-1)?.intersection(range) ? ranges.pop()!.union(range) : range);
-  }
-  return ranges;
 }
 
 async function showTrouble({ message, wayOut }: Trouble): Promise<void> {

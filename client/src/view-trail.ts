@@ -20,14 +20,9 @@ export class ViewTrail {
 
   /** Takes the next view, and says whether it was hints that pushed the cursor out of it. */
   losesCursor(view: View, cursor: number): boolean {
-    const displaced = this.crowdedBy(view) ?? this.flickeredTo(view);
+    const displaced = this.flickeredTo(view) ?? this.crowdedBy(view);
     this.views = displaced ? [view] : [...this.views, view].slice(-REMEMBERED);
     return displaced !== undefined && holds(displaced, cursor) && !holds(view, cursor);
-  }
-
-  /** Hints that arrive reflow wrapped lines: the view keeps its top and holds much less text. */
-  private crowdedBy(view: View): View | undefined {
-    return this.views.findLast(({ start, size }) => holds(view, start) && view.size < CROWDED * size);
   }
 
   /**
@@ -40,6 +35,11 @@ export class ViewTrail {
     const isFlicker =
       back.start === before.start && holds(view, away.start) && view.at - away.at < FLICKER_MS;
     return isFlicker ? back : undefined;
+  }
+
+  /** Hints that arrive reflow wrapped lines: the view keeps its top and holds much less text. */
+  private crowdedBy(view: View): View | undefined {
+    return this.views.findLast(({ start, size }) => holds(view, start) && view.size < CROWDED * size);
   }
 }
 

@@ -20,6 +20,8 @@ async function bareRows(window, editor = 0) {
     : rows.filter(({ text, hints }) => /\w \w/.test(text) && hints.length === 0).map(({ text }) => text);
 }
 
+const showsMidway = async (window) => (await window.rows()).some(({ text }) => text.includes("Midway/"));
+
 describe("the installed extension", () => {
   let workbench;
   beforeAll(async () => void (workbench = await startWorkbench()));
@@ -48,9 +50,7 @@ describe("the installed extension", () => {
       "line.tok": `${SENTENCE} `.repeat(700) + "Midway . " + `${SENTENCE} `.repeat(700),
     });
     await window.goToLine(`1:${700 * (SENTENCE.length + 1) + 3}`);
-    await expect
-      .poll(async () => (await window.rows()).some(({ text }) => text.includes("Midway/")))
-      .toBe(true);
+    await expect.poll(() => showsMidway(window)).toBe(true);
     await expect.poll(() => bareRows(window)).toEqual([]);
 
     const wide = await workbench.open(
@@ -58,6 +58,33 @@ describe("the installed extension", () => {
       { "[tok]": { "editor.wordWrap": "off" } },
     );
     await expect.poll(() => bareRows(wide)).toEqual([]);
+  });
+
+  test("keeps the cursor in view when hints come, and the text still when the user scrolls", async () => {
+    const lines = Array.from({ length: 900 }, (_, line) => `${1001 + line} ${SENTENCE} ${SENTENCE}\n`);
+    const window = await workbench.open(
+      { "wrapped.tok": lines.with(499, `1500 ${SENTENCE} ${SENTENCE} Midway\n`).join("") },
+      { "tagsure.hints": false },
+    );
+    await expect.poll(window.status).toContain("sequence");
+    await window.goToLine("500:150");
+    await window.command("Tagsure: Toggle");
+    await expect.poll(() => showsMidway(window)).toBe(true);
+
+    const topLine = async () =>
+      Number((await window.rows()).map(({ text }) => /^\d+/.exec(text)).find(Boolean));
+    // VS Code moves the view once by itself, a few seconds after it starts.
+    await window.page.waitForTimeout(4000);
+    expect(await showsMidway(window)).toBe(true);
+    for (let step = 0; step < 4; step++) {
+      const before = await topLine();
+      await window.press("Alt+PageDown");
+      await expect.poll(topLine).toBeGreaterThan(before);
+      const scrolled = await topLine();
+      await window.page.waitForTimeout(1000);
+      await expect.poll(() => bareRows(window)).toEqual([]);
+      expect(await topLine()).toBe(scrolled);
+    }
   });
 
   test("shows a squiggle and hovers, previews each loss, and confirms by link and by double-click", async () => {

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { withinBudget } from "../../client/src/hint-budget.js";
 import { highlights } from "../../server/src/analysis/highlights.js";
 import { inlayHints, MAX_HINTS } from "../../server/src/analysis/hints.js";
 import { conllu, editor, finish, fourPaths } from "../support/editor.js";
@@ -83,20 +82,4 @@ test("a request for a whole huge file gets the hints around the focus", () => {
 test("exactly the confirmed tags are coloured", () => {
   const { analysis } = editor("I/PRON like AC/DC and/or you/PRON");
   expect(finish(highlights(analysis, span(at(0), at(1)))).data).toEqual([0, 1, 5, 0, 0, 0, 27, 5, 0, 0]);
-});
-
-const grid = (lines, perLine) =>
-  Array.from({ length: lines * perLine }, (_, index) => ({
-    position: at(Math.floor(index / perLine), index % perLine),
-  }));
-
-test("VS Code's 1,500 decorations go to the view first, then below it, then above", () => {
-  const lines = (hints) => [hints[0].position.line, hints.at(-1).position.line];
-  expect(lines(withinBudget(grid(200, 20), [span(at(100), at(149, 99))], 0))).toEqual([100, 174]);
-  expect(lines(withinBudget(grid(160, 20), [span(at(100), at(149, 99))], 0))).toEqual([85, 159]);
-});
-
-test("where unwrapped lines put too many hints in view, every row still gets some", () => {
-  const chosen = withinBudget(grid(50, 400), [span(at(0), at(49, 999))], 0);
-  expect(chosen).toEqual(grid(50, 30));
 });
