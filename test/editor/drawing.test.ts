@@ -67,15 +67,14 @@ describe("the installed extension", () => {
       { "tagsure.hints": false },
     );
     await expect.poll(window.status).toContain("sequence");
+    await window.startedUp();
     await window.goToLine("500:150");
     await window.command("Tagsure: Toggle");
     await expect.poll(() => showsMidway(window)).toBe(true);
+    await window.page.waitForTimeout(1000);
 
     const topLine = async () =>
       Number((await window.rows()).map(({ text }) => /^\d+/.exec(text)).find(Boolean));
-    // VS Code moves the view once by itself, a few seconds after it starts.
-    await window.page.waitForTimeout(4000);
-    expect(await showsMidway(window)).toBe(true);
     for (let step = 0; step < 4; step++) {
       const before = await topLine();
       await window.press("Alt+PageDown");
@@ -83,7 +82,8 @@ describe("the installed extension", () => {
       const scrolled = await topLine();
       await window.page.waitForTimeout(1000);
       await expect.poll(() => bareRows(window)).toEqual([]);
-      expect(await topLine()).toBe(scrolled);
+      // The row that the top edge cuts through may change.
+      expect(Math.abs((await topLine()) - scrolled)).toBeLessThanOrEqual(1);
     }
   });
 

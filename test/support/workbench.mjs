@@ -82,6 +82,11 @@ function windowOf(page, folder) {
           .join(" | "),
       ),
     notifications: () => textOf(".notification-list-item-message"),
+    /** Waits for the last step of VS Code's start-up, which redraws the hints and can move the view. */
+    startedUp: () =>
+      page.waitForFunction(
+        () => performance.getEntriesByName("code/didCreateWorkbenchContributions/4").length > 0,
+      ),
     async command(title) {
       await keyboard.press("F1");
       await pick(title);

@@ -29,5 +29,6 @@ test("scrolling away from the cursor is never undone, even just after hints came
 
 test("VS Code's own flicker brings the cursor back, and a hand that goes to and fro does not", () => {
   checkViews("2960-4200 4830-7380 2960-4200 4820-6100!", 3600);
+  checkViews("2960-4200 10650-13200 4400-6960 10650-13200!", 3600);
   checkViews("2960-4200 4830-6100 2960-4200 4830-6100", 3600, 200);
 });
