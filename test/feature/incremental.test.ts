@@ -109,6 +109,20 @@ test.each(["sequence", "label", "label-valid", "interpolated"])(
   },
 );
 
+test("the interpolated loss widens no window whose sequences are too unlikely to matter", () => {
+  const doubtful = "Short walks help tired minds rest . We saw her duck . Wind gusts . ";
+  const text = (doubtful + "It is in the house . ".repeat(10)).repeat(50);
+  const lengthsDecoded = (loss) => {
+    const { analysis } = editor(text, { loss }).file;
+    const build = vi.spyOn(english, "build");
+    for (const segment of analysis.document.segments) analysis.view(segment);
+    const lengths = build.mock.calls.map(([, { forms }]) => forms.length);
+    build.mockRestore();
+    return lengths;
+  };
+  expect(lengthsDecoded("interpolated")).toEqual(lengthsDecoded("label"));
+});
+
 test("an edit decodes only the sentence that it touches", () => {
   const live = editor("We saw her duck .\n".repeat(200));
   live.hints();

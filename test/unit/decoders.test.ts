@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { interpolationSteps, LOSSES } from "../../server/src/hmm/decoders.js";
+import { interpolationSteps, LOSSES, probabilityToWin } from "../../server/src/hmm/decoders.js";
 import { OPEN } from "../../server/src/hmm/lattice.js";
 import { mostProbablePaths } from "../../server/src/hmm/paths.js";
 import { TableModel } from "../../server/src/model/table-model.js";
@@ -125,6 +125,17 @@ describe.each(FAMILIES)("against enumeration, with %s", (_, all) => {
         paths.filter(({ probability }) => probability > 0),
       );
       for (const lambda of LAMBDAS) check("interpolated", lambda, paths);
+    }));
+
+  test("no sequence beats the label decoder's with less than the probability to win", () =>
+    forEachPossible((tagger, { paths, find }) => {
+      const label = find(tagger.decode("label", 0));
+      for (const lambda of LAMBDAS) {
+        const winners = paths.filter((path) => risk(path, lambda) < risk(label, lambda) - 1e-12);
+        expect(Math.min(...winners.map(({ probability }) => probability))).toBeGreaterThanOrEqual(
+          probabilityToWin(tagger.lattice, tagger.posterior, lambda),
+        );
+      }
     }));
 
   test("Viterbi alone gives the tags that it gives beside the marginals", () =>

@@ -4,7 +4,7 @@ import type { Problem, Token } from "../formats/sentence.js";
 import { InputError } from "../errors.js";
 import type { Decoding } from "../tagger/tagger.js";
 import type { CorpusDocument, Segment } from "./document.js";
-import { isCut, MARGIN, type Passage, passageAround } from "./passage.js";
+import { isCut, MARGIN, type Passage, passageAround, windowSuffices } from "./passage.js";
 import { type Basis, type Finding, findingsOf, judge, type Verdict } from "./verdicts.js";
 
 /** Long work yields often, so that whoever runs it can let other things in, or give up. */
@@ -60,8 +60,6 @@ interface Stamp {
 }
 
 const MAX_VIEW_TOKENS = 30_000;
-/** Below this log probability the sequence loss cannot tell any two paths apart. */
-const NEGLIGIBLE = -40;
 const NONE: readonly number[] = [];
 let epochs = 0;
 
@@ -116,10 +114,7 @@ export class Analysis {
         isBrief,
       );
       if (loss !== "interpolated" || lambda === 1 || !isCut(solution.passage)) return solution;
-      // The mix weighs the probability of the whole sequence, so a window will do only where that cannot matter.
-      const [likeliest, label] = [tagger.decode("sequence", 1), tagger.decode("label", 0)];
-      const agree = likeliest.tags.every((tag, token) => tag === label.tags[token]);
-      if (agree || likeliest.logProbability < NEGLIGIBLE) return solution;
+      if (windowSuffices(tagger, lambda)) return solution;
     }
   }
 

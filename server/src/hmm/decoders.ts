@@ -30,6 +30,28 @@ export function decode(lattice: Lattice, posterior: Posterior, loss: Loss, lambd
   return best;
 }
 
+/**
+ * A probability that a sequence must reach to beat the label decoder's under the interpolated loss. Any other
+ * sequence gives up at least the narrowest lead that a token's best marginal has over its second.
+ */
+export function probabilityToWin(
+  { columns, firstNode }: Lattice,
+  { marginals }: Posterior,
+  lambda: number,
+): number {
+  let narrowest = 1;
+  for (let column = 1; column < columns - 1; column++) {
+    let best = 0;
+    let second = 0;
+    for (let node = firstNode[column]; node < firstNode[column + 1]; node++) {
+      second = Math.max(second, Math.min(best, marginals[node]));
+      best = Math.max(best, marginals[node]);
+    }
+    narrowest = Math.min(narrowest, best - second);
+  }
+  return lambda === 0 ? Infinity : (narrowest * (1 - lambda)) / lambda;
+}
+
 export function expectedLoss(path: Path, loss: Loss, lambda: number): number {
   const weight = loss === "sequence" ? 1 : loss === "interpolated" ? lambda : 0;
   const wrong = Math.max(0, path.nodes.length - 2 - path.expectedRight);
