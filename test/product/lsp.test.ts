@@ -15,6 +15,7 @@ afterEach(async () => expect(await server.stop()).toBe(0));
 test("a client that sends no settings gets hints, a hover, diagnostics and a fix", async () => {
   server = await startServer();
   expect(server.initialized.capabilities.textDocumentSync.change).toBe(2);
+  server.open("untitled:Untitled-2", "Another file is open .\n");
   const file = server.open("untitled:Untitled-1", "I can swim .\nzorbish\n");
   const hints = await file.hints();
   expect(hints.slice(0, 4).map(({ label }) => label.replace("?", ""))).toEqual([

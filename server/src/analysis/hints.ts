@@ -1,5 +1,6 @@
 import type { InlayHint, Position, Range } from "vscode-languageserver";
 import { tagEdit } from "../formats/read.js";
+import { HASH_SEED, hashText } from "../model/words.js";
 import type { Analysis, Work } from "./analysis.js";
 import { comparePositions } from "./document.js";
 import { outwardFrom } from "./order.js";
@@ -7,6 +8,11 @@ import { isSuggested } from "./verdicts.js";
 
 /** Encoding an answer takes the server's one thread, so its size is bounded. */
 export const MAX_HINTS = 50_000;
+
+/** A hint's `data`, which says what file it is of. The URI itself would be a third of the answer. */
+export function fileMark(uri: string): number {
+  return hashText(HASH_SEED, uri);
+}
 
 /** The hints in a range, in order. Past the limit, those nearest to `focus`. */
 export function* inlayHints(
@@ -18,6 +24,7 @@ export function* inlayHints(
   const segments = document.segmentsIn(range);
   const found: InlayHint[][] = [];
   const isRow = document.format.layout !== "tok";
+  const data = fileMark(document.uri);
   let count = 0;
   for (const segment of outwardFrom(segments, document.segmentAt(focus))) {
     if (count >= MAX_HINTS) return { hints: found.flat(), isCut: true };
@@ -32,7 +39,7 @@ export function* inlayHints(
         position: slot.end,
         label: (isRow ? verdict.tag : text) + (verdict.posterior < basis.threshold ? "?" : ""),
         textEdits: [{ range: slot, newText: text }],
-        data: document.uri,
+        data,
       };
       if (isRow) hint.paddingLeft = true;
       hints.push(hint);

@@ -2,7 +2,9 @@ import { setImmediate } from "node:timers/promises";
 import type { Work } from "../analysis/analysis.js";
 
 /** A key press waits for at most one slice of each running job. */
-const SLICE_MS = 2;
+const SLICE_MS = 1;
+/** The connection takes a turn of the event loop each to read a message, handle it and write the answer. */
+const TURNS_BETWEEN_SLICES = 6;
 
 /**
  * Runs work in slices, letting messages in between them; awaiting a resolved promise would not.
@@ -19,7 +21,7 @@ export async function inSlices<T>(
       const step = work.next();
       if (step.done) return { value: step.value };
     } while (performance.now() < end);
-    await setImmediate();
+    for (let turn = 0; turn < TURNS_BETWEEN_SLICES; turn++) await setImmediate();
   }
   return undefined;
 }

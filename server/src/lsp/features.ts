@@ -2,7 +2,7 @@ import { join, relative, sep } from "node:path";
 import { CancellationToken, type Position } from "vscode-languageserver";
 import { completions, tokenInfo } from "../analysis/choices.js";
 import { highlights } from "../analysis/highlights.js";
-import { inlayHints, MAX_HINTS } from "../analysis/hints.js";
+import { fileMark, inlayHints, MAX_HINTS } from "../analysis/hints.js";
 import { hover } from "../analysis/hover.js";
 import { inspect } from "../analysis/inspection.js";
 import { find } from "../analysis/navigation.js";
@@ -32,7 +32,8 @@ export function serveFeatures(session: Session): void {
   });
 
   connection.languages.inlayHint.resolve(async (hint) => {
-    const analysis = await session.analysisOf(hint.data as string);
+    const uri = [...files.keys()].find((each) => fileMark(each) === hint.data);
+    const analysis = uri === undefined ? undefined : await session.analysisOf(uri);
     const contents = analysis && hover(analysis, hint.position, session.hasCommandLinks)?.contents;
     return contents ? { ...hint, tooltip: contents as typeof hint.tooltip } : hint;
   });
