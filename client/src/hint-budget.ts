@@ -42,10 +42,12 @@ export class HintBudget {
   }
 
   private chooseAmong<T extends Hint>(hints: T[], { views, column, isNarrowed }: Request): T[] {
-    if (!isNarrowed && cost(hints) <= FULL) return hints;
-    const inView = cost(hints.filter((hint) => views.some((view) => holds(view, hint))));
+    const total = cost(hints);
+    if (!isNarrowed && total <= FULL) return hints;
+    const outside = hints.filter((hint) => !views.some((view) => holds(view, hint)));
+    const inView = total - cost(outside);
     if (inView > FULL) return first(FULL, byColumn(hints, views, column), hints);
-    const preferred = byNearness(hints, views);
+    const preferred = byNearness(hints, outside, views);
     const { drawn } = this;
     if (!drawn || views.length > 1) return first(FULL, preferred, hints);
 
@@ -58,8 +60,7 @@ export class HintBudget {
 }
 
 /** Those in view, then outwards from it: two below for each one above, as people read downwards. */
-function byNearness<T extends Hint>(hints: T[], views: readonly Span[]): T[] {
-  const outside = hints.filter((hint) => !views.some((view) => holds(view, hint)));
+function byNearness<T extends Hint>(hints: T[], outside: T[], views: readonly Span[]): T[] {
   const isBelow = ({ position }: Hint): boolean => views.some(({ end }) => isAfter(position, end));
   const above = outside.filter((hint) => !isBelow(hint)).reverse();
   const distances = new Map([
@@ -81,12 +82,16 @@ function byColumn<T extends Hint>(hints: T[], views: readonly Span[], column: nu
 /** As many of `preferred` as the budget pays for, in the order of `hints`. */
 function first<T extends Hint>(budget: number, preferred: T[], hints: T[]): T[] {
   let spent = 0;
-  const chosen = new Set(preferred.filter((hint) => (spent += cost([hint])) <= budget));
+  const chosen = new Set(preferred.filter((hint) => (spent += decorations(hint)) <= budget));
   return hints.filter((hint) => chosen.has(hint));
 }
 
 function cost(hints: Hint[]): number {
-  return hints.reduce((sum, { paddingLeft }) => sum + (paddingLeft ? 2 : 1), 0);
+  return hints.reduce((sum, hint) => sum + decorations(hint), 0);
+}
+
+function decorations({ paddingLeft }: Hint): number {
+  return paddingLeft ? 2 : 1;
 }
 
 function holds({ start, end }: Span, { position }: Hint): boolean {

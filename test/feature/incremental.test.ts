@@ -109,27 +109,32 @@ test.each(["sequence", "label", "label-valid", "interpolated"])(
   },
 );
 
+/** The lengths of the sequences that are decoded during an action. */
+function lengthsDecoded(action) {
+  const build = vi.spyOn(english, "build");
+  action();
+  const lengths = build.mock.calls.map(([, { forms }]) => forms.length);
+  build.mockRestore();
+  return lengths;
+}
+
 test("the interpolated loss widens no window whose sequences are too unlikely to matter", () => {
   const doubtful = "Short walks help tired minds rest . We saw her duck . Wind gusts . ";
   const text = (doubtful + "It is in the house . ".repeat(10)).repeat(50);
-  const lengthsDecoded = (loss) => {
+  const windows = (loss) => {
     const { analysis } = editor(text, { loss }).file;
-    const build = vi.spyOn(english, "build");
-    for (const segment of analysis.document.segments) analysis.view(segment);
-    const lengths = build.mock.calls.map(([, { forms }]) => forms.length);
-    build.mockRestore();
-    return lengths;
+    return lengthsDecoded(() => analysis.document.segments.forEach((segment) => analysis.view(segment)));
   };
-  expect(lengthsDecoded("interpolated")).toEqual(lengthsDecoded("label"));
+  expect(windows("interpolated")).toEqual(windows("label"));
 });
 
 test("an edit decodes only the sentence that it touches", () => {
   const live = editor("We saw her duck .\n".repeat(200));
   live.hints();
-  const build = vi.spyOn(english, "build");
-  live.type(18 * 100 + 15, 18 * 100 + 15, "/VERB");
-  live.hints();
-  live.diagnostics();
-  expect(build.mock.calls.map(([, { forms }]) => forms.length)).toEqual([5]);
-  build.mockRestore();
+  const lengths = lengthsDecoded(() => {
+    live.type(18 * 100 + 15, 18 * 100 + 15, "/VERB");
+    live.hints();
+    live.diagnostics();
+  });
+  expect(lengths).toEqual([5]);
 });
