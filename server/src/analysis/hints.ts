@@ -9,7 +9,7 @@ import { isSuggested } from "./verdicts.js";
 /** Encoding an answer takes the server's one thread, so its size is bounded. */
 export const MAX_HINTS = 50_000;
 
-/** A hint's `data`, which says what file it is of. The URI itself would be a third of the answer. */
+/** A hint's `data`, which names its file. It is shorter than the URI, and the same after a restart. */
 export function fileMark(uri: string): number {
   return hashText(HASH_SEED, uri);
 }

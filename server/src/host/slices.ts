@@ -3,7 +3,7 @@ import type { Work } from "../analysis/analysis.js";
 
 /** A key press waits for at most one slice of each running job. */
 const SLICE_MS = 1;
-/** The connection takes a turn of the event loop each to read a message, handle it and write the answer. */
+/** Enough for an edit and its request for hints: reading, handling and answering each take a turn of the event loop. */
 const TURNS_BETWEEN_SLICES = 6;
 
 /**
