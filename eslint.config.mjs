@@ -6,16 +6,19 @@ import typescript from "typescript-eslint";
 /** What each layer of server/src may import from the others. docs/architecture.md gives the reasons. */
 const LAYERS = {
   hmm: [],
-  formats: [],
-  model: ["hmm"],
-  tagger: ["hmm", "model"],
-  report: ["tagger"],
-  analysis: ["hmm", "formats", "model", "tagger"],
-  host: ["hmm", "formats", "model", "tagger", "report", "analysis"],
-  lsp: ["analysis", "host"],
-  cli: ["analysis", "report", "host"],
+  loss: ["hmm"],
+  corpus: [],
+  model: ["hmm", "corpus"],
+  tagger: ["hmm", "loss", "corpus", "model"],
+  document: ["loss", "corpus", "model", "tagger"],
+  features: ["hmm", "loss", "corpus", "model", "tagger", "document"],
+  platform: ["document", "services"],
+  project: ["corpus", "model", "tagger", "document", "platform"],
+  services: ["loss", "corpus", "model", "tagger", "document", "features", "platform", "project"],
+  lsp: ["loss", "corpus", "document", "features", "platform", "project", "services"],
+  cli: ["loss", "corpus", "tagger", "platform", "project", "services"],
 };
-const WITH_INPUT_AND_OUTPUT = ["host", "lsp", "cli"];
+const WITH_INPUT_AND_OUTPUT = ["platform", "project", "services", "lsp", "cli"];
 
 const forbid = (files, patterns) => ({
   files,
@@ -24,13 +27,11 @@ const forbid = (files, patterns) => ({
 
 const layerRules = Object.entries(LAYERS).map(([layer, allowed]) => {
   const others = Object.keys(LAYERS).filter((other) => other !== layer && !allowed.includes(other));
-  const isWiring = layer === "lsp" || layer === "cli";
   return forbid(
     [`server/src/${layer}/**`],
     [
       {
-        regex: `^\\.\\./(${others.join("|")})/`,
-        allowTypeImports: isWiring,
+        regex: `^(\\.\\./)+(${others.join("|")})/`,
         message: `${layer}/ may import only: ${allowed.join(", ") || "nothing"}.`,
       },
       ...(WITH_INPUT_AND_OUTPUT.includes(layer)

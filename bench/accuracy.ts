@@ -1,11 +1,11 @@
 // Accuracy and calibration beside python-crfsuite: node scripts/bench.mjs accuracy TREEBANK_FOLDER [--dev]
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { LOSSES } from "../server/src/hmm/decoders.js";
+import { LOSSES } from "../server/src/loss/losses.js";
 import type { Example } from "../server/src/model/model.js";
-import { recogniseScheme, spansOf } from "../server/src/model/tags.js";
-import { train } from "../server/src/model/train.js";
-import { TrainedModel } from "../server/src/model/trained-model.js";
+import { recogniseScheme, spansOf } from "../server/src/corpus/spans.js";
+import { train } from "../server/src/model/train/train.js";
+import { TrainedModel } from "../server/src/model/trained.js";
 import { evaluate } from "../server/src/tagger/evaluate.js";
 import { type Evaluation, summarise } from "../server/src/tagger/scores.js";
 import { benchArguments, percentage, readTreebank } from "./accuracy.data.js";

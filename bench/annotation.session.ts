@@ -1,8 +1,8 @@
 import { OPEN } from "../server/src/hmm/lattice.js";
-import { Tally } from "../server/src/model/counts.js";
+import { Tally } from "../server/src/model/counts/counts.js";
 import type { Example } from "../server/src/model/model.js";
-import { adapt } from "../server/src/model/train.js";
-import { type TrainedData, TrainedModel } from "../server/src/model/trained-model.js";
+import { adapt } from "../server/src/model/train/train.js";
+import { type TrainedData, TrainedModel } from "../server/src/model/trained.js";
 import { Tagger } from "../server/src/tagger/tagger.js";
 import { tokensOf } from "./accuracy.data.js";
 

@@ -1,8 +1,8 @@
 // The annotation loop, with gold tags as the annotator: node scripts/bench.mjs annotation TREEBANK_FOLDER [--dev]
-import { countExamples } from "../server/src/model/counts.js";
+import { countExamples } from "../server/src/model/counts/counts.js";
 import type { Example, Model } from "../server/src/model/model.js";
-import { adapt, emptyModel, train } from "../server/src/model/train.js";
-import { type TrainedData, TrainedModel } from "../server/src/model/trained-model.js";
+import { adapt, emptyModel, train } from "../server/src/model/train/train.js";
+import { type TrainedData, TrainedModel } from "../server/src/model/trained.js";
 import { DEFAULT_AUDIT_THRESHOLD } from "../server/src/tagger/audit.js";
 import { evaluate } from "../server/src/tagger/evaluate.js";
 import { benchArguments, percentage, readTreebank, tokensOf } from "./accuracy.data.js";

@@ -30,12 +30,16 @@ const results = await Promise.all([
     entryPoints: {
       client: "client/src/extension.ts",
       server: "server/src/lsp/main.ts",
-      worker: "server/src/host/worker.ts",
+      worker: "server/src/worker.ts",
       cli: "server/src/cli/main.ts",
       index: "server/src/index.ts",
     },
   }),
-  build({ ...common, platform: "browser", entryPoints: { inspector: "client/src/inspector/page.ts" } }),
+  build({
+    ...common,
+    platform: "browser",
+    entryPoints: { inspector: "client/src/webviews/inspector/page.ts" },
+  }),
 ]);
 
 /** By rename, so that a running server or test never loads half of a file. */

@@ -1,19 +1,26 @@
 import * as vscode from "vscode";
 import type { LayoutOptions, Loss } from "../../server/src/protocol.js";
-import { acceptConfident, acceptFile, acceptSelection, tagOccurrences } from "./bulk.js";
-import { exportFile, newProject, openExample, tokenize } from "./corpus-files.js";
-import { anchorCursor } from "./cursor-anchor.js";
+import { acceptConfident, acceptFile, acceptSelection, tagOccurrences } from "./commands/bulk.js";
+import { exportFile, newProject, openExample, tokenize } from "./commands/corpus-files.js";
+import { anchorCursor } from "./hints/cursor-anchor.js";
 import { isCorpus, toRange } from "./editors.js";
 import { Refusal, showingErrors } from "./messages.js";
-import { Inspector } from "./inspector/panel.js";
-import { explainLargeFiles } from "./large-files.js";
-import { adoptIfClaimed, setLayout } from "./layout.js";
-import { ReviewLoop } from "./review-loop.js";
-import { type ReviewItem, ReviewView } from "./review-view.js";
+import { Inspector } from "./webviews/inspector/panel.js";
+import { explainLargeFiles } from "./hints/large-files.js";
+import { adoptIfClaimed, setLayout } from "./commands/layout.js";
+import { ReviewLoop } from "./commands/review-loop.js";
+import { type ReviewItem, ReviewView } from "./views/review.js";
 import { Server } from "./server.js";
-import { changeSetting, selectModel, setLambda, setThreshold, setting, switchLoss } from "./settings.js";
-import { showStatus } from "./status-bar.js";
-import { evaluateModel, trainModel } from "./training.js";
+import {
+  changeSetting,
+  selectModel,
+  setLambda,
+  setThreshold,
+  setting,
+  switchLoss,
+} from "./commands/settings.js";
+import { showStatus } from "./views/status-bar.js";
+import { evaluateModel, trainModel } from "./commands/training.js";
 
 let running: Server | undefined;
 

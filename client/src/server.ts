@@ -11,7 +11,7 @@ import {
 } from "../../server/src/protocol.js";
 import { LANGUAGES, SCHEMES } from "./editors.js";
 import { inert } from "./messages.js";
-import { provideInlayHints } from "./hint-requests.js";
+import { provideInlayHints } from "./hints/requests.js";
 
 /** The language server, with its custom messages typed. */
 export class Server implements vscode.Disposable {

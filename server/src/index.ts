@@ -1,9 +1,9 @@
 import * as v from "valibot";
 import { InputError } from "./errors.js";
-import { tokenize as splitProse } from "./formats/tokenize.js";
-import { type AnyModel, modelPath, packModel, readModel, writeModel } from "./host/models.js";
-import { train as trainData } from "./model/train.js";
-import { TrainedModel } from "./model/trained-model.js";
+import { tokenize as splitProse } from "./corpus/prose/tokenize.js";
+import { type AnyModel, modelPath, packModel, readModel, writeModel } from "./project/models.js";
+import { train as trainData } from "./model/train/train.js";
+import { TrainedModel } from "./model/trained.js";
 import { DEFAULT_SETTINGS, LOSS_GUIDE } from "./protocol.js";
 import { Tagger } from "./tagger/tagger.js";
 import { validate } from "./validate.js";

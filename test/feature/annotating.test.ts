@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { find } from "../../server/src/analysis/navigation.js";
-import { occurrences } from "../../server/src/analysis/proposals.js";
-import { Review } from "../../server/src/analysis/review.js";
+import { find } from "../../server/src/features/navigation.js";
+import { occurrences } from "../../server/src/features/proposals.js";
+import { Review } from "../../server/src/services/review-list.js";
 import { conllu, editor, finish, fourPaths } from "../support/editor.js";
 import { at, span } from "../support/lsp.mjs";
 

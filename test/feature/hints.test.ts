@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { highlights } from "../../server/src/analysis/highlights.js";
-import { inlayHints, MAX_HINTS } from "../../server/src/analysis/hints.js";
+import { highlights } from "../../server/src/features/highlights.js";
+import { inlayHints, MAX_HINTS } from "../../server/src/features/hints.js";
 import { conllu, editor, finish, fourPaths } from "../support/editor.js";
 import { at, span } from "../support/lsp.mjs";
 

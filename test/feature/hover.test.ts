@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { completions, tokenInfo } from "../../server/src/analysis/choices.js";
-import { hover } from "../../server/src/analysis/hover.js";
-import { inspect } from "../../server/src/analysis/inspection.js";
+import { completions, tokenInfo } from "../../server/src/features/choices.js";
+import { hover } from "../../server/src/features/hover.js";
+import { inspect } from "../../server/src/features/inspection.js";
 import { conllu, editor, fourPaths, trainedOn } from "../support/editor.js";
 
 function ask(feature, text, options, ...rest) {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { read } from "../../server/src/formats/read.js";
-import { countExamples, mergeCounts } from "../../server/src/model/counts.js";
+import { read } from "../../server/src/corpus/read.js";
+import { countExamples, mergeCounts } from "../../server/src/model/counts/counts.js";
 import { Tagger } from "../../server/src/tagger/tagger.js";
 import { conllu, editor, english, finish } from "../support/editor.js";
 

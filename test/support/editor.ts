@@ -1,14 +1,14 @@
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { listing, sweep } from "../../server/src/analysis/diagnostics.js";
-import { inlayHints } from "../../server/src/analysis/hints.js";
-import { propose } from "../../server/src/analysis/proposals.js";
-import { quickFixes } from "../../server/src/analysis/quick-fixes.js";
-import { basisFor } from "../../server/src/analysis/verdicts.js";
-import { modelPath, readModel } from "../../server/src/host/models.js";
-import { OpenFile } from "../../server/src/host/open-file.js";
-import { TableModel } from "../../server/src/model/table-model.js";
-import { train } from "../../server/src/model/train.js";
-import { TrainedModel } from "../../server/src/model/trained-model.js";
+import { listing, sweep } from "../../server/src/features/diagnostics.js";
+import { inlayHints } from "../../server/src/features/hints.js";
+import { propose } from "../../server/src/features/proposals.js";
+import { quickFixes } from "../../server/src/features/quick-fixes.js";
+import { basisFor } from "../../server/src/tagger/findings.js";
+import { modelPath, readModel } from "../../server/src/project/models.js";
+import { OpenFile } from "../../server/src/project/open-file.js";
+import { TableModel } from "../../server/src/model/table.js";
+import { train } from "../../server/src/model/train/train.js";
+import { TrainedModel } from "../../server/src/model/trained.js";
 import { DEFAULT_SETTINGS } from "../../server/src/protocol.js";
 
 export const english = readModel(modelPath("en-upos"));

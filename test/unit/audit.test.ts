@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { countExamples } from "../../server/src/model/counts.js";
-import { decodeModel } from "../../server/src/model/model-file.js";
-import { adapt, train } from "../../server/src/model/train.js";
-import { TrainedModel } from "../../server/src/model/trained-model.js";
+import { countExamples } from "../../server/src/model/counts/counts.js";
+import { decodeModel } from "../../server/src/model/file/model-file.js";
+import { adapt, train } from "../../server/src/model/train/train.js";
+import { TrainedModel } from "../../server/src/model/trained.js";
 import { DEFAULT_AUDIT_THRESHOLD, doubt, doubtMessage, percent } from "../../server/src/tagger/audit.js";
 import { Tagger } from "../../server/src/tagger/tagger.js";
 

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { interpolationSteps, LOSSES, probabilityToWin } from "../../server/src/hmm/decoders.js";
+import { interpolationSteps, LOSSES, probabilityToWin } from "../../server/src/loss/losses.js";
 import { OPEN } from "../../server/src/hmm/lattice.js";
 import { mostProbablePaths } from "../../server/src/hmm/paths.js";
-import { TableModel } from "../../server/src/model/table-model.js";
+import { TableModel } from "../../server/src/model/table.js";
 import { Tagger } from "../../server/src/tagger/tagger.js";
 
 const LAMBDAS = [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1];

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { detectFormat, SAMPLE_LENGTH } from "../../server/src/formats/detect.js";
-import { inferInlineTags } from "../../server/src/formats/infer-tags.js";
-import { PENN, UPOS } from "../../server/src/formats/known-tags.js";
-import { read } from "../../server/src/formats/read.js";
-import { Tagset } from "../../server/src/formats/tagset.js";
+import { detectFormat, SAMPLE_LENGTH } from "../../server/src/corpus/recognise.js";
+import { inferInlineTags } from "../../server/src/corpus/layouts/infer-tags.js";
+import { PENN, UPOS } from "../../server/src/corpus/known-tags.js";
+import { read } from "../../server/src/corpus/read.js";
+import { Tagset } from "../../server/src/corpus/tagset.js";
 
 const upos = new Tagset([...UPOS.keys()]);
 const penn = new Tagset([...PENN.keys()]);

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { toConllu, toTok, toTsv } from "../../server/src/formats/convert.js";
-import { detectFormat } from "../../server/src/formats/detect.js";
-import { applyEdits, read, tagEdit } from "../../server/src/formats/read.js";
-import { Rewriter } from "../../server/src/formats/rewriter.js";
-import { cutIntoStretches, lastSentenceEnd } from "../../server/src/formats/segments.js";
-import { Tagset } from "../../server/src/formats/tagset.js";
+import { toConllu, toTok, toTsv } from "../../server/src/corpus/outputs.js";
+import { detectFormat } from "../../server/src/corpus/recognise.js";
+import { applyEdits, read, tagEdit } from "../../server/src/corpus/read.js";
+import { Rewriter } from "../../server/src/corpus/rewriter.js";
+import { cutIntoStretches, lastSentenceEnd } from "../../server/src/corpus/segments.js";
+import { Tagset } from "../../server/src/corpus/tagset.js";
 
 const TAGS = ["NOUN", "VERB", "PRP$", ",", "B-LOC", "名詞"];
 const tagset = new Tagset(TAGS);

@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { InputError } from "../../server/src/errors.js";
-import { detectFormat } from "../../server/src/formats/detect.js";
-import { inferInlineTags } from "../../server/src/formats/infer-tags.js";
-import { UPOS } from "../../server/src/formats/known-tags.js";
-import { read } from "../../server/src/formats/read.js";
-import { cutIntoStretches } from "../../server/src/formats/segments.js";
-import { Tagset } from "../../server/src/formats/tagset.js";
-import { looksLikeProse, tokenize } from "../../server/src/formats/tokenize.js";
+import { detectFormat } from "../../server/src/corpus/recognise.js";
+import { inferInlineTags } from "../../server/src/corpus/layouts/infer-tags.js";
+import { UPOS } from "../../server/src/corpus/known-tags.js";
+import { read } from "../../server/src/corpus/read.js";
+import { cutIntoStretches } from "../../server/src/corpus/segments.js";
+import { Tagset } from "../../server/src/corpus/tagset.js";
+import { looksLikeProse, tokenize } from "../../server/src/corpus/prose/tokenize.js";
 
 const upos = new Tagset([...UPOS.keys()]);
 const PIECES = [

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import oniguruma from "vscode-oniguruma";
 import textmate from "vscode-textmate";
 import { expect, test } from "vitest";
-import { PENN, UPOS } from "../../server/src/formats/known-tags.js";
+import { PENN, UPOS } from "../../server/src/corpus/known-tags.js";
 
 await oniguruma.loadWASM(readFileSync("node_modules/vscode-oniguruma/release/onig.wasm"));
 const registry = new textmate.Registry({

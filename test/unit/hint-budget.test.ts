@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { HintBudget } from "../../client/src/hint-budget.js";
+import { HintBudget } from "../../client/src/hints/budget.js";
 import { at, span } from "../support/lsp.mjs";
 
 const grid = (lines, perLine) =>

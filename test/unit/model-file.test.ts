@@ -3,9 +3,9 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { InputError } from "../../server/src/errors.js";
-import { LOSSES } from "../../server/src/hmm/decoders.js";
-import { decodeModel, encodeModel } from "../../server/src/model/model-file.js";
-import { train } from "../../server/src/model/train.js";
+import { LOSSES } from "../../server/src/loss/losses.js";
+import { decodeModel, encodeModel } from "../../server/src/model/file/model-file.js";
+import { train } from "../../server/src/model/train/train.js";
 import { Tagger } from "../../server/src/tagger/tagger.js";
 
 /** The fixture was trained on these, with the credit "Tagsure's tests". It is never rebuilt: old files must stay readable. */

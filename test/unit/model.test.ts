@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { LOSSES } from "../../server/src/hmm/decoders.js";
-import { decodeModel, encodeModel } from "../../server/src/model/model-file.js";
-import { gatherStatistics } from "../../server/src/model/statistics.js";
-import { TableModel } from "../../server/src/model/table-model.js";
-import { train } from "../../server/src/model/train.js";
-import { TrainedModel } from "../../server/src/model/trained-model.js";
+import { LOSSES } from "../../server/src/loss/losses.js";
+import { decodeModel, encodeModel } from "../../server/src/model/file/model-file.js";
+import { gatherStatistics } from "../../server/src/model/counts/statistics.js";
+import { TableModel } from "../../server/src/model/table.js";
+import { train } from "../../server/src/model/train/train.js";
+import { TrainedModel } from "../../server/src/model/trained.js";
 import { Tagger } from "../../server/src/tagger/tagger.js";
 
 const english = decodeModel(readFileSync("models/en-upos.tagsure"));

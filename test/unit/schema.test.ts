@@ -1,6 +1,6 @@
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { expect, test } from "vitest";
-import { ProjectSchema } from "../../server/src/host/project-schema.js";
+import { ProjectSchema } from "../../server/src/project/schema.js";
 
 // `npx vitest run schema --update` writes the file again.
 test("the JSON schema of tagsure.json says what the reader accepts", async () => {

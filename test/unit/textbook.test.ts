@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { TableModel } from "../../server/src/model/table-model.js";
+import { TableModel } from "../../server/src/model/table.js";
 import { Tagger } from "../../server/src/tagger/tagger.js";
 
 /*

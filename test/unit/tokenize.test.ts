@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { tokenizeStream, tokenizeText } from "../../server/src/analysis/prose.js";
-import { detectFormat } from "../../server/src/formats/detect.js";
-import { PENN, UPOS } from "../../server/src/formats/known-tags.js";
-import { read } from "../../server/src/formats/read.js";
-import { Tagset } from "../../server/src/formats/tagset.js";
-import { looksLikeProse, tokenize } from "../../server/src/formats/tokenize.js";
+import { tokenizeStream, tokenizeText } from "../../server/src/corpus/prose/to-tok.js";
+import { detectFormat } from "../../server/src/corpus/recognise.js";
+import { PENN, UPOS } from "../../server/src/corpus/known-tags.js";
+import { read } from "../../server/src/corpus/read.js";
+import { Tagset } from "../../server/src/corpus/tagset.js";
+import { looksLikeProse, tokenize } from "../../server/src/corpus/prose/tokenize.js";
 import { SHARED, treebank } from "../support/cli.js";
 
 const split = (text) => tokenize(text).map((forms) => forms.join(" "));

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { countExamples, mergeCounts, Tally } from "../../server/src/model/counts.js";
-import { minimise } from "../../server/src/model/minimise.js";
-import { decodeModel, encodeModel } from "../../server/src/model/model-file.js";
-import { DEFAULT_SMOOTHING } from "../../server/src/model/smoothing.js";
-import { adapt, emptyModel, train } from "../../server/src/model/train.js";
-import { TrainedModel } from "../../server/src/model/trained-model.js";
+import { countExamples, mergeCounts, Tally } from "../../server/src/model/counts/counts.js";
+import { minimise } from "../../server/src/model/train/minimise.js";
+import { decodeModel, encodeModel } from "../../server/src/model/file/model-file.js";
+import { DEFAULT_SMOOTHING } from "../../server/src/model/weights/smoothing.js";
+import { adapt, emptyModel, train } from "../../server/src/model/train/train.js";
+import { TrainedModel } from "../../server/src/model/trained.js";
 import { evaluate } from "../../server/src/tagger/evaluate.js";
 import { Tagger } from "../../server/src/tagger/tagger.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ViewTrail } from "../../client/src/view-trail.js";
+import { ViewTrail } from "../../client/src/hints/view-trail.js";
 
 /** Views are written "start-end". A "!" marks those that bring the cursor back. */
 function checkViews(views, cursor, msApart = 1) {

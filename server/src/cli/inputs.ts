@@ -1,11 +1,11 @@
 import { accessSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { Source } from "../host/corpus.js";
-import { withFile } from "../host/files.js";
-import { projectModel } from "../host/lessons.js";
-import { type AnyModel, modelPath } from "../host/models.js";
-import { type Project, projectAround, readOptionsFor } from "../host/project.js";
-import { type ReadOptions, ReadOptionsSchema } from "../host/project-schema.js";
+import type { Source } from "../project/source.js";
+import { withFile } from "../platform/files.js";
+import { projectModel } from "../project/learn.js";
+import { type AnyModel, modelPath } from "../project/models.js";
+import { type Project, projectAround, readOptionsFor } from "../project/project.js";
+import { type ReadOptions, ReadOptionsSchema } from "../project/schema.js";
 import { DEFAULT_SETTINGS } from "../protocol.js";
 import { validate } from "../validate.js";
 import { warn } from "./output.js";

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { version } from "../../../package.json";
 import { InputError } from "../errors.js";
-import { installed } from "../host/installation.js";
+import { installed } from "../platform/installation.js";
 import { DEFAULT_SETTINGS, LOSS_GUIDE, OUTPUTS } from "../protocol.js";
 import { check, evaluate, tag, tokenize, train } from "./commands.js";
 import { warn } from "./output.js";

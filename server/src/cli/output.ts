@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { InputError } from "../errors.js";
-import { removeDrafts, replaceFile, withFile } from "../host/files.js";
+import { removeDrafts, replaceFile, withFile } from "../platform/files.js";
 
 export function warn(message: string): void {
   process.stderr.write(`${message}\n`);

@@ -1,16 +1,16 @@
 import { join, relative, sep } from "node:path";
 import { CancellationToken, type Position } from "vscode-languageserver";
-import { completions, tokenInfo } from "../analysis/choices.js";
-import { highlights } from "../analysis/highlights.js";
-import { fileMark, inlayHints, MAX_HINTS } from "../analysis/hints.js";
-import { hover } from "../analysis/hover.js";
-import { inspect } from "../analysis/inspection.js";
-import { find } from "../analysis/navigation.js";
-import { occurrences, propose } from "../analysis/proposals.js";
-import { tokenizeText } from "../analysis/prose.js";
-import { quickFixes } from "../analysis/quick-fixes.js";
+import { completions, tokenInfo } from "../features/choices.js";
+import { highlights } from "../features/highlights.js";
+import { fileMark, inlayHints, MAX_HINTS } from "../features/hints.js";
+import { hover } from "../features/hover.js";
+import { inspect } from "../features/inspection.js";
+import { find } from "../features/navigation.js";
+import { occurrences, propose } from "../features/proposals.js";
+import { tokenizeText } from "../corpus/prose/to-tok.js";
+import { quickFixes } from "../features/quick-fixes.js";
 import { InputError } from "../errors.js";
-import { addTag } from "../host/project-edits.js";
+import { addTag } from "../project/edits.js";
 import { ADD_TAG, BUNDLED_MODELS, PROJECT_FILE, WRITE_TAG } from "../protocol.js";
 import type { Session } from "./session.js";
 

@@ -6,10 +6,10 @@ import {
   TextDocumentSyncKind,
 } from "vscode-languageserver";
 import { version } from "../../../package.json";
-import { HIGHLIGHT_LEGEND } from "../analysis/highlights.js";
-import { releaseMemory } from "../host/memory.js";
-import { OpenFile, pathOf } from "../host/open-file.js";
-import { readSettings } from "../host/settings.js";
+import { HIGHLIGHT_LEGEND } from "../features/highlights.js";
+import { releaseMemory } from "../platform/memory.js";
+import { OpenFile, pathOf } from "../project/open-file.js";
+import { readSettings } from "./settings.js";
 import { ADD_TAG, type LayoutOptions, type Settings, WRITE_TAG } from "../protocol.js";
 import type { Session } from "./session.js";
 

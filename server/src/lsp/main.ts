@@ -1,7 +1,7 @@
 import { createConnection } from "vscode-languageserver/node";
-import { keepHeapTight } from "../host/memory.js";
+import { keepHeapTight } from "../platform/memory.js";
 import { serveFeatures } from "./features.js";
-import { serveJobs } from "./jobs.js";
+import { serveJobs } from "./services.js";
 import { serveLifecycle } from "./lifecycle.js";
 import { Session } from "./session.js";
 

@@ -1,7 +1,7 @@
 import type { Diagnostic, Range } from "vscode-languageserver";
-import { type Counts, diagnostic, listing, misfitOf, sweep } from "../analysis/diagnostics.js";
-import type { OpenFile } from "../host/open-file.js";
-import { inSlices } from "../host/slices.js";
+import { type Counts, diagnostic, listing, misfitOf, sweep } from "../features/diagnostics.js";
+import type { OpenFile } from "../project/open-file.js";
+import { inSlices } from "../platform/slices.js";
 import type { Session } from "./session.js";
 
 /** Typing and hints go first: whole-file work starts after this pause. */

@@ -9,11 +9,11 @@ import {
   type TextEdit,
   type WorkspaceEdit,
 } from "vscode-languageserver";
-import type { Analysis, Work } from "../analysis/analysis.js";
+import type { Analysis, Work } from "../document/analysis.js";
 import { InputError } from "../errors.js";
-import type { OpenFile } from "../host/open-file.js";
-import { inSlices } from "../host/slices.js";
-import { Workspace } from "../host/workspace.js";
+import type { OpenFile } from "../project/open-file.js";
+import { inSlices } from "../platform/slices.js";
+import { Workspace } from "../project/workspace.js";
 import type { Notifications, Requests, Trouble } from "../protocol.js";
 import { Publisher } from "./publisher.js";
 

@@ -1,11 +1,11 @@
 import { InputError } from "../errors.js";
-import { type Loss, LOSSES } from "../hmm/decoders.js";
+import { type Loss, LOSSES } from "../loss/losses.js";
 import { OPEN } from "../hmm/lattice.js";
 import type { Example, Model } from "../model/model.js";
-import { recogniseScheme, spansOf } from "../model/tags.js";
-import { train } from "../model/train.js";
-import { TrainedModel } from "../model/trained-model.js";
-import { piecesOf } from "../model/tune.js";
+import { recogniseScheme, spansOf } from "../corpus/spans.js";
+import { train } from "../model/train/train.js";
+import { TrainedModel } from "../model/trained.js";
+import { piecesOf } from "../model/train/tune.js";
 import { type Evaluation, type Outcome, type SentenceOutcome, summarise } from "./scores.js";
 import { Tagger } from "./tagger.js";
 

@@ -1,5 +1,5 @@
 import { InputError } from "../errors.js";
-import { type Loss, LOSSES } from "../hmm/decoders.js";
+import { type Loss, LOSSES } from "../loss/losses.js";
 
 export interface Outcome {
   gold: string;

@@ -1,4 +1,4 @@
-import { decode, expectedLoss, type Loss } from "../hmm/decoders.js";
+import { decode, expectedLoss, type Loss } from "../loss/losses.js";
 import { Posterior } from "../hmm/forward-backward.js";
 import { Lattice, OPEN } from "../hmm/lattice.js";
 import { deadEnds, impossibleSteps, type Path, viterbi } from "../hmm/paths.js";

@@ -1,0 +1,156 @@
+import * as vscode from "vscode";
+import { type Output, PROJECT_FILE } from "../../../server/src/protocol.js";
+import { CORPUS_GLOB, corpusEditor } from "../editors.js";
+import { counted, inert, Refusal } from "../messages.js";
+import type { Server } from "../server.js";
+
+const IGNORED = "**/{node_modules,.git}/**";
+const EXPORTS: (vscode.QuickPickItem & { output: Output; ending?: string })[] = [
+  { label: "Same layout", description: "every other byte stays", output: "same" },
+  { label: ".tok", description: "word/TAG, a sentence a line", output: "tok", ending: ".tok" },
+  { label: "TSV", description: "form and tag, a token a row", output: "tsv", ending: ".tsv" },
+  { label: "CoNLL-U", output: "conllu", ending: ".conllu" },
+  { label: "JSON Lines", description: "with every marginal", output: "jsonl", ending: ".jsonl" },
+];
+
+/** The workspace's corpus files: those with a corpus's ending, and those that a tagsure.json names. */
+export async function findCorpusFiles(server: Server): Promise<string[]> {
+  const find = async (pattern: vscode.GlobPattern): Promise<vscode.Uri[]> =>
+    vscode.workspace.findFiles(pattern, IGNORED, 10_000);
+  const projects = await find(`**/${PROJECT_FILE}`);
+  const nearby = await Promise.all(
+    projects.map((uri) => find(new vscode.RelativePattern(vscode.Uri.joinPath(uri, ".."), "**"))),
+  );
+  const claimed = await server.request("tagsure/claims", { uris: nearby.flat().map(String) });
+  return [...new Set([...(await find(CORPUS_GLOB)).map(String), ...claimed])].sort();
+}
+
+/** Opens a copy, since the extension's own folder is replaced by each update. */
+export async function openExample({
+  extensionUri,
+  globalStorageUri,
+}: vscode.ExtensionContext): Promise<void> {
+  const copy = vscode.Uri.joinPath(vscode.Uri.file(globalStorageUri.fsPath), "english.tok");
+  if (!(await exists(copy))) {
+    const example = await vscode.workspace.fs.readFile(
+      vscode.Uri.joinPath(extensionUri, "examples", "english.tok"),
+    );
+    await vscode.workspace.fs.writeFile(copy, example);
+  }
+  // From the walkthrough, which is no text editor, it opens beside the steps.
+  const isWalkthrough = !vscode.window.activeTextEditor && vscode.window.tabGroups.activeTabGroup.activeTab;
+  await vscode.window.showTextDocument(copy, {
+    preview: false,
+    viewColumn: isWalkthrough ? vscode.ViewColumn.Beside : undefined,
+  });
+}
+
+/** The result opens as a new file, so the prose stays as it was. */
+export async function tokenize(server: Server): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor) throw new Refusal("Open the text to tokenize first.");
+  const text = editor.document.getText(editor.selection.isEmpty ? undefined : editor.selection);
+  const content = await server.request("tagsure/tokenize", { text });
+  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: "tok", content }));
+}
+
+export async function exportFile(server: Server): Promise<void> {
+  const { document } = corpusEditor();
+  const format = await vscode.window.showQuickPick(EXPORTS, { title: "Export as" });
+  if (!format) return;
+  const scopes = [
+    { label: "Confirmed tags and suggestions", confirmedOnly: false },
+    { label: "Confirmed tags only", confirmedOnly: true },
+  ];
+  const isPlain = format.output === "same" || format.output === "jsonl";
+  const scope = isPlain ? scopes[0] : await vscode.window.showQuickPick(scopes, { title: "Which tags?" });
+  if (!scope) return;
+  const path = document.uri.path.replace(/(\.[^./]*)?$/, (ending) => `.tagged${format.ending ?? ending}`);
+  const target = await vscode.window.showSaveDialog({
+    title: "Export to",
+    defaultUri: document.isUntitled ? undefined : document.uri.with({ path }),
+  });
+  if (!target) return;
+  const params = {
+    uri: document.uri.toString(),
+    out: target.fsPath,
+    output: format.output,
+    confirmedOnly: scope.confirmedOnly,
+  };
+  const { warnings } = await withProgress(server, "Exporting", (cancel) =>
+    server.request("tagsure/export", params, cancel),
+  );
+  if (warnings.length > 0) {
+    void vscode.window.showWarningMessage(
+      inert(`The export has ${counted(warnings.length, "warning")}. ${warnings[0]}`),
+    );
+  }
+  await vscode.commands.executeCommand("vscode.open", target);
+}
+
+export async function newProject(): Promise<void> {
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  const folder =
+    folders.length === 0
+      ? (
+          await vscode.window.showOpenDialog({
+            title: "The project's folder",
+            canSelectFolders: true,
+            canSelectFiles: false,
+          })
+        )?.[0]
+      : (folders.length === 1 ? folders[0] : await vscode.window.showWorkspaceFolderPick())?.uri;
+  if (!folder) return;
+  const [project, corpus] = [PROJECT_FILE, "corpus.tok"].map((name) => vscode.Uri.joinPath(folder, name));
+  if (await exists(project)) {
+    await vscode.window.showTextDocument(project);
+    throw new Refusal(
+      `This folder has a ${PROJECT_FILE} already. Its "tags" list is the place for new tags.`,
+    );
+  }
+  const split = (text: string): string[] => [...new Set(text.split(/,?\s+/).filter(Boolean))];
+  const text = await vscode.window.showInputBox({
+    title: "New project",
+    prompt: "Your tags, with spaces between them. You can add more later.",
+    placeHolder: "NOUN VERB ADJ PUNCT",
+    ignoreFocusOut: true,
+    validateInput: (text) =>
+      split(text).includes("_")
+        ? "_ means no tag."
+        : split(text).length < 2
+          ? "Give at least two tags."
+          : undefined,
+  });
+  if (text === undefined) return;
+  const settings = { tags: split(text), train: ["**/*.tok"] };
+  await vscode.workspace.fs.writeFile(project, Buffer.from(`${JSON.stringify(settings, undefined, 2)}\n`));
+  if (!(await exists(corpus))) await vscode.workspace.fs.writeFile(corpus, new Uint8Array());
+  await vscode.window.showTextDocument(corpus);
+  void vscode.window.showInformationMessage(
+    "Paste your text, a sentence a line, and confirm tags. The model learns from each one.",
+  );
+}
+
+/** A notification with the server's progress and a Cancel button. */
+export function withProgress<T>(
+  server: Server,
+  title: string,
+  job: (cancel: vscode.CancellationToken) => Promise<T>,
+): Thenable<T> {
+  const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+  return vscode.window.withProgress(options, (progress, cancel) => {
+    let shown = 0;
+    const listener = server.progress.event((share) => {
+      progress.report({ increment: 100 * (share - shown) });
+      shown = share;
+    });
+    return job(cancel).finally(() => listener.dispose());
+  });
+}
+
+function exists(uri: vscode.Uri): Thenable<boolean> {
+  return vscode.workspace.fs.stat(uri).then(
+    () => true,
+    () => false,
+  );
+}

@@ -1,0 +1,124 @@
+import * as vscode from "vscode";
+import {
+  BUNDLED_MODELS,
+  type Loss,
+  LOSS_GUIDE,
+  PROJECT_FILE,
+  type Settings,
+} from "../../../server/src/protocol.js";
+import { activeCorpusEditor } from "../editors.js";
+import { inert, mention } from "../messages.js";
+import type { Server } from "../server.js";
+
+export function setting<Name extends keyof Settings>(name: Name): Settings[Name] {
+  return vscode.workspace.getConfiguration("tagsure").get(name)!;
+}
+
+/** Writes where the value now comes from, since a user setting would be hidden by the workspace's. */
+export async function changeSetting<Name extends keyof Settings>(
+  name: Name,
+  value: Settings[Name],
+): Promise<void> {
+  const configuration = vscode.workspace.getConfiguration("tagsure");
+  await configuration.update(name, value, configuration.inspect(name)?.workspaceValue === undefined);
+}
+
+export async function switchLoss(server: Server, given?: Loss): Promise<void> {
+  if (given) return changeSetting("loss", given);
+  const picker = vscode.window.createQuickPick<vscode.QuickPickItem & { loss: Loss }>();
+  picker.title = "Loss function";
+  picker.placeholder = "What does a mistake cost? The hints show each choice as you move.";
+  picker.items = (Object.keys(LOSS_GUIDE) as Loss[]).map((loss) => ({
+    loss,
+    label: loss,
+    description: [
+      loss === "interpolated" && `λ = ${setting("lambda")}`,
+      loss === setting("loss") && "current",
+    ]
+      .filter(Boolean)
+      .join(", "),
+    detail: LOSS_GUIDE[loss],
+  }));
+  picker.activeItems = picker.items.filter(({ loss }) => loss === setting("loss"));
+  picker.onDidChangeActive(([item]) => item && server.notify("tagsure/preview", { loss: item.loss }));
+  const chosen = await new Promise<Loss | undefined>((resolve) => {
+    picker.onDidAccept(() => resolve(picker.activeItems[0]?.loss));
+    picker.onDidHide(() => resolve(undefined));
+    picker.show();
+  });
+  picker.dispose();
+  try {
+    if (chosen) await changeSetting("loss", chosen);
+  } finally {
+    server.notify("tagsure/preview", {});
+  }
+}
+
+export async function setLambda(server: Server, given?: number): Promise<void> {
+  const prompt =
+    "0 counts wrong tags only, and 1 wrong sentences only. This switches to the interpolated loss.";
+  try {
+    const preview = (lambda: number): void =>
+      server.notify("tagsure/preview", { lambda, loss: "interpolated" });
+    const lambda = given ?? (await askForShare("Interpolation weight λ", prompt, setting("lambda"), preview));
+    if (lambda === undefined) return;
+    await changeSetting("lambda", lambda);
+    await changeSetting("loss", "interpolated");
+  } finally {
+    server.notify("tagsure/preview", {});
+  }
+}
+
+export async function setThreshold(server: Server, given?: number): Promise<void> {
+  const prompt = "A suggestion whose posterior is below this is marked for review.";
+  try {
+    const preview = (threshold: number): void => server.notify("tagsure/preview", { threshold });
+    const threshold =
+      given ?? (await askForShare("Confidence threshold", prompt, setting("threshold"), preview));
+    if (threshold !== undefined) await changeSetting("threshold", threshold);
+  } finally {
+    server.notify("tagsure/preview", {});
+  }
+}
+
+/** Asks for a number from 0 to 1. It takes `0.9`, `0,9` and `90%`. */
+export async function askForShare(
+  title: string,
+  prompt: string,
+  value: number,
+  preview?: (share: number) => void,
+): Promise<number | undefined> {
+  const parse = (text: string): number | undefined => {
+    const [, digits, percent] = /^\s*(\d*[.,]?\d+)\s*(%?)\s*$/.exec(text) ?? [];
+    const share = Number(`${digits?.replace(",", ".")}${percent ? "e-2" : ""}`);
+    return share <= 1 ? share : undefined;
+  };
+  const validateInput = (text: string): string | undefined => {
+    const share = parse(text);
+    if (share !== undefined) preview?.(share);
+    return share === undefined ? "Give a number from 0 to 1, or a percentage such as 90%." : undefined;
+  };
+  const text = await vscode.window.showInputBox({ title, prompt, value: String(value), validateInput });
+  return text === undefined ? undefined : parse(text);
+}
+
+export async function selectModel(server: Server, given?: string): Promise<void> {
+  const model = given ?? (await pickModel());
+  if (model === undefined) return;
+  const uri = activeCorpusEditor()?.document.uri.toString() ?? "";
+  if (!server.statuses.get(uri)?.project?.setsModel) return changeSetting("model", model);
+  await server.request("tagsure/remember", { uri, model });
+  mention(`the model is set in ${PROJECT_FILE}`);
+}
+
+async function pickModel(): Promise<string | undefined> {
+  const found = await vscode.workspace.findFiles("**/*.tagsure", "**/node_modules/**", 50);
+  const items = [
+    ...Object.entries(BUNDLED_MODELS).map(([model, description]) => ({ label: model, description, model })),
+    ...found.map((uri) => ({ label: inert(vscode.workspace.asRelativePath(uri)), model: uri.fsPath })),
+    { label: "Browse…", description: "a trained model, or a table model in JSON", model: undefined },
+  ];
+  const item = await vscode.window.showQuickPick(items, { title: "Model" });
+  if (!item || item.model !== undefined) return item?.model;
+  return (await vscode.window.showOpenDialog({ title: "Model" }))?.[0].fsPath;
+}

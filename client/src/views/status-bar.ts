@@ -1,0 +1,66 @@
+import * as vscode from "vscode";
+import { activeCorpusEditor } from "../editors.js";
+import { counted, inert } from "../messages.js";
+import type { Server } from "../server.js";
+import { setting } from "../commands/settings.js";
+
+/** The model and loss, the counts and the layout of the active file. */
+export function showStatus(server: Server): vscode.Disposable {
+  const item = (id: string, name: string, command: string, priority: number): vscode.StatusBarItem =>
+    Object.assign(vscode.window.createStatusBarItem(id, vscode.StatusBarAlignment.Right, priority), {
+      name,
+      command,
+    });
+  const counts = item("counts", "Tagsure Progress", "tagsure.nextUncertain", 103);
+  const model = item("model", "Tagsure Model and Loss", "tagsure.switchLoss", 102);
+  const layout = item("layout", "Tagsure Layout", "tagsure.setLayout", 101);
+  const warning = new vscode.ThemeColor("statusBarItem.warningBackground");
+  let countedUri: string | undefined;
+
+  const update = (): void => {
+    const status = server.statuses.get(activeCorpusEditor()?.document.uri.toString() ?? "");
+    for (const each of [counts, model, layout]) each.hide();
+    if (!status) return;
+
+    const loss = setting("loss") === "interpolated" ? `interpolated λ ${setting("lambda")}` : setting("loss");
+    model.text = status.model ? `$(tag) ${inert(status.model)} · ${loss}` : "$(tag) No model";
+    model.tooltip = status.model ? "Switch the loss function" : "Select a model";
+    model.command = status.model ? "tagsure.switchLoss" : "tagsure.selectModel";
+    model.backgroundColor = status.model ? undefined : warning;
+    model.show();
+    if (!status.model) return;
+
+    layout.text = status.layout ?? "Layout?";
+    layout.tooltip = "Set how this file is read";
+    layout.backgroundColor = status.layout ? undefined : warning;
+    layout.show();
+    if (!status.layout) return;
+
+    // While a large file is counted again, its last counts stay.
+    if (status.counts) {
+      const { tokens, confirmed, uncertain, suspect, unlisted } = status.counts;
+      const [done, left, hidden] = [confirmed, uncertain, unlisted].map((count) =>
+        count.toLocaleString("en"),
+      );
+      counts.text = `$(check) ${done} confirmed $(question) ${left} uncertain${unlisted > 0 ? ` (${hidden} not listed)` : ""}`;
+      const cap = unlisted > 0 ? " Only the 500 findings nearest to the view are underlined." : "";
+      counts.tooltip = `${counted(tokens, "token")}, ${counted(suspect, "suspect tag")}.${cap} Go to the next uncertain token.`;
+    } else if (countedUri !== status.uri) {
+      counts.text = "$(loading~spin) counting";
+    }
+    countedUri = status.uri;
+    counts.show();
+  };
+  return vscode.Disposable.from(
+    counts,
+    model,
+    layout,
+    server.status.event(update),
+    vscode.window.onDidChangeActiveTextEditor(update),
+    vscode.workspace.onDidChangeConfiguration(update),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => {
+      server.statuses.delete(uri.toString());
+      update();
+    }),
+  );
+}

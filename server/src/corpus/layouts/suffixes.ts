@@ -1,0 +1,94 @@
+// What follows a token's last separator is a tag if the model has it. This file judges the other suffixes:
+// `dog/NUON` and `dog/nn` carry tags that do not fit, while `and/or`, `24/7` and `AC/DC` are words.
+import { PENN, UPOS } from "../known-tags.js";
+import type { Format, Token } from "../sentence.js";
+import type { Tagset } from "../tagset.js";
+
+const SLASHED_WORD =
+  /^(?:(?:and|either)\/or|s?he\/s?he|s\/he|hi[ms]\/her|her\/hi[ms]|w\/o(?:ut)?|n\/a|b\/c|c\/o|km\/h|m\/s|on\/off|yes\/no)$/i;
+/** Tags that are also words or everyday abbreviations, as in `full/part` and `tape/CD`. */
+const ALSO_A_WORD = /^(?:[Pp]art|[Aa]dd|[Pp]os|ADD|CC|CD|EX|FW|GW|IN|LS|MD|POS|RP|TO|WP|XX|X)$/;
+/** Brown and lower-case Penn tags that are no words, and the tags that open and continue an entity. */
+const UNMISTAKABLE =
+  /^(?:(?:nnp?s?|jj[rst]?|vb[dgnpz]|prp|ppss|wdt|wrb|bedz|hv[dz])\$?|[a-z]{2,4}\$?-(?:tl|hl)|[BI]-[A-Z]{3,})$/;
+
+/** The last separator before index `before` that is not escaped by a single backslash. */
+export function separatorBefore(word: string, before: number, separator: string): number {
+  const code = separator.charCodeAt(0);
+  for (let at = before - 1; at > 0; at--) {
+    if (word.charCodeAt(at) === code && (word[at - 1] !== "\\" || word[at - 2] === "\\")) return at;
+  }
+  return -1;
+}
+
+/** A token's stem and suffix, unless it has no separator or is plainly one word. */
+export function splitSuffix(word: string, separator: string): [string, string] | undefined {
+  const at = separatorBefore(word, word.length - 1, separator);
+  if (at < 0) return undefined;
+  const [stem, suffix] = [word.slice(0, at), word.slice(at + 1)];
+  return isOneWord(stem, suffix) ? undefined : [stem, suffix];
+}
+
+/** Whether a suffix that the model lacks was written as a tag, given what the rest of the file is like. */
+export function isForeignTag(stem: string, suffix: string, format: Format, tagset: Tagset): boolean {
+  if (isOneWord(stem, suffix)) return false;
+  if (format.fullyTagged) return true;
+  return isMeantAsTag(stem, suffix, tagset) || (format.capitalTags === true && standsOut(stem, suffix));
+}
+
+/** Whether a suffix that the model lacks is a tag in any file: a well-known one, or a slip for one of the model's. */
+export function isMeantAsTag(stem: string, suffix: string, tagset: Tagset): boolean {
+  if (/^[.,]$/.test(stem) && suffix === stem) return true;
+  if (suffix.length < 2 || !/\p{L}/u.test(suffix) || ALSO_A_WORD.test(suffix) || isAddress(stem))
+    return false;
+  if (UPOS.has(suffix) || UNMISTAKABLE.test(suffix)) return true;
+  if (stem.length > 1 && suffix.length < 4 && /^\p{Lu}+$/u.test(stem)) return false;
+  if (PENN.has(suffix)) return true;
+  const upper = suffix.toUpperCase();
+  return (
+    suffix.length > 2 &&
+    tagset.resembling(suffix).some((tag) => suffix === upper || tag.toUpperCase() === upper)
+  );
+}
+
+/** Whether a suffix in capitals follows a stem that is not: `dog/SUBST`, but also `radio/TV`. */
+export function standsOut(stem: string, suffix: string): boolean {
+  return looksLikeTag(suffix) && !/^\d*\p{Lu}[\p{Lu}\d]*$/u.test(stem) && !isAddress(stem);
+}
+
+/** Whether a token that was read as a bare word ends like a tag, as `radio/TV` does, or `dog_NOUN` among slashes. */
+export function mayHideTag(text: string, { start, end }: Token, tagset: Tagset): boolean {
+  const last = text.charCodeAt(end - 1);
+  return last >= 65 && last <= 90 && end - start > 2 && endsLikeTag(text.slice(start, end), tagset);
+}
+
+function endsLikeTag(word: string, tagset: Tagset): boolean {
+  return ["/", "_", "|"].some((separator) => {
+    const parts = splitSuffix(word, separator);
+    return (
+      parts && standsOut(...parts) && (separator === "/" || (parts[1].length > 1 && tagset.has(parts[1])))
+    );
+  });
+}
+
+export function looksLikeTag(text: string): boolean {
+  return /^(?:\p{Lu}[\p{Lu}\d$+*:._=-]{0,23}|[BIESLU]-\S+)$/u.test(text) || PENN.has(text);
+}
+
+/** Whether a text is a tag of UPOS, Penn, Brown or an entity scheme, in either case. */
+export function isWellKnownTag(text: string): boolean {
+  if (UPOS.has(text) || PENN.has(text) || UNMISTAKABLE.test(text) || /^(?:O|[BIESLU]-[A-Z]\S*)$/.test(text))
+    return true;
+  const upper = text.toUpperCase();
+  return UPOS.has(upper) && !ALSO_A_WORD.test(text) && text.length > 1;
+}
+
+export function isAddress(form: string): boolean {
+  return /\w:\/|^www\.|\w\.(?:com|org|net|edu|gov)(?:\/|$)/.test(form);
+}
+
+function isOneWord(stem: string, suffix: string): boolean {
+  if (/^\d/.test(suffix) && /\d/.test(stem[stem.length - 1])) return true;
+  if (stem.length < 7 && suffix.length < 4 && SLASHED_WORD.test(`${stem}/${suffix}`)) return true;
+  return stem.length > 4 && isAddress(stem) && !looksLikeTag(suffix) && !isWellKnownTag(suffix);
+}

@@ -1,0 +1,73 @@
+import { readRow } from "./layouts/cells.js";
+import { readInline } from "./layouts/inline.js";
+import { kindOfLine } from "./layouts/lines.js";
+import { forEachLine } from "./scan.js";
+import type { Edit, Format, Problem, Reading, Token } from "./sentence.js";
+import type { Tagset } from "./tagset.js";
+
+/** Reads a file, or any stretch of it that `segments.ts` cut. It never throws: a bad line becomes a problem. */
+export function read(text: string, format: Format, tagset: Tagset): Reading {
+  const sentences: Token[][] = [];
+  const problems: Problem[] = [];
+  forEachSentence(
+    text,
+    format,
+    tagset,
+    (tokens) => sentences.push(tokens),
+    (problem) => problems.push(problem),
+  );
+  return { sentences, problems };
+}
+
+/** Reads as `read` does, and hands each sentence over at once, so that its tokens can die young. */
+export function forEachSentence(
+  text: string,
+  format: Format,
+  tagset: Tagset,
+  visit: (tokens: Token[]) => void,
+  report: (problem: Problem) => void,
+): void {
+  let tokens: Token[] = [];
+  const endSentence = (): void => {
+    if (tokens.length === 0) return;
+    visit(tokens);
+    tokens = [];
+  };
+  forEachLine(text, (start, end, line) => {
+    const kind = kindOfLine(text, start, end, format);
+    if (kind === "content" && format.layout === "tok") {
+      readInline(text, start, end, line, format, tagset, tokens, report);
+    } else if (kind === "content") {
+      const row = readRow(text, start, end, line, format, tagset);
+      if (typeof row === "string") report({ line, start, end, message: row });
+      else if (row) tokens.push(row);
+    }
+    if (kind === "break" || !format.multiline) endSentence();
+  });
+  endSentence();
+}
+
+/** The edit that writes a tag, or with `undefined` clears it. It touches nothing but the token's slot. */
+export function tagEdit(token: Token, tag: string | undefined): Edit {
+  const blank = token.prefix === "" ? "_" : "";
+  const text = tag === undefined ? blank : token.prefix + spellTag(token, tag);
+  return { start: token.slotStart, end: token.slotEnd, text };
+}
+
+/** A tag as it must stand in the token's slot: a spreadsheet's cell needs quotes around the tag `,`. */
+export function spellTag({ quotes }: Token, tag: string): string {
+  if (!quotes || !/[",;]/.test(tag)) return tag;
+  const escaped = tag.replaceAll('"', '""');
+  return quotes === "inside" ? escaped : `"${escaped}"`;
+}
+
+/** The edits must be in order and must not overlap. */
+export function applyEdits(text: string, edits: Iterable<Edit>): string {
+  let result = "";
+  let done = 0;
+  for (const edit of edits) {
+    result += text.slice(done, edit.start) + edit.text;
+    done = edit.end;
+  }
+  return result + text.slice(done);
+}

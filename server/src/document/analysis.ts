@@ -1,0 +1,214 @@
+import type { Position } from "vscode-languageserver";
+import { read } from "../corpus/read.js";
+import type { Problem, Token } from "../corpus/sentence.js";
+import { InputError } from "../errors.js";
+import type { Decoding } from "../tagger/tagger.js";
+import type { CorpusDocument, Segment } from "./document.js";
+import { isCut, MARGIN, type Passage, passageAround, windowSuffices } from "./window.js";
+import { type Basis, type Finding, findingsOf, judge, type Verdict } from "../tagger/findings.js";
+
+/** Long work yields often, so that whoever runs it can let other things in, or give up. */
+export type Work<T> = Generator<void, T>;
+
+/** What is shown of one segment. Only the verdicts that can have a finding hold their marginals. */
+export interface View {
+  verdicts: Verdict[];
+  findings: Finding[];
+  problems: Problem[];
+}
+
+/** The little that is kept of every segment, so that whole-file features need not decode it again. */
+export interface Summary {
+  tokens: number;
+  confirmed: number;
+  foreign: number;
+  suspect: number;
+  problems: number;
+  /** The posteriors that are below the threshold. */
+  uncertain: readonly number[];
+}
+
+/** One segment's share of a solution. */
+interface Part {
+  segment: Segment;
+  /** The index of its first token in the passage. */
+  first: number;
+  verdicts: Verdict[];
+  problems: Problem[];
+}
+
+/** A passage, freshly decoded. The basis's tagger stays loaded with it until the next one. */
+export interface Solution {
+  passage: Passage;
+  /** Of the whole passage. */
+  tokens: Token[];
+  /** The segments that the result holds for. */
+  parts: Part[];
+  /** The part that was asked for. */
+  centre: Part;
+  decoding?: Decoding;
+}
+
+type Revision = (segment: Segment, tokens: Token[]) => void;
+
+/** Says what a cached result was made from. */
+interface Stamp {
+  /** The basis's number. The basis itself would keep an old model in memory. */
+  epoch: number;
+  segments: Segment[];
+  checkedAt: number;
+}
+
+const MAX_VIEW_TOKENS = 30_000;
+const NONE: readonly number[] = [];
+let epochs = 0;
+
+/** A document under one basis. Segments are decoded when they are asked for, and again only when an edit touches them. */
+export class Analysis {
+  private readonly epoch = ++epochs;
+  /** The oldest first. */
+  private readonly views = new Map<Segment, View & { stamp: Stamp }>();
+  private viewTokens = 0;
+
+  constructor(
+    readonly document: CorpusDocument,
+    readonly basis: Basis,
+  ) {}
+
+  view(segment: Segment): View {
+    const known = this.views.get(segment);
+    return known && this.isFresh(known.stamp) ? known : this.decode(segment, true);
+  }
+
+  summary(segment: Segment): Summary {
+    const known = segment.summary as (Summary & { stamp: Stamp }) | undefined;
+    if (!known || !this.isFresh(known.stamp)) this.decode(segment, false);
+    return segment.summary as Summary;
+  }
+
+  /**
+   * The token under or just before the cursor; where a token has a row, anywhere on that row. The verdict is
+   * the view's, so it may lack the marginals that `solve` gives.
+   */
+  tokenAt(position: Position): { segment: Segment; index: number; verdict: Verdict } | undefined {
+    const segment = this.document.segmentAt(position);
+    const offset = segment.locator().offsetAt(position);
+    const { verdicts } = this.view(segment);
+    const index = verdicts.findIndex(({ token }) =>
+      this.document.format.layout === "tok"
+        ? token.start <= offset && offset <= Math.max(token.end, token.slotEnd)
+        : segment.line + token.line === position.line,
+    );
+    return index < 0 ? undefined : { segment, index, verdict: verdicts[index] };
+  }
+
+  /** Decodes the passage around a segment. `revise` may change the tokens first, to ask what would happen if. */
+  solve(centre: Segment, revise?: Revision, isBrief = false): Solution {
+    const { loss, lambda, tagger } = this.basis;
+    // A table may remember its first token for ever, so it gets no window.
+    for (let margin = tagger.model.kind === "table" ? Infinity : MARGIN; ; margin *= 4) {
+      const solution = this.solvePassage(
+        passageAround(this.document, centre, margin),
+        centre,
+        revise,
+        isBrief,
+      );
+      if (loss !== "interpolated" || lambda === 1 || !isCut(solution.passage)) return solution;
+      if (windowSuffices(tagger, lambda)) return solution;
+    }
+  }
+
+  private solvePassage(
+    passage: Passage,
+    centre: Segment,
+    revise: Revision | undefined,
+    isBrief: boolean,
+  ): Solution {
+    const tokens: Token[] = [];
+    const spans = passage.segments.map((segment) => {
+      const { sentences, problems } = read(segment.text, this.document.format, this.basis.tagset);
+      const own = sentences[0] ?? [];
+      revise?.(segment, own);
+      const first = tokens.length;
+      for (const token of own) tokens.push(token);
+      return { segment, first, end: tokens.length, problems: withEncodingProblem(segment, problems) };
+    });
+    const held = isCut(passage) ? spans.filter(({ segment }) => segment === centre) : spans;
+    const [from, to] = [held[0].first, held[held.length - 1].end];
+    const { cutBefore, cutAfter } = passage;
+    let judged: ReturnType<typeof judge> = { verdicts: [] };
+    try {
+      judged = judge(this.basis, tokens, { from, to, cutBefore, cutAfter, isBrief });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      held[0].problems.push({ line: 0, start: 0, end: 1, message: error.message });
+    }
+    const parts = held.map(({ segment, first, end, problems }) => {
+      return { segment, first, problems, verdicts: judged.verdicts.slice(first - from, end - from) };
+    });
+    const asked = parts.find(({ segment }) => segment === centre)!;
+    return { passage, tokens, parts, centre: asked, decoding: judged.decoding };
+  }
+
+  private decode(centre: Segment, keepViews: boolean): View {
+    const { passage, parts } = this.solve(centre, undefined, true);
+    const stamp = { epoch: this.epoch, segments: passage.segments, checkedAt: this.document.revision };
+    let result!: View;
+    for (const { segment, verdicts, problems } of parts) {
+      const view = { verdicts, problems, findings: findingsOf(verdicts, this.basis), stamp };
+      segment.summary = summarise(view);
+      if (segment === centre) result = view;
+      if (keepViews && Math.abs(segment.index - centre.index) < 20) this.keep(segment, view);
+    }
+    return result;
+  }
+
+  private keep(segment: Segment, view: View & { stamp: Stamp }): void {
+    const drop = (old: Segment): void => {
+      this.viewTokens -= 1 + this.views.get(old)!.verdicts.length;
+      this.views.delete(old);
+    };
+    if (this.views.has(segment)) drop(segment);
+    this.views.set(segment, view);
+    this.viewTokens += 1 + view.verdicts.length;
+    if (this.viewTokens <= MAX_VIEW_TOKENS) return;
+    for (const old of this.views.keys()) if (this.viewTokens > MAX_VIEW_TOKENS / 2) drop(old);
+  }
+
+  private isFresh(stamp: Stamp): boolean {
+    if (stamp.epoch !== this.epoch) return false;
+    if (stamp.checkedAt === this.document.revision) return true;
+    for (const { isReplaced } of stamp.segments) if (isReplaced) return false;
+    stamp.checkedAt = this.document.revision;
+    return true;
+  }
+}
+
+function summarise({
+  verdicts,
+  findings,
+  problems,
+  stamp,
+}: View & { stamp: Stamp }): Summary & { stamp: Stamp } {
+  const uncertain = findings
+    .filter(({ code }) => code === "low-posterior")
+    .map(({ verdict }) => verdict.posterior);
+  const foreign = findings.filter(({ code }) => code === "unknown-tag").length;
+  return {
+    stamp,
+    tokens: verdicts.length,
+    confirmed: verdicts.reduce((sum, { token }) => sum + Number(token.tag !== undefined), 0),
+    foreign,
+    suspect: findings.length - uncertain.length - foreign,
+    problems: problems.length,
+    uncertain: uncertain.length > 0 ? uncertain : NONE,
+  };
+}
+
+/** An editor shows bytes that it could not decode as U+FFFD, and saving would write that over them. */
+function withEncodingProblem({ text }: Segment, problems: Problem[]): Problem[] {
+  const start = text.indexOf("\uFFFD");
+  if (start < 0) return problems;
+  const message = "the file may be open in the wrong encoding; reopen it with the right one before you save";
+  return [...problems, { line: 0, start, end: start + 1, message }];
+}

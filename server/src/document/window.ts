@@ -1,0 +1,62 @@
+import { probabilityToWin } from "../loss/losses.js";
+import type { Tagger } from "../tagger/tagger.js";
+import type { CorpusDocument, Segment } from "./document.js";
+
+/** Segments that are decoded together: a whole sentence, or one part of a very long one with its surroundings. */
+export interface Passage {
+  segments: Segment[];
+  /** Whether the sentence goes on before or after the segments. If so, the result holds for the centre only. */
+  cutBefore: boolean;
+  cutAfter: boolean;
+}
+
+/** A sentence of up to about this many tokens is decoded whole. */
+const WHOLE = 1500;
+/**
+ * Tokens of context on each side of a part. A confirmed tag, or a word with one candidate, hides all that lies
+ * beyond it, once it is past the few dozen tokens that decide how a word's case is read.
+ */
+export const MARGIN = 200;
+/** Below this log probability the sequence loss cannot tell any two paths apart. */
+const NEGLIGIBLE = -40;
+/** Room, in the logarithm, for what a window's cut ends do to its probabilities. */
+const SLACK = 10;
+
+export function passageAround(document: CorpusDocument, centre: Segment, margin: number): Passage {
+  if (centre.opens && centre.closes) return { segments: [centre], cutBefore: false, cutAfter: false };
+  const whole = reach(document, centre, Math.max(margin, WHOLE));
+  const size = whole.segments.reduce((sum, segment) => sum + sizeOf(document, segment), 0);
+  return !isCut(whole) && size <= WHOLE ? whole : reach(document, centre, margin);
+}
+
+export function isCut({ cutBefore, cutAfter }: Passage): boolean {
+  return cutBefore || cutAfter;
+}
+
+/**
+ * Whether the window that the tagger is loaded with gives the interpolated tags of the whole sequence. The mix
+ * weighs the whole sequence's probability, which is at most the window's, so it does where that cannot matter.
+ */
+export function windowSuffices(tagger: Tagger, lambda: number): boolean {
+  const likeliest = tagger.decode("sequence", 1);
+  const toWin = Math.log(probabilityToWin(tagger.lattice, tagger.posterior, lambda));
+  if (likeliest.logProbability < Math.max(NEGLIGIBLE, toWin - SLACK)) return true;
+  return tagger.decode("label", 0).tags.every((tag, token) => tag === likeliest.tags[token]);
+}
+
+function reach(document: CorpusDocument, centre: Segment, margin: number): Passage {
+  const { segments } = document;
+  let [first, last] = [centre.index, centre.index];
+  for (let size = 0; size < margin && !segments[first].opens;) size += sizeOf(document, segments[--first]);
+  for (let size = 0; size < margin && !segments[last].closes;) size += sizeOf(document, segments[++last]);
+  return {
+    segments: segments.slice(first, last + 1),
+    cutBefore: !segments[first].opens,
+    cutAfter: !segments[last].closes,
+  };
+}
+
+/** An estimate of the tokens, made without reading them. */
+function sizeOf({ format }: CorpusDocument, { text, lineBreaks }: Segment): number {
+  return format.layout === "tok" ? Math.max(lineBreaks, text.length / 7) : lineBreaks;
+}

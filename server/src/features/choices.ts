@@ -1,0 +1,74 @@
+import { type CompletionItem, CompletionItemKind, type Position } from "vscode-languageserver";
+import { glossesFor } from "../corpus/known-tags.js";
+import { spellTag } from "../corpus/read.js";
+import type { Choice, TokenInfo } from "../protocol.js";
+import { percent } from "../tagger/audit.js";
+import type { Marginal } from "../tagger/tagger.js";
+import type { Analysis } from "../document/analysis.js";
+import { contextOf } from "../tagger/findings.js";
+
+/** The token at the cursor, with every tag ranked for it. */
+export function tokenInfo(analysis: Analysis, position: Position): TokenInfo | null {
+  const found = analysis.tokenAt(position);
+  if (!found) return null;
+  const { token, tag, marginals } = analysis.solve(found.segment).centre.verdicts[found.index];
+  return {
+    version: analysis.document.version,
+    range: found.segment.locator().rangeOf(token.start, token.end),
+    form: token.form,
+    context: contextOf(analysis.view(found.segment).verdicts, found.index),
+    tag,
+    confirmed: token.tag !== undefined,
+    choices: choicesOf(analysis, marginals),
+  };
+}
+
+/** The tags by posterior, where the cursor stands after an inline separator or in a tag's cell. */
+export function completions(analysis: Analysis, position: Position): CompletionItem[] {
+  const found = analysis.tokenAt(position);
+  if (!found) return [];
+  const { segment, index, verdict } = found;
+  const { token } = verdict;
+  const { layout, column, separator } = analysis.document.format;
+  const locator = segment.locator();
+  const offset = locator.offsetAt(position);
+  let asked = token;
+  let start = token.slotStart;
+  if (layout === "tok" && !column) {
+    // A tag that is half typed reads as part of the word, so the word is decoded again without it.
+    const cut = segment.text.lastIndexOf(separator, offset - 1);
+    if (cut <= token.start || segment.text[cut - 1] === "\\") return [];
+    start = cut + 1;
+    const form = segment.text.slice(token.start, cut).replaceAll(`\\${separator}`, () => separator);
+    asked = { ...token, form, tag: undefined };
+  } else if (token.prefix !== "" || offset < token.slotStart || offset > token.slotEnd) {
+    return [];
+  }
+  const { centre } = analysis.solve(segment, (each, tokens) => {
+    if (each === segment) tokens[index] = asked;
+  });
+  const { marginals } = centre.verdicts[index];
+  const range = locator.rangeOf(start, token.slotEnd);
+  const isBlank = segment.text.slice(start, token.slotEnd) === "_";
+  return choicesOf(analysis, marginals).map(({ tag, probability, gloss }, rank) => ({
+    label: tag,
+    kind: CompletionItemKind.EnumMember,
+    detail: gloss ? `${probability} · ${gloss}` : probability,
+    labelDetails: { detail: `  ${probability}`, description: gloss },
+    sortText: String(rank).padStart(4, "0"),
+    filterText: isBlank ? `_${tag}` : tag,
+    preselect: rank === 0,
+    textEdit: { range, newText: spellTag(token, tag) },
+  }));
+}
+
+function choicesOf({ basis }: Analysis, marginals: readonly Marginal[]): Choice[] {
+  const { tags } = basis.tagger.model;
+  const glosses = glossesFor(tags);
+  const probabilities = new Map(marginals.map(({ tag, probability }) => [tag, probability]));
+  return [...new Set([...probabilities.keys(), ...tags])].map((tag) => ({
+    tag,
+    probability: percent(probabilities.get(tag) ?? 0),
+    gloss: glosses.get(tag),
+  }));
+}

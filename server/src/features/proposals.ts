@@ -1,0 +1,145 @@
+import type { Position, Range, TextEdit } from "vscode-languageserver";
+import { InputError } from "../errors.js";
+import { applyEdits, read, tagEdit } from "../corpus/read.js";
+import type { Edit, Token } from "../corpus/sentence.js";
+import { unknownTagMessage } from "../corpus/tagset.js";
+import type { Action, Occurrence, Proposal } from "../protocol.js";
+import type { Analysis, Work } from "../document/analysis.js";
+import type { Segment } from "../document/document.js";
+import { passageAround } from "../document/window.js";
+import { contextOf, isOpen, isSuggested, type Verdict } from "../tagger/findings.js";
+
+/** The tags to write in one segment, by the index of their token. */
+interface Change {
+  tags: Map<number, string | undefined>;
+  edits: Edit[];
+  /** False where the tags are part of a possible sequence. */
+  needsCheck: boolean;
+}
+
+/** With more tokens than this, each segment's edits are sent as one, which editors apply far faster. */
+const MAX_SINGLE_EDITS = 2000;
+
+/** The edits that carry out an action. The client decides whether to apply them. */
+export function* propose(analysis: Analysis, action: Action): Work<Proposal> {
+  const changes = new Map<Segment, Change>();
+  const set = (
+    segment: Segment,
+    index: number,
+    token: Token,
+    tag: string | undefined,
+    needsCheck: boolean,
+  ): void => {
+    const { tagset } = analysis.basis;
+    if (tag !== undefined && !tagset.has(tag)) throw new InputError(unknownTagMessage(tag, tagset));
+    const change: Change = changes.get(segment) ?? { tags: new Map(), edits: [], needsCheck };
+    if (!change.tags.has(index)) change.edits.push(tagEdit(token, tag));
+    change.tags.set(index, tag);
+    changes.set(segment, change);
+  };
+
+  if (action.kind === "accept" || action.kind === "acceptSentence") {
+    const { ranges, atLeast = 0 } = action.kind === "accept" ? action : { ranges: undefined };
+    for (const segment of scopeOf(analysis, action)) {
+      const { verdicts } = analysis.view(segment);
+      const isInside = insideOf(segment, ranges);
+      const needsCheck = !(segment.opens && segment.closes) || verdicts.some(({ impossible }) => impossible);
+      verdicts.forEach((verdict, index) => {
+        if (!isSuggested(verdict) || verdict.posterior < atLeast || !isInside(verdict)) return;
+        set(segment, index, verdict.token, verdict.tag, needsCheck);
+      });
+      yield;
+    }
+  } else {
+    for (const { position, tag } of action.kind === "fill" ? action.tags : [{ tag: undefined, ...action }]) {
+      const found = analysis.tokenAt(position);
+      if (!found) continue;
+      const { segment, index, verdict } = found;
+      const isWanted =
+        action.kind === "write"
+          ? tag !== (verdict.token.tag ?? verdict.token.foreignTag)
+          : action.kind === "fill"
+            ? isOpen(verdict)
+            : isSuggested(verdict);
+      if (isWanted)
+        set(segment, index, verdict.token, action.kind === "acceptToken" ? verdict.tag : tag, true);
+      yield;
+    }
+  }
+
+  const tokens = [...changes.values()].reduce((sum, { edits }) => sum + edits.length, 0);
+  const impossible = yield* newlyImpossible(analysis, changes);
+  const edits: TextEdit[] = [];
+  for (const [segment, change] of changes) {
+    const { rangeOf } = segment.locator();
+    const sorted = change.edits.sort((a, b) => a.start - b.start);
+    for (const { start, end, text } of tokens > MAX_SINGLE_EDITS ? [merged(segment, sorted)] : sorted) {
+      edits.push({ range: rangeOf(start, end), newText: text });
+    }
+    yield;
+  }
+  return { version: analysis.document.version, edits, tokens, impossible };
+}
+
+/** Where the word at the cursor stands without a tag. */
+export function* occurrences(analysis: Analysis, position: Position): Work<Occurrence[]> {
+  const { document, basis } = analysis;
+  const form = analysis.tokenAt(position)?.verdict.token.form.normalize();
+  const isSame = (token: Token): boolean => token.form.normalize() === form;
+  const found: Occurrence[] = [];
+  for (const segment of form === undefined ? [] : document.segments) {
+    if (read(segment.text, document.format, basis.tagset).sentences[0]?.some(isSame)) {
+      const { verdicts } = analysis.view(segment);
+      const { positionAt } = segment.locator();
+      verdicts.forEach((verdict, index) => {
+        if (!isOpen(verdict) || !isSame(verdict.token)) return;
+        found.push({
+          position: positionAt(verdict.token.start),
+          context: contextOf(verdicts, index),
+          suggestion: verdict.tag,
+        });
+      });
+    }
+    yield;
+  }
+  return found;
+}
+
+function scopeOf({ document }: Analysis, action: Action & { kind: "accept" | "acceptSentence" }): Segment[] {
+  if (action.kind === "acceptSentence")
+    return passageAround(document, document.segmentAt(action.position), Infinity).segments;
+  return action.ranges?.flatMap((range) => document.segmentsIn(range)) ?? document.segments;
+}
+
+function insideOf(segment: Segment, ranges: Range[] | undefined): (verdict: Verdict) => boolean {
+  if (!ranges) return () => true;
+  const { offsetAt } = segment.locator();
+  const spans = ranges.map(({ start, end }) => [offsetAt(start), offsetAt(end)]);
+  return ({ token }) =>
+    spans.some(([start, end]) => Math.max(token.end, token.slotEnd) > start && token.start < end);
+}
+
+function* newlyImpossible(analysis: Analysis, changes: Map<Segment, Change>): Work<number> {
+  const { tagger } = analysis.basis;
+  const checked = new Set<Segment>();
+  let count = 0;
+  for (const [segment, { needsCheck }] of changes) {
+    if (!needsCheck || checked.has(segment)) continue;
+    const { parts, decoding } = analysis.solve(segment, (each, tokens) =>
+      changes.get(each)?.tags.forEach((tag, index) => (tokens[index].tag = tag)),
+    );
+    for (const part of parts) checked.add(part.segment);
+    const after = decoding ? tagger.conflicts : [];
+    if (after.length > 0) {
+      analysis.solve(segment);
+      if (after.some((token) => !tagger.conflicts.includes(token))) count++;
+    }
+    yield;
+  }
+  return count;
+}
+
+function merged({ text }: Segment, edits: Edit[]): Edit {
+  const [start, end] = [edits[0].start, edits[edits.length - 1].end];
+  return { start, end, text: applyEdits(text.slice(0, end), edits).slice(start) };
+}

@@ -1,0 +1,119 @@
+import {
+  type CodeAction,
+  CodeActionKind,
+  type Range,
+  type TextEdit,
+  type WorkspaceEdit,
+} from "vscode-languageserver";
+import { tagEdit } from "../corpus/read.js";
+import type { Edit } from "../corpus/sentence.js";
+import { looksLikeProse } from "../corpus/prose/tokenize.js";
+import { ADD_TAG } from "../protocol.js";
+import { percent } from "../tagger/audit.js";
+import type { Analysis } from "../document/analysis.js";
+import { diagnosticOf } from "./diagnostics.js";
+import { comparePositions, type Segment } from "../document/document.js";
+import { tokenizeText } from "../corpus/prose/to-tok.js";
+import { type Finding, isOpen, rivalsOf } from "../tagger/findings.js";
+
+export interface FixContext {
+  /** Wraps edits of this document for the client. */
+  wrap: (edits: TextEdit[]) => WorkspaceEdit;
+  /** Whether there is a folder in which a tagsure.json could take a new tag. */
+  canAddTags: boolean;
+}
+
+/** A menu for a large selection would be of no use. */
+const MAX_SEGMENTS = 50;
+
+export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags }: FixContext): CodeAction[] {
+  const { document, basis } = analysis;
+  const addTag = (tag: string): CodeAction[] => {
+    const title = `Add the tag ${tag} to tagsure.json`;
+    const command = { title, command: ADD_TAG, arguments: [document.uri, tag] };
+    return canAddTags && basis.tagger.model.kind === "trained"
+      ? [{ title, kind: CodeActionKind.QuickFix, command }]
+      : [];
+  };
+  return document
+    .segmentsIn(range)
+    .slice(0, MAX_SEGMENTS)
+    .flatMap((segment) => {
+      const { rangeOf } = segment.locator();
+      const { findings, verdicts } = analysis.view(segment);
+      const fix = (title: string, { start, end, text }: Edit): CodeAction => {
+        return {
+          title,
+          kind: CodeActionKind.QuickFix,
+          edit: wrap([{ range: rangeOf(start, end), newText: text }]),
+        };
+      };
+      const touches = (start: number, end: number): boolean => overlap(rangeOf(start, end), range);
+      const touched = verdicts.filter(({ token }) =>
+        touches(token.start, Math.max(token.end, token.slotEnd)),
+      );
+      const forFindings = findings
+        .filter(({ verdict }) => touched.includes(verdict))
+        .flatMap((finding) => {
+          const { foreignTag } = finding.verdict.token;
+          const diagnostics = [diagnosticOf(analysis, finding, rangeOf)];
+          const actions = fixesFor(analysis, finding).map(([title, edit]) => fix(title, edit));
+          return [...actions, ...(foreignTag === undefined ? [] : addTag(foreignTag))].map((action) => ({
+            ...action,
+            diagnostics,
+          }));
+        });
+      // A brand-new tag that resembles no other is read as part of its word until it is added.
+      const newTags = touched.filter(isOpen).flatMap(({ token: { form } }) => {
+        const suffix = form.slice(form.lastIndexOf(document.format.separator) + 1);
+        return suffix.length < form.length - 1 && /^\p{Lu}\P{Ll}*$/u.test(suffix) ? addTag(suffix) : [];
+      });
+      const prose = proseEdit(analysis, segment);
+      const forProse =
+        prose && touches(prose.start, prose.end) ? [fix("Split this line into tokens", prose)] : [];
+      return [...forFindings, ...newTags, ...forProse];
+    });
+}
+
+function fixesFor({ document, basis }: Analysis, { code, verdict }: Finding): [string, Edit][] {
+  const { token, tag, posterior } = verdict;
+  const write = (verb: string, tag: string, probability?: number): [string, Edit] => [
+    `${verb} ${tag}${probability === undefined ? "" : ` (${percent(probability)})`}`,
+    tagEdit(token, tag),
+  ];
+  if (code === "unknown-tag") {
+    const tags = new Set([
+      ...basis.tagset.resembling(token.foreignTag!).slice(0, 3),
+      ...(tag === undefined ? [] : [tag]),
+    ]);
+    const fixes = [...tags].map((other) => write("Change to", other));
+    const { layout, column, separator } = document.format;
+    const escaping = { start: token.slotStart, end: token.slotStart, text: "\\" };
+    return layout === "tok" && !column && token.prefix === separator
+      ? [...fixes, ["Read it as part of the word", escaping]]
+      : fixes;
+  }
+  const verb = token.tag === undefined ? "Confirm" : "Change to";
+  const rivals = rivalsOf(verdict).map((rival) => write(verb, rival.tag, rival.probability));
+  if (token.tag !== undefined) return [...rivals, ["Clear the tag", tagEdit(token, undefined)]];
+  return tag === undefined ? [] : [write(verb, tag, posterior), ...rivals];
+}
+
+function proseEdit(analysis: Analysis, segment: Segment): Edit | undefined {
+  const { layout, multiline } = analysis.document.format;
+  const { verdicts } = analysis.view(segment);
+  if (layout !== "tok" || multiline || !segment.opens || !segment.closes || !verdicts.every(isOpen))
+    return undefined;
+  if (!looksLikeProse(verdicts.map(({ token }) => token.form))) return undefined;
+  const [start, end] = [verdicts[0].token.start, verdicts[verdicts.length - 1].token.end];
+  const lineBreak = /\r\n|\r/.exec(analysis.document.segments[0].text)?.[0] ?? "\n";
+  return {
+    start,
+    end,
+    text: tokenizeText(segment.text.slice(start, end)).trimEnd().replaceAll("\n", lineBreak),
+  };
+}
+
+function overlap(a: Range, b: Range): boolean {
+  return comparePositions(a.start, b.end) <= 0 && comparePositions(b.start, a.end) <= 0;
+}

@@ -1,0 +1,186 @@
+import { gunzipSync, gzipSync } from "node:zlib";
+import * as v from "valibot";
+import { InputError } from "../../errors.js";
+import { checkTagCount, MAX_MODEL_BYTES } from "../../limits.js";
+import { parseJson, validate } from "../../validate.js";
+import { pairSizes } from "../counts/counts.js";
+import { SLOTS } from "../guesser/features.js";
+import { rangeOf, SMOOTHING_NAMES } from "../weights/smoothing.js";
+import { TableModel } from "../table.js";
+import { SCHEMES, TagSchema } from "../../corpus/spans.js";
+import { type TrainedData, TrainedModel } from "../trained.js";
+
+/*
+ * A trained model's file is the line "tagsure-model VERSION" and then one gzip stream, whose checksum
+ * finds damage. Unpacked, the stream is a line of JSON followed by arrays of 32-bit integers. An array
+ * is stored as four planes of bytes, lowest first, and a sorted one as differences, since that packs well.
+ */
+const VERSION = 1;
+const TABLE_VERSION = 1;
+const SIGNATURE = /^tagsure-model (\d{1,9})\n/;
+/** In the order of `arraysOf`. */
+const IS_SORTED = [true, false, false, false, false, true, true, false, false, true];
+
+/** Sums of counts must fit 32 bits, with room for lessons. */
+const MAX_PAIRS = 2 ** 30;
+
+const HeaderSchema = v.object({
+  tags: v.pipe(v.array(TagSchema), v.minLength(1)),
+  keys: v.custom<string[]>(areKeys, "not a sorted list of words"),
+  scheme: v.picklist(SCHEMES),
+  smoothing: v.pipe(
+    v.object(v.entriesFromList(SMOOTHING_NAMES, v.number())),
+    v.check(
+      (smoothing) =>
+        SMOOTHING_NAMES.every(
+          (name) => smoothing[name] >= rangeOf(name)[0] && smoothing[name] <= rangeOf(name)[1],
+        ),
+      "a number is out of range",
+    ),
+  ),
+  credit: v.string(),
+  lengths: v.pipe(v.array(v.pipe(v.number(), v.integer(), v.minValue(0))), v.length(IS_SORTED.length)),
+});
+
+export function encodeModel(data: TrainedData): Uint8Array {
+  const { counts, scheme, smoothing, credit } = data;
+  const arrays = arraysOf(data);
+  const lengths = arrays.map((array) => array.length);
+  const header = JSON.stringify({ tags: counts.tags, keys: counts.keys, scheme, smoothing, credit, lengths });
+  const planes = arrays.map((array, index) => toPlanes(array, IS_SORTED[index]));
+  const body = Buffer.concat([Buffer.from(`${header}\n`), ...planes]);
+  if (body.length > MAX_MODEL_BYTES) throw tooLarge();
+  return Buffer.concat([Buffer.from(`tagsure-model ${VERSION}\n`), gzipSync(body)]);
+}
+
+/** Reads a trained model or a table model. Anything else is an input error that says what the file is. */
+export function decodeModel(file: Buffer): TrainedModel | TableModel {
+  const signature = SIGNATURE.exec(file.toString("latin1", 0, 32));
+  if (!signature) return decodeTable(file.toString());
+  checkVersion(Number(signature[1]), VERSION);
+  const body = unpack(file.subarray(signature[0].length));
+  try {
+    return new TrainedModel(decodeBody(body));
+  } catch (error) {
+    if (!(error instanceof InputError || error instanceof SyntaxError)) throw error;
+    throw new InputError(`the model file is damaged (${error.message})`);
+  }
+}
+
+function decodeTable(text: string): TableModel {
+  if (!/^\s*[{/]/.test(text)) throw new InputError("not a Tagsure model, or a damaged one");
+  const json = parseJson(text);
+  const { version } = validate(v.object({ format: v.literal("tagsure-table"), version: v.number() }), json);
+  checkVersion(version, TABLE_VERSION);
+  return new TableModel(json);
+}
+
+function checkVersion(version: number, supported: number): void {
+  if (version === supported) return;
+  throw new InputError(
+    version > supported
+      ? `the model has format version ${version}, which is newer than this Tagsure reads (${supported}); update Tagsure`
+      : `the model file is damaged (there is no format version ${version})`,
+  );
+}
+
+function unpack(stream: Buffer): Buffer {
+  try {
+    return gunzipSync(stream, { maxOutputLength: MAX_MODEL_BYTES, chunkSize: 2 ** 20 });
+  } catch (error) {
+    throw error instanceof RangeError ? tooLarge() : new InputError("the model file is damaged or cut short");
+  }
+}
+
+function tooLarge(): InputError {
+  return new InputError("the model is larger than 256 MB when unpacked");
+}
+
+function arraysOf({ counts, guesser, sentences }: TrainedData): Int32Array[] {
+  return [
+    ...counts.pairs,
+    counts.counts,
+    guesser.hashes,
+    guesser.first,
+    guesser.tags,
+    guesser.weights,
+    sentences,
+  ];
+}
+
+function decodeBody(body: Buffer): TrainedData {
+  let offset = body.indexOf("\n") + 1;
+  const { tags, keys, lengths, ...rest } = validate(
+    HeaderSchema,
+    JSON.parse(body.toString("utf8", 0, offset)),
+  );
+  checkTagCount(tags.length);
+  if (offset + 4 * lengths.reduce((sum, length) => sum + length) !== body.length)
+    throw new InputError("wrong size");
+  const arrays = lengths.map((length, index) =>
+    fromPlanes(body.subarray(offset, (offset += 4 * length)), IS_SORTED[index]),
+  );
+  const pairs = arrays.slice(0, 4);
+  const [counts, hashes, first, cellTags, weights, sentences] = arrays.slice(4);
+  const sizes = pairSizes({ tags, keys });
+  const isSound =
+    new Set(tags).size === tags.length &&
+    pairs.every((column, index) => column.length === counts.length && isWithin(column, 0, sizes[index])) &&
+    isWithin(counts, 1, MAX_PAIRS) &&
+    counts.reduce((sum, count) => sum + count, 0) < MAX_PAIRS &&
+    first.length === hashes.length + 1 &&
+    isWithin(first, 0, cellTags.length + 1) &&
+    isWithin(cellTags, 0, tags.length) &&
+    weights.length === cellTags.length + SLOTS;
+  if (!isSound) throw new InputError("its tables do not fit together");
+  const guesser = { hashes, first, tags: cellTags, weights };
+  return {
+    ...rest,
+    counts: { tags, keys, pairs, counts },
+    guesser,
+    sentences,
+    lessonWeight: 0,
+    taught: new Uint8Array(),
+  };
+}
+
+function areKeys(keys: unknown): boolean {
+  return (
+    Array.isArray(keys) &&
+    keys[0] === "" &&
+    keys.every((key, id) => typeof key === "string" && (id === 0 || keys[id - 1] < key))
+  );
+}
+
+function isWithin(values: Int32Array, low: number, end: number): boolean {
+  for (let index = 0; index < values.length; index++)
+    if (values[index] < low || values[index] >= end) return false;
+  return true;
+}
+
+function toPlanes(values: Int32Array, isSorted: boolean): Uint8Array {
+  const { length } = values;
+  const planes = new Uint8Array(4 * length);
+  for (let index = 0; index < length; index++) {
+    const value = isSorted && index > 0 ? values[index] - values[index - 1] : values[index];
+    // The sign moves to the lowest bit, so that small negative numbers have empty upper planes too.
+    const folded = (value << 1) ^ (value >> 31);
+    for (let plane = 0; plane < 4; plane++) planes[plane * length + index] = folded >>> (8 * plane);
+  }
+  return planes;
+}
+
+function fromPlanes(planes: Uint8Array, isSorted: boolean): Int32Array {
+  const length = planes.length / 4;
+  const values = new Int32Array(length);
+  for (let index = 0, before = 0; index < length; index++) {
+    const folded =
+      planes[index] |
+      (planes[length + index] << 8) |
+      (planes[2 * length + index] << 16) |
+      (planes[3 * length + index] << 24);
+    values[index] = before + ((folded >>> 1) ^ -(folded & 1));
+    if (isSorted) before = values[index];
+  }
+  return values;
+}

@@ -1,0 +1,83 @@
+import { Features } from "./features.js";
+import type { Lexicon } from "../counts/lexicon.js";
+
+/** A logistic regression from a word's features to its tag. Weights are whole multiples of `UNIT`. */
+export interface Guesser {
+  /** [features] In ascending order. */
+  hashes: Int32Array;
+  /** [features + 1] Feature f has the weights first[f] .. first[f + 1] - 1. */
+  first: Int32Array;
+  /** [weights] The tag that each weight is for. */
+  tags: Int32Array;
+  /** [weights + SLOTS] The shared weights come last. */
+  weights: Int32Array;
+}
+
+export const UNIT = 1 / 64;
+
+/** Sets `into` to q(tag | word). */
+export type Guess = (key: string, id: number, casing: number, into: Float64Array) => void;
+
+export function guessWith({ hashes, first, tags, weights }: Guesser, lexicon: Lexicon): Guess {
+  const features = new Features(lexicon);
+  const index = new HashIndex(hashes);
+  return (key, id, casing, into) => {
+    features.clear();
+    features.add(key, id, casing);
+    into.fill(0);
+    for (let position = 0; position < features.hashCount; position++) {
+      const feature = index.find(features.hashes[position]);
+      if (feature < 0) continue;
+      for (let cell = first[feature], end = first[feature + 1]; cell < end; cell++)
+        into[tags[cell]] += weights[cell];
+    }
+    const { votes, voteCount } = features;
+    for (let vote = 0; vote < voteCount; vote += 3) {
+      into[votes[vote + 1]] += weights[tags.length + votes[vote]] * votes[vote + 2];
+    }
+    softmax(into, UNIT);
+  };
+}
+
+/** Finds hashes in their sorted list. They are spread evenly, so their top bits all but give their place. */
+export class HashIndex {
+  private readonly shift: number;
+  private readonly starts: Int32Array;
+
+  constructor(private readonly hashes: Int32Array) {
+    this.shift = Math.clz32(hashes.length + 2);
+    const starts = (this.starts = new Int32Array(2 ** (32 - this.shift) + 1));
+    for (let place = 0; place < hashes.length; place++) starts[this.bucket(hashes[place]) + 1]++;
+    for (let bucket = 1; bucket < starts.length; bucket++) starts[bucket] += starts[bucket - 1];
+  }
+
+  /** The hash's place, or -1. */
+  find(hash: number): number {
+    const bucket = this.bucket(hash);
+    for (let place = this.starts[bucket]; place < this.starts[bucket + 1]; place++) {
+      if (this.hashes[place] === hash) return place;
+    }
+    return -1;
+  }
+
+  private bucket(hash: number): number {
+    return (hash ^ (1 << 31)) >>> this.shift;
+  }
+}
+
+/** No tag falls further than this behind the best, so that any tag can be confirmed. */
+const MAX_GAP = 14;
+const LEAST = Math.exp(-MAX_GAP);
+
+/** Turns scores, counted in `unit`, into probabilities. */
+export function softmax(scores: Float64Array, unit: number): void {
+  let highest = -Infinity;
+  let total = 0;
+  for (let tag = 0; tag < scores.length; tag++) if (scores[tag] > highest) highest = scores[tag];
+  for (let tag = 0; tag < scores.length; tag++) {
+    const gap = (highest - scores[tag]) * unit;
+    total += scores[tag] = gap < MAX_GAP ? Math.exp(-gap) : LEAST;
+  }
+  const scale = 1 / total;
+  for (let tag = 0; tag < scores.length; tag++) scores[tag] *= scale;
+}

@@ -1,0 +1,134 @@
+import { type Lattice, OPEN } from "../hmm/lattice.js";
+import { lowerBound } from "./counts/count-table.js";
+import { BOUNDARY, type Counts, FIRST_TAG, UNTAGGED } from "./counts/counts.js";
+import { type Describe, describeWith } from "./weights/describe.js";
+import { Edges } from "./weights/edges.js";
+import type { Guesser } from "./guesser/guesser.js";
+import { idOf, totalOf } from "./counts/lexicon.js";
+import { indexOfEach, type Model, type Sequence } from "./model.js";
+import { pairCount } from "./counts/pairs.js";
+import type { Smoothing } from "./weights/smoothing.js";
+import { gatherStatistics, type Statistics } from "./counts/statistics.js";
+import type { Scheme } from "../corpus/spans.js";
+import { Vocabulary } from "./weights/vocabulary.js";
+import { fingerprint, spell } from "./counts/words.js";
+
+/** Everything that defines a trained model, as plain data that can go to a file or a worker. */
+export interface TrainedData {
+  counts: Counts;
+  guesser: Guesser;
+  smoothing: Smoothing;
+  scheme: Scheme;
+  /** The sorted fingerprints of the training sentences. */
+  sentences: Int32Array;
+  /** How many times each confirmed tag was counted when the model was adapted; 0 if it was not. */
+  lessonWeight: number;
+  /** [keys] 1 for a key that the model knows from its lessons alone. Empty if it was not adapted. */
+  taught: Uint8Array;
+  /** Who made the training data, and under which licence. */
+  credit: string;
+}
+
+/**
+ * A bigram HMM whose transitions see the previous word and whose emissions see the previous tag.
+ * The edge from tag s on word v to tag t on word w weighs
+ *
+ *     p(t | s, v) · p(s | t, w) / p(s | t) · boost(v, s, w, t)
+ *
+ * and the node p(t | w) / p(t). By Bayes' rule the middle terms and the node make p(w | t, s) up to a constant.
+ */
+export class TrainedModel implements Model {
+  readonly kind = "trained";
+  readonly tags: readonly string[];
+  readonly tagIndex: ReadonlyMap<string, number>;
+  private readonly vocabulary: Vocabulary;
+  private readonly edges: Edges;
+
+  /** Tuning passes `describe`, to share work between models that differ only in smoothing. */
+  constructor(
+    readonly data: TrainedData,
+    private readonly statistics: Statistics = gatherStatistics(data.counts),
+    describe: Describe = describeWith(data.guesser, statistics),
+  ) {
+    this.tags = data.counts.tags;
+    this.tagIndex = indexOfEach(this.tags);
+    this.vocabulary = new Vocabulary(data, statistics, describe);
+    this.edges = new Edges(this.vocabulary, statistics, data.smoothing, data.scheme === "none");
+  }
+
+  knows(form: string): boolean {
+    const { lexicon } = this.statistics;
+    return totalOf(lexicon, idOf(lexicon, spell(form).key)) > 0;
+  }
+
+  build(lattice: Lattice, { forms, confirmed, cutBefore, cutAfter }: Sequence): void {
+    const { vocabulary, edges } = this;
+    this.startSequence();
+    lattice.reset();
+    let before = vocabulary.boundary;
+    for (let token = 0; token < forms.length; token++) {
+      const written = confirmed[token];
+      const entry = vocabulary.advance(forms[token], written);
+      const first = lattice.addColumn(entry.size, edges.between(before, entry));
+      const { codes, weights } = vocabulary;
+      for (let node = 0; node < entry.size; node++) {
+        lattice.setNode(
+          first + node,
+          codes[entry.first + node] - FIRST_TAG,
+          weights[entry.first + node],
+          written,
+        );
+      }
+      before = entry;
+    }
+    lattice.addBoundary(edges.between(before, vocabulary.boundary));
+    lattice.edges = edges.cells;
+    if (cutBefore) lattice.detach(1);
+    if (cutAfter) lattice.detach(lattice.columns - 1);
+  }
+
+  ownEvidence({ forms, confirmed }: Sequence, isLesson: boolean): number[] {
+    const { vocabulary, edges } = this;
+    const { sentences, lessonWeight } = this.data;
+    const hash = fingerprint(forms);
+    const wasTrainedOn = sentences[lowerBound(sentences, 0, sentences.length, hash)] === hash;
+    const times = Number(wasTrainedOn) + (isLesson ? lessonWeight : 0);
+    const factors = forms.map(() => 1);
+    if (times === 0) return factors;
+
+    this.startSequence();
+    let before = vocabulary.boundary;
+    let codeBefore = BOUNDARY;
+    for (let token = 0; token <= forms.length; token++) {
+      const isEnd = token === forms.length;
+      const entry = isEnd ? vocabulary.boundary : vocabulary.advance(forms[token], confirmed[token]);
+      const code = isEnd ? BOUNDARY : confirmed[token] === OPEN ? UNTAGGED : confirmed[token] + FIRST_TAG;
+      const count = pairCount(this.statistics.pairs, entry.id, before.id, code, codeBefore);
+      if (count > 0) {
+        const gone = Math.min(times, count);
+        const isLinked = code !== UNTAGGED && codeBefore !== UNTAGGED;
+        const chance = isLinked
+          ? edges.chance(vocabulary.nodeOf(before, codeBefore), vocabulary.nodeOf(entry, code))
+          : 1;
+        const pair =
+          entry.id > 0 && before.id > 0 ? edges.boost(count - gone, chance) / edges.boost(count, chance) : 1;
+        const link = (seenFromBefore: boolean): number =>
+          isLinked
+            ? pair *
+              vocabulary.next.forget(before.groups, codeBefore, code, gone, !seenFromBefore) *
+              vocabulary.previous.forget(entry.groups, code, codeBefore, gone, seenFromBefore)
+            : pair;
+        if (code >= FIRST_TAG) factors[token] *= link(false) * vocabulary.forget(entry, code, gone);
+        if (codeBefore >= FIRST_TAG) factors[token - 1] *= link(true);
+      }
+      before = entry;
+      codeBefore = code;
+    }
+    return factors;
+  }
+
+  private startSequence(): void {
+    if (this.vocabulary.tidy() || this.edges.isFull) this.edges.clear();
+    this.vocabulary.startSequence();
+  }
+}

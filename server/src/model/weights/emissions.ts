@@ -1,0 +1,115 @@
+import { FIRST_TAG } from "../counts/counts.js";
+import { CASELESS_SHARE, type Word } from "./describe.js";
+import { WHOLE } from "../counts/kinship.js";
+import { addCounts, totalOf } from "../counts/lexicon.js";
+import type { Smoothing } from "./smoothing.js";
+import type { Statistics } from "../counts/statistics.js";
+import { Casing, CASINGS } from "../counts/words.js";
+
+/** A word's candidates are the tags within this share of its best p(t | w). */
+const CUT = 1 / 1000;
+const MAX_CANDIDATES = 64;
+/** What a guess is still worth once a person has tagged the unseen word: in one corpus, such a word keeps its tag. */
+const TAUGHT_TRUST = 1 / 64;
+
+/**
+ * Smooths one word's counts at a time. With q the guess and k the kinship of the tags that the word was seen with,
+ *
+ *     mass(t) = count(w, t) + guessCount · q(t) + kinCount · √(k(t) · q(t))
+ *
+ * and p(t | w) is the tag's share of the mass. By Bayes' rule, p(w | t) ∝ p(t | w) / p(t).
+ */
+export class Emissions {
+  /** [tags] */
+  readonly masses: Float64Array;
+  /** The least mass of a candidate. */
+  private floor = 0;
+  /** Of the tags with just that mass, those after this one are cut. */
+  private lastTied = 0;
+  private total = 0;
+  private isSeen = false;
+  private readonly scratch: Float64Array;
+  /** [tags] ln p(t). */
+  private readonly logShares: Float64Array;
+
+  constructor(
+    private readonly statistics: Statistics,
+    private readonly smoothing: Smoothing,
+    private readonly taught: Uint8Array,
+  ) {
+    this.masses = new Float64Array(statistics.lexicon.tagCount);
+    this.scratch = new Float64Array(statistics.lexicon.tagCount);
+    this.logShares = statistics.shares.subarray(FIRST_TAG).map(Math.log);
+  }
+
+  load({ id, casing, isCaseless, guessed }: Word): void {
+    const { masses, smoothing } = this;
+    const { lexicon } = this.statistics;
+    masses.fill(0);
+    if (isCaseless) {
+      addCounts(lexicon, id, Casing.Capital, masses);
+      addCounts(lexicon, id, Casing.Upper, masses);
+      for (let tag = 0; tag < masses.length; tag++) masses[tag] *= CASELESS_SHARE;
+    }
+    const count = addCounts(lexicon, id, casing, masses);
+    this.isSeen = count > 0;
+    const isTaught = id > 0 && id < this.taught.length && this.taught[id] === 1;
+    const trust = isTaught ? TAUGHT_TRUST : 1;
+    if (this.isSeen) this.addKin(id * CASINGS + casing, count, guessed, trust * smoothing.kinCount);
+    else if (isTaught) for (let other = 0; other < CASINGS; other++) addCounts(lexicon, id, other, masses);
+    const guessCount =
+      trust * (totalOf(lexicon, id) > count ? smoothing.casedGuessCount : smoothing.guessCount);
+    let best = 0;
+    let total = 0;
+    for (let tag = 0; tag < masses.length; tag++) {
+      const mass = (masses[tag] += guessCount * guessed[tag]);
+      total += mass;
+      if (mass > best) best = mass;
+    }
+    this.total = total;
+    this.floor = best * CUT;
+    this.lastTied = masses.length;
+    if (masses.length > MAX_CANDIDATES) this.limitCandidates();
+  }
+
+  isCandidate(tag: number): boolean {
+    return this.masses[tag] > this.floor || (this.masses[tag] === this.floor && tag <= this.lastTied);
+  }
+
+  weight(tag: number): number {
+    const { emissionPower, unseenPower, priorPower, unseenPriorPower } = this.smoothing;
+    const logShare = Math.log(this.masses[tag] / this.total);
+    return this.isSeen
+      ? Math.exp(emissionPower * (logShare - priorPower * this.logShares[tag]))
+      : Math.exp(unseenPower * (logShare - unseenPriorPower * this.logShares[tag]));
+  }
+
+  private limitCandidates(): void {
+    const { masses, scratch: passing } = this;
+    let count = 0;
+    for (let tag = 0; tag < masses.length; tag++)
+      if (masses[tag] >= this.floor) passing[count++] = masses[tag];
+    if (count <= MAX_CANDIDATES) return;
+    const kept = passing.subarray(0, count).sort().subarray(-MAX_CANDIDATES);
+    this.floor = kept[0];
+    this.lastTied = -1;
+    for (let tie = 0; kept[tie] === this.floor; tie++)
+      this.lastTied = masses.indexOf(this.floor, this.lastTied + 1);
+  }
+
+  private addKin(word: number, count: number, guessed: Float64Array, kinCount: number): void {
+    const { masses, scratch: kin } = this;
+    const { kinship, lexicon } = this.statistics;
+    const { first, columns, counts } = lexicon.table;
+    const others = kinship.columns[1];
+    kin.fill(0);
+    for (let row = first[word]; row < first[word + 1]; row++) {
+      const tag = columns[1][row] - FIRST_TAG;
+      const share = counts[row] / count / WHOLE;
+      for (let link = kinship.first[tag]; link < kinship.first[tag + 1]; link++)
+        kin[others[link]] += share * kinship.counts[link];
+    }
+    for (let tag = 0; tag < kin.length; tag++)
+      if (kin[tag] > 0) masses[tag] += kinCount * Math.sqrt(kin[tag] * guessed[tag]);
+  }
+}

@@ -1,0 +1,55 @@
+import * as v from "valibot";
+import { LAYOUTS } from "../corpus/sentence.js";
+import { MAX_TAGS } from "../limits.js";
+import { TagSchema } from "../corpus/spans.js";
+
+const described = <Schema extends v.GenericSchema>(
+  schema: Schema,
+  text: string,
+): v.OptionalSchema<Schema, undefined> =>
+  v.optional(v.pipe(schema, v.description(text)) as unknown as Schema);
+
+const Name = v.pipe(v.string(), v.minLength(1, "must not be empty"));
+const Position = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(1000));
+
+/** The `files` entries of tagsure.json, the CLI's flags for reading and the editor's Set Layout all give this. */
+export const ReadOptionsSchema = v.strictObject({
+  layout: described(v.picklist(LAYOUTS), "tok: tags inline. columns: a token a row. conllu: CoNLL-U."),
+  column: described(
+    v.union([v.picklist(["upos", "xpos"]), Position], 'expected "upos", "xpos" or a number from 1'),
+    "Where the tag is: a column or an inline factor, counting from 1, or upos or xpos in CoNLL-U.",
+  ),
+  formColumn: described(Position, "Where the form is, counting from 1."),
+  separator: described(
+    v.pipe(
+      v.string(),
+      v.regex(/^[^\r\nA-Za-z0-9\\]$/, "expected one character that is no letter, digit or backslash"),
+    ),
+    "The character between form and tag inline, or between columns.",
+  ),
+  encoding: described(
+    Name,
+    "The encoding in which Tagsure reads these files from disk. The default is UTF-8.",
+  ),
+});
+
+/** schemas/tagsure.schema.json is made from this. */
+export const ProjectSchema = v.strictObject({
+  $schema: v.optional(v.string()),
+  model: described(Name, "en-upos, en-xpos, or the path of a model, relative to this file."),
+  tags: described(
+    v.pipe(v.array(TagSchema), v.maxLength(MAX_TAGS)),
+    "Tags to add to the model. Without a model, the project starts from these tags alone.",
+  ),
+  train: described(
+    v.array(Name),
+    "Globs, relative to this file, of the files whose confirmed tags the model learns from.",
+  ),
+  files: described(
+    v.record(Name, ReadOptionsSchema),
+    "How to read the files that match each glob. A glob without a slash matches in every folder, and later entries win.",
+  ),
+});
+
+export type ReadOptions = v.InferOutput<typeof ReadOptionsSchema>;
+export type ProjectSettings = v.InferOutput<typeof ProjectSchema>;

@@ -1,0 +1,115 @@
+import { misfitMessage } from "./check.js";
+import { type Chunk, placeOf, visitSentences } from "../corpus/batch.js";
+import { at, InputError } from "../errors.js";
+import { inferInlineTags } from "../corpus/layouts/infer-tags.js";
+import { looksLikeTag } from "../corpus/layouts/suffixes.js";
+import { quote, Tagset } from "../corpus/tagset.js";
+import { checkSequenceLength, checkTagCount } from "../limits.js";
+import type { Example, Model } from "../model/model.js";
+import { missingSymbol } from "../model/table.js";
+import { TagSchema } from "../corpus/spans.js";
+import { validate } from "../validate.js";
+import { chunksOf, nameOf, type Source } from "../project/source.js";
+
+/** What the files are read for: a model to score, or training with any tags that are known beforehand. */
+type Purpose = Model | { kind?: undefined; tags?: readonly string[] };
+
+/** How often a file has a tag, and where first. */
+type Uses = Map<string, { count: number; place: string; token: number }>;
+
+/** Reads tagged files to train on or to score against. Any tag counts; the known ones help to find the column. */
+export async function readExamples(
+  sources: readonly Source[],
+  purpose: Purpose = {},
+  warn: (warning: string) => void = () => {},
+): Promise<Example[]> {
+  const known = purpose.tags ?? [];
+  const examples: Example[] = [];
+  const seen = new Set<string>();
+  for (const source of sources) {
+    const chunks: Chunk[] = [];
+    for await (const chunk of chunksOf(source, known.length > 0 ? new Tagset(known) : Tagset.ANY))
+      chunks.push(chunk);
+    if (chunks.length === 0) continue;
+    const { format } = chunks[0];
+    const isSuffixed = format.layout === "tok" && !format.column;
+    // Without a model the whole file says what its tags are, which its first lines cannot.
+    const infers = isSuffixed && purpose.kind === undefined;
+    const inferred = infers
+      ? at(nameOf(source), () =>
+          inferInlineTags(
+            chunks.map(({ text }) => text),
+            format,
+          ),
+        )
+      : [];
+    const tagset = isSuffixed ? new Tagset([...known, ...(infers ? seen : []), ...inferred]) : Tagset.ANY;
+    const uses: Uses = new Map();
+    let read = 0;
+    for (const chunk of chunks) {
+      if (infers) chunk.format = { ...format, fullyTagged: false, capitalTags: false };
+      visitSentences(chunk, tagset, (tokens) => {
+        if (tokens.length > 1000) at(placeOf(chunk, tokens[0]), () => checkSequenceLength(tokens.length));
+        const tags = tokens.map((token, index) => {
+          if (purpose.kind === "table" && !purpose.knows(token.form)) {
+            throw new InputError(`${placeOf(chunk, token)}: ${missingSymbol(token.form)}`);
+          }
+          const written = token.tag ?? token.foreignTag;
+          if (written === undefined) return written;
+          const tag = uses.has(written) || known.includes(written) ? written : written.normalize();
+          const use = uses.get(tag);
+          if (use) return (use.count++, tag);
+          const place = placeOf(chunk, token);
+          at(`${place}: ${quote(tag)}`, () => checkTagCount(seen.add(validate(TagSchema, tag)).size));
+          uses.set(tag, { count: 1, place, token: read + index });
+          return tag;
+        });
+        read += tokens.length;
+        examples.push({ forms: tokens.map(({ form }) => form), tags });
+      });
+    }
+    if (purpose.kind) checkTagsFit(uses, purpose);
+    if (format.layout === "columns") likelyHeadings(uses, known).forEach((warning) => warn(warning));
+    if (!purpose.kind) likelySlips(uses, known).forEach((warning) => warn(warning));
+  }
+  return examples;
+}
+
+/** A few tags that the model lacks are its errors. A file full of them is scored with the wrong model. */
+function checkTagsFit(uses: Uses, { tagIndex }: Model): void {
+  const foreign = [...uses.keys()].filter((tag) => !tagIndex.has(tag));
+  if (tokensWith(foreign, uses) <= tokensWith([...uses.keys()], uses) / 2) return;
+  throw new InputError(`${uses.get(foreign[0])!.place}: ${misfitMessage(foreign)}`);
+}
+
+/** A title or a column name that we do not know shows as a tag of the first rows alone, and the only one not in capitals. */
+function likelyHeadings(uses: Uses, known: readonly string[]): string[] {
+  const odd = [...uses].filter(([tag]) => /\p{Ll}/u.test(tag) && !looksLikeTag(tag) && !known.includes(tag));
+  if (odd.length > uses.size - 2 || !odd.every(([, { count, token }]) => count === 1 && token < 3)) return [];
+  return odd.map(
+    ([tag, { place }]) =>
+      `${place}: note: ${quote(tag)} is learnt as a tag; if the row is a heading, remove it`,
+  );
+}
+
+/** Training takes any tag, so it points out a rare one that is another spelling of a commoner one. */
+function likelySlips(uses: Uses, known: readonly string[]): string[] {
+  const commonest = new Map<string, string>();
+  return [...uses]
+    .sort(([, a], [, b]) => b.count - a.count)
+    .flatMap(([tag, { count, place }]) => {
+      const key = tag
+        .normalize("NFKC")
+        .toUpperCase()
+        .replace(/(?<=\p{L})[.,]$/u, "");
+      const usual = commonest.get(key);
+      if (usual === undefined) commonest.set(key, tag);
+      if (usual === undefined || known.includes(tag) || count > Math.max(1, uses.get(usual)!.count / 20))
+        return [];
+      return [`${place}: note: ${quote(tag)} is learnt as a tag of its own, beside ${quote(usual)}`];
+    });
+}
+
+function tokensWith(tags: readonly string[], uses: Uses): number {
+  return tags.reduce((sum, tag) => sum + uses.get(tag)!.count, 0);
+}

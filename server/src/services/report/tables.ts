@@ -1,0 +1,76 @@
+import type { Evaluation } from "../../tagger/scores.js";
+
+export interface Table {
+  title: string;
+  header: string[];
+  rows: string[][];
+}
+
+export function rate(share: number | null | undefined): string {
+  return share === null || share === undefined ? "–" : `${(100 * share).toFixed(2)}%`;
+}
+
+export function headline({ accuracy, tokens, sentences, loss, calibration, spanF1 }: Evaluation): string {
+  return (
+    `${rate(accuracy)} of ${count(tokens)} tokens in ${count(sentences)} ${sentences === 1 ? "sentence" : "sentences"} are right under the ${loss} loss. ` +
+    (spanF1 === undefined ? "" : `Span F1: ${rate(spanF1)}. `) +
+    `Calibration error: ${rate(calibration.error)}.`
+  );
+}
+
+/** The figures of an evaluation, as both reports show them. */
+export function tablesOf(evaluation: Evaluation): Record<"losses" | "words" | "thresholds" | "tags", Table> {
+  const { losses, lambda, known, unknown, thresholds, tags } = evaluation;
+  const hasSpans = evaluation.spanF1 !== undefined;
+  return {
+    losses: {
+      title: "Which loss?",
+      header: [
+        "Loss",
+        "Tokens right",
+        "Sentences right",
+        ...(hasSpans ? ["Span F1"] : []),
+        "Impossible sentences",
+      ],
+      rows: Object.entries(losses).map(([loss, score]) => [
+        loss === "interpolated" ? `${loss} (λ ${lambda})` : loss,
+        rate(score.accuracy),
+        rate(score.sentenceAccuracy),
+        ...(hasSpans ? [rate(score.spanF1)] : []),
+        count(score.impossibleSentences),
+      ]),
+    },
+    words: {
+      title: "Known and unknown words",
+      header: ["Words", "Tokens", "Right"],
+      rows: Object.entries({ known, unknown }).map(([name, part]) => [
+        name,
+        count(part.tokens),
+        rate(part.accuracy),
+      ]),
+    },
+    thresholds: {
+      title: "Which threshold?",
+      header: ["Threshold", "Tokens flagged", "Errors caught"],
+      rows: thresholds.map(({ threshold, flagged, caught }) => [
+        String(threshold),
+        rate(flagged),
+        rate(caught),
+      ]),
+    },
+    tags: {
+      title: "Each tag",
+      header: ["Tag", "Tokens", "Precision", "Recall"],
+      rows: tags.map(({ tag, tokens, precision, recall }) => [
+        tag,
+        count(tokens),
+        rate(precision),
+        rate(recall),
+      ]),
+    },
+  };
+}
+
+function count(number: number): string {
+  return number.toLocaleString("en");
+}

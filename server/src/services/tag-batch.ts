@@ -1,0 +1,128 @@
+import { InputError } from "../errors.js";
+import { toConllu, toTok, toTsv } from "../corpus/outputs.js";
+import { conlluColumn } from "../corpus/layouts/detect-columns.js";
+import { Rewriter } from "../corpus/rewriter.js";
+import type { Format, Token } from "../corpus/sentence.js";
+import { mayHideTag } from "../corpus/layouts/suffixes.js";
+import { quote, Tagset, unknownTagMessage } from "../corpus/tagset.js";
+import type { Loss } from "../loss/losses.js";
+import { missingSymbol } from "../model/table.js";
+import type { Output } from "../protocol.js";
+import { type Decoding, impossibleMessage, type Tagger } from "../tagger/tagger.js";
+import { type Chunk, placeOf, visitSentences } from "../corpus/batch.js";
+
+export interface TagOptions {
+  loss: Loss;
+  lambda: number;
+  output: Output;
+  /** Ignore the written tags. */
+  retag?: boolean;
+  /** Convert the written tags, and leave the other tokens without one. */
+  confirmedOnly?: boolean;
+}
+
+export interface TaggedChunk {
+  /** Bytes are UTF-8. */
+  text: string | Uint8Array;
+  /** `file:line: cause` for each impossible sequence. */
+  warnings: string[];
+  /** `file:line: cause` for the first word that may hold a tag. One such note a file is enough. */
+  doubt?: string;
+}
+
+export function tagChunk(tagger: Tagger, chunk: Chunk, options: TagOptions): TaggedChunk {
+  const { loss, lambda, retag, confirmedOnly } = options;
+  const { model } = tagger;
+  const tagset = new Tagset(model.tags);
+  const output = keepsLayout(options.output, chunk) ? "same" : options.output;
+  const rewriter = output === "same" ? new Rewriter(chunk.text) : undefined;
+  const column = output === "conllu" ? conlluColumn([], tagset) : "upos";
+  const isInline = chunk.format.layout === "tok" && !chunk.format.column;
+  const warnings: string[] = [];
+  let text = "";
+  let doubt: string | undefined;
+
+  visitSentences(chunk, tagset, (tokens) => {
+    let culprit = tokens[0];
+    try {
+      for (const token of tokens) {
+        culprit = token;
+        if (retag) token.tag = undefined;
+        else if (token.foreignTag !== undefined)
+          throw new InputError(misfitMessage(token, chunk.format, tagset));
+        if (model.kind === "table" && !confirmedOnly && !model.knows(token.form))
+          throw new InputError(missingSymbol(token.form));
+        if (isInline && token.slotStart === token.slotEnd && mayHideTag(chunk.text, token, tagset)) {
+          doubt ??= `${placeOf(chunk, token)}: ${doubtMessage(token)}`;
+        }
+      }
+      culprit = tokens[0];
+      const sequence = tagger.sequenceOf(tokens);
+      const decoding = output === "jsonl" ? tagger.load(sequence).decode(loss, lambda) : undefined;
+      const { tags, impossible } =
+        decoding ??
+        (confirmedOnly
+          ? { tags: tokens.map(({ tag }) => tag), impossible: [] }
+          : tagger.tagsOnly(sequence, loss, lambda));
+      for (const index of impossible) {
+        const place = placeOf(chunk, tokens[Math.min(index, tokens.length - 1)]);
+        warnings.push(`${place}: impossible-sequence: ${impossibleMessage(tags, index)}`);
+      }
+
+      if (decoding) {
+        text += toJsonLine(tagger, chunk.line + tokens[0].line, tokens, decoding);
+      } else if (rewriter) {
+        for (let index = 0; index < tokens.length; index++) {
+          if (tokens[index].tag === undefined && (retag || tags[index] !== undefined))
+            rewriter.write(tokens[index], tags[index]);
+        }
+      } else {
+        const tagged = tokens.map(({ form }, index) => ({ form, tag: tags[index] }));
+        culprit = (output === "tok" && tokens.find(({ form }) => /\s/.test(form))) || culprit;
+        text +=
+          output === "tok" ? toTok(tagged) : output === "tsv" ? toTsv(tagged) : toConllu(tagged, column);
+      }
+    } catch (error) {
+      throw error instanceof InputError
+        ? new InputError(`${placeOf(chunk, culprit)}: ${error.message}`)
+        : error;
+    }
+  });
+  return { text: rewriter?.finish() ?? text, warnings, doubt };
+}
+
+/** CoNLL-U to CoNLL-U keeps the comments and the other columns. */
+export function keepsLayout(output: Output, { format }: Pick<Chunk, "format">): boolean {
+  return output === "same" || (output === "conllu" && format.layout === "conllu");
+}
+
+/** Built as text, since an object for each token's marginals would cost more than decoding them. */
+function toJsonLine(tagger: Tagger, line: number, tokens: Token[], decoding: Decoding): string {
+  const json = JSON.stringify;
+  const entries = tokens.map(({ form, tag }, index) => {
+    const marginals = tagger.marginals(index).map(({ tag, probability }) => `${json(tag)}:${probability}`);
+    return (
+      `{"form":${json(form)},"tag":${json(decoding.tags[index] ?? null)},"confirmed":${tag !== undefined},` +
+      `"posterior":${decoding.posteriors[index]},"marginals":{${marginals.join(",")}}}`
+    );
+  });
+  // JSON has no infinity, so the logarithm of an impossible sequence comes out as null.
+  const { logProbability, expectedLoss } = decoding;
+  const totals = json({ logProbability, logLikelihood: tagger.logLikelihood(), expectedLoss });
+  return `{"line":${line},"tokens":[${entries.join(",")}],${totals.slice(1)}\n`;
+}
+
+function misfitMessage(
+  { foreignTag = "" }: Token,
+  { layout, column, separator }: Format,
+  tagset: Tagset,
+): string {
+  const cause = `unknown-tag: ${unknownTagMessage(foreignTag, tagset)}`;
+  const ways = `If the file's tags do not fit the model, choose another --model${column ? " or --column" : ""}, or replace them with --retag`;
+  const escape = layout === "tok" && !column ? `; inside a word, write \\${separator} for ${separator}` : "";
+  return `${cause}${cause.endsWith("?") ? "" : "."} ${ways}${escape}`;
+}
+
+function doubtMessage({ form }: Token): string {
+  return `note: ${quote(form)} and any like it were read as words; if they carry tags, choose another --model or --separator`;
+}
