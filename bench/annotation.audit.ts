@@ -41,10 +41,8 @@ export function findings(
       .load(tagger.sequenceOf(forms.map((form, token) => ({ form, tag: tags[token] }))))
       .openMarginals(isLesson);
     return tags.flatMap((tag, token) => {
-      const verdict = doubt(tag!, marginalsOf(token), threshold);
-      return verdict
-        ? [{ posterior: verdict.posterior, isPlanted: tag !== clean[sentence].tags[token] }]
-        : [];
+      const tagged = doubt(tag!, marginalsOf(token), threshold);
+      return tagged ? [{ posterior: tagged.posterior, isPlanted: tag !== clean[sentence].tags[token] }] : [];
     });
   });
   return found.sort((a, b) => a.posterior - b.posterior).map(({ isPlanted }) => isPlanted);

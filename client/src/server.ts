@@ -6,7 +6,7 @@ import {
   PROJECT_FILE,
   type Requests,
   type Status,
-  type Trouble,
+  type Notice,
   WRITE_TAG,
 } from "../../server/src/protocol.js";
 import { LANGUAGES, SCHEMES } from "./editors.js";
@@ -39,7 +39,7 @@ export class Server implements vscode.Disposable {
         middleware: { provideInlayHints },
       },
     );
-    this.client.onNotification("tagsure/trouble", showTrouble);
+    this.client.onNotification("tagsure/notice", showNotice);
     this.client.onNotification("tagsure/progress", ({ share }: { share: number }) =>
       this.progress.fire(share),
     );
@@ -84,15 +84,15 @@ export class Server implements vscode.Disposable {
   }
 }
 
-async function showTrouble({ message, wayOut }: Trouble): Promise<void> {
+async function showNotice({ message, remedy }: Notice): Promise<void> {
   const ways: Record<string, [string, ...unknown[]]> =
-    wayOut === undefined
+    remedy === undefined
       ? {}
-      : wayOut === "model"
+      : remedy === "model"
         ? { "Select Model": ["tagsure.selectModel"] }
-        : wayOut === "settings"
+        : remedy === "settings"
           ? { "Open Settings": ["workbench.action.openSettings", "tagsure"] }
-          : { [`Open ${PROJECT_FILE}`]: ["vscode.open", vscode.Uri.file(wayOut.path)] };
+          : { [`Open ${PROJECT_FILE}`]: ["vscode.open", vscode.Uri.file(remedy.path)] };
   const chosen = await vscode.window.showWarningMessage(inert(message), ...Object.keys(ways));
   if (chosen) await vscode.commands.executeCommand(...ways[chosen]);
 }

@@ -181,15 +181,15 @@ export interface Notifications {
   /** From the server. */
   "tagsure/status": Status;
   "tagsure/progress": { share: number };
-  "tagsure/trouble": Trouble;
+  "tagsure/notice": Notice;
   /** From the client. Settings to use in place of the user's, while a picker is open. An empty object ends that. */
   "tagsure/preview": Partial<Settings>;
   "tagsure/layout": { uri: string; options: LayoutOptions };
 }
 
 /** Something that the user must put right. */
-export interface Trouble {
+export interface Notice {
   message: string;
   /** Where to do it: in the settings, by selecting a model, or in a file. */
-  wayOut?: "settings" | "model" | { path: string };
+  remedy?: "settings" | "model" | { path: string };
 }

@@ -93,10 +93,12 @@ test.each(["sequence", "label", "label-valid", "interpolated"])(
         loss,
         lambda: 0.9,
       });
-      const verdicts = file.document.segments.flatMap((segment) => file.analysis.view(segment).verdicts);
+      const taggedTokens = file.document.segments.flatMap(
+        (segment) => file.analysis.view(segment).taggedTokens,
+      );
       expect(file.document.segments.length).toBeGreaterThan(10);
-      expect(verdicts.map(({ tag }) => tag)).toEqual(tags);
-      const errors = verdicts.map(({ token, posterior }, index) =>
+      expect(taggedTokens.map(({ tag }) => tag)).toEqual(tags);
+      const errors = taggedTokens.map(({ token, posterior }, index) =>
         token.tag ? 0 : Math.abs(posterior - posteriors[index]),
       );
       expect(Math.max(...errors)).toBeLessThan(1e-12);

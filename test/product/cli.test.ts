@@ -13,7 +13,7 @@ const SENTENCES = [
   "Thanks",
   "That café is open/ADJ",
 ];
-/** Several chunks long, with an unseen word in every line. */
+/** Several batches long, with an unseen word in every line. */
 const LONG = Array.from(
   { length: 9000 },
   (_, line) => `${SENTENCES[line % 5]} zé${line.toString(36)}\n`,

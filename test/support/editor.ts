@@ -3,7 +3,7 @@ import { listing, sweep } from "../../server/src/features/diagnostics.js";
 import { inlayHints } from "../../server/src/features/hints.js";
 import { propose } from "../../server/src/features/proposals.js";
 import { quickFixes } from "../../server/src/features/quick-fixes.js";
-import { basisFor } from "../../server/src/tagger/findings.js";
+import { taggingFor } from "../../server/src/tagger/findings.js";
 import { modelPath, readModel } from "../../server/src/project/models.js";
 import { OpenFile } from "../../server/src/project/open-file.js";
 import { TableModel } from "../../server/src/model/table.js";
@@ -45,11 +45,11 @@ export function finish(work) {
 export function editor(marked, { model = english, name = "a.tok", layout = {}, ...settings } = {}) {
   const copy = TextDocument.create("", "tok", 1, marked.replace("$0", ""));
   const cursor = copy.positionAt(Math.max(0, marked.indexOf("$0")));
-  const basis = basisFor(model, { ...DEFAULT_SETTINGS, ...settings }, false);
+  const tagging = taggingFor(model, { ...DEFAULT_SETTINGS, ...settings }, false);
   const file = new OpenFile(`untitled:${name}`, 1, copy.getText());
   file.chosenLayout = layout;
-  file.useTagset(basis.tagset);
-  file.useBasis(basis);
+  file.useTagset(tagging.tagset);
+  file.useTagging(tagging);
   file.recogniseLayout();
   const whole = () => ({ start: copy.positionAt(0), end: copy.positionAt(Infinity) });
   const after = (edits) => TextDocument.applyEdits(copy, edits);

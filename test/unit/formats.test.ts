@@ -125,8 +125,8 @@ describe.each(Object.entries(LAYOUTS))("%s", (_, [format, linesOf]) => {
 
   test("reads the forms and tags that were written", () => {
     property((file, text) => {
-      const { sentences, problems } = read(text, format, tagset);
-      expect(problems).toEqual([]);
+      const { sentences, faults } = read(text, format, tagset);
+      expect(faults).toEqual([]);
       expect(plain(sentences)).toEqual(
         file.sentences.map((tokens) => tokens.map(({ form, written }) => ({ form, tag: written }))),
       );

@@ -123,8 +123,8 @@ test.each(RUNS)("half a million characters of %j are read to their end", (run) =
       ...FORMATS.map((given) => detectFormat("", "-", given, upos)),
     ]) {
       if (!format) continue;
-      const { sentences, problems } = read(long, format, upos);
-      expect(Math.max(sentences.at(-1)?.at(-1).line ?? 0, problems.at(-1)?.line ?? 0)).toBe(2);
+      const { sentences, faults } = read(long, format, upos);
+      expect(Math.max(sentences.at(-1)?.at(-1).line ?? 0, faults.at(-1)?.line ?? 0)).toBe(2);
       expect(cutIntoStretches(long, format).at(-1).text).toBe("owl");
     }
   }

@@ -1,11 +1,11 @@
 import { basename } from "node:path";
 import { FileCheck, type Suspect } from "../services/check.js";
-import type { Chunk } from "../corpus/batch.js";
+import type { Batch } from "../corpus/batch.js";
 import { tokenizeStream } from "../corpus/prose/to-tok.js";
 import { keepsLayout, type TagOptions } from "../services/tag-batch.js";
-import { basisFor } from "../tagger/findings.js";
+import { taggingFor } from "../tagger/findings.js";
 import { InputError } from "../errors.js";
-import { chunksOf, linesOf, nameOf } from "../project/source.js";
+import { batchesOf, linesOf, nameOf } from "../project/source.js";
 import { codecFor } from "../platform/encoding.js";
 import { isSameFile, replaceFile } from "../platform/files.js";
 import { evaluateModel, trainModel } from "../services/train.js";
@@ -24,10 +24,10 @@ export function tag(files: string[], flags: Flags & TagOptions & { jobs: number 
     let gap: string | Uint8Array = "";
     for (const input of inputsOf(files, flags)) {
       const { model } = await modelFor(input, flags.model);
-      let last: Chunk | undefined;
+      let last: Batch | undefined;
       if (gap.length > 0) yield gap;
-      for await (const { chunk, bytes } of tagStream(input, model, flags, warn)) {
-        last = chunk;
+      for await (const { batch, bytes } of tagStream(input, model, flags, warn)) {
+        last = batch;
         yield bytes;
       }
       gap =
@@ -40,7 +40,7 @@ export function tag(files: string[], flags: Flags & TagOptions & { jobs: number 
 }
 
 /** What must follow a file so that its last sentence does not run into the next file's first. */
-function sentenceBreak({ text, format }: Chunk): string {
+function sentenceBreak({ text, format }: Batch): string {
   const ending = text.slice(text.trimEnd().length).match(/\r\n|[\r\n]/g) ?? [];
   return (ending[0] ?? "\n").repeat(Math.max(0, (format.multiline ? 2 : 1) - ending.length));
 }
@@ -94,13 +94,13 @@ export async function check(files: string[], flags: Flags & { threshold: number 
   const suspects: Suspect[] = [];
   for (const input of inputsOf(files, flags)) {
     const { model, isLesson } = await modelFor(input, flags.model);
-    const basis = basisFor(
+    const tagging = taggingFor(
       model,
       { ...DEFAULT_SETTINGS, threshold: 0, auditThreshold: flags.threshold },
       isLesson,
     );
-    const file = new FileCheck(basis);
-    for await (const chunk of chunksOf(input, basis.tagset)) file.add(chunk);
+    const file = new FileCheck(tagging);
+    for await (const batch of batchesOf(input, tagging.tagset)) file.add(batch);
     const { found, note } = file.finish();
     if (note !== undefined) warn(note);
     for (const suspect of found) suspects.push(suspect);

@@ -4,7 +4,7 @@ import type { Format, Token } from "./sentence.js";
 import type { Tagset } from "./tagset.js";
 
 /** Whole sentences of a file, as the command line and the workers take it in. */
-export interface Chunk {
+export interface Batch {
   file: string;
   /** The number of its first line, from 1. */
   line: number;
@@ -12,14 +12,14 @@ export interface Chunk {
   format: Format;
 }
 
-/** `file:line` of a token or a problem. */
-export function placeOf(chunk: Chunk, { line }: { line: number }): string {
-  return `${chunk.file}:${chunk.line + line}`;
+/** `file:line` of a token or a fault. */
+export function placeOf(batch: Batch, { line }: { line: number }): string {
+  return `${batch.file}:${batch.line + line}`;
 }
 
 /** A malformed line is an error here, since output that left it out would look complete. */
-export function visitSentences(chunk: Chunk, tagset: Tagset, visit: (tokens: Token[]) => void): void {
-  forEachSentence(chunk.text, chunk.format, tagset, visit, (problem) => {
-    throw new InputError(`${placeOf(chunk, problem)}: ${problem.message}`);
+export function visitSentences(batch: Batch, tagset: Tagset, visit: (tokens: Token[]) => void): void {
+  forEachSentence(batch.text, batch.format, tagset, visit, (fault) => {
+    throw new InputError(`${placeOf(batch, fault)}: ${fault.message}`);
   });
 }

@@ -2,21 +2,21 @@ import { readRow } from "./layouts/cells.js";
 import { readInline } from "./layouts/inline.js";
 import { kindOfLine } from "./layouts/lines.js";
 import { forEachLine } from "./scan.js";
-import type { Edit, Format, Problem, Reading, Token } from "./sentence.js";
+import type { Edit, Format, Fault, Reading, Token } from "./sentence.js";
 import type { Tagset } from "./tagset.js";
 
-/** Reads a file, or any stretch of it that `segments.ts` cut. It never throws: a bad line becomes a problem. */
+/** Reads a file, or any stretch of it that `segments.ts` cut. It never throws: a bad line becomes a fault. */
 export function read(text: string, format: Format, tagset: Tagset): Reading {
   const sentences: Token[][] = [];
-  const problems: Problem[] = [];
+  const faults: Fault[] = [];
   forEachSentence(
     text,
     format,
     tagset,
     (tokens) => sentences.push(tokens),
-    (problem) => problems.push(problem),
+    (fault) => faults.push(fault),
   );
-  return { sentences, problems };
+  return { sentences, faults };
 }
 
 /** Reads as `read` does, and hands each sentence over at once, so that its tokens can die young. */
@@ -25,7 +25,7 @@ export function forEachSentence(
   format: Format,
   tagset: Tagset,
   visit: (tokens: Token[]) => void,
-  report: (problem: Problem) => void,
+  report: (fault: Fault) => void,
 ): void {
   let tokens: Token[] = [];
   const endSentence = (): void => {

@@ -49,7 +49,7 @@ export interface Token {
   quotes?: "inside" | "outside";
 }
 
-export interface Problem {
+export interface Fault {
   line: number;
   start: number;
   end: number;
@@ -59,7 +59,7 @@ export interface Problem {
 export interface Reading {
   sentences: Token[][];
   /** Lines that could not be read. They give no tokens. */
-  problems: Problem[];
+  faults: Fault[];
 }
 
 export interface Edit {

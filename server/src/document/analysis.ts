@@ -1,20 +1,20 @@
 import type { Position } from "vscode-languageserver";
 import { read } from "../corpus/read.js";
-import type { Problem, Token } from "../corpus/sentence.js";
+import type { Fault, Token } from "../corpus/sentence.js";
 import { InputError } from "../errors.js";
 import type { Decoding } from "../tagger/tagger.js";
 import type { CorpusDocument, Segment } from "./document.js";
-import { isCut, MARGIN, type Passage, passageAround, windowSuffices } from "./window.js";
-import { type Basis, type Finding, findingsOf, judge, type Verdict } from "../tagger/findings.js";
+import { isCut, MARGIN, type Window, windowAround, windowSuffices } from "./window.js";
+import { type Tagging, type Finding, findingsOf, judge, type TaggedToken } from "../tagger/findings.js";
 
 /** Long work yields often, so that whoever runs it can let other things in, or give up. */
 export type Work<T> = Generator<void, T>;
 
-/** What is shown of one segment. Only the verdicts that can have a finding hold their marginals. */
+/** What is shown of one segment. Only the taggedTokens that can have a finding hold their marginals. */
 export interface View {
-  verdicts: Verdict[];
+  taggedTokens: TaggedToken[];
   findings: Finding[];
-  problems: Problem[];
+  faults: Fault[];
 }
 
 /** The little that is kept of every segment, so that whole-file features need not decode it again. */
@@ -23,7 +23,7 @@ export interface Summary {
   confirmed: number;
   foreign: number;
   suspect: number;
-  problems: number;
+  faults: number;
   /** The posteriors that are below the threshold. */
   uncertain: readonly number[];
 }
@@ -31,16 +31,16 @@ export interface Summary {
 /** One segment's share of a solution. */
 interface Part {
   segment: Segment;
-  /** The index of its first token in the passage. */
+  /** The index of its first token in the window. */
   first: number;
-  verdicts: Verdict[];
-  problems: Problem[];
+  taggedTokens: TaggedToken[];
+  faults: Fault[];
 }
 
-/** A passage, freshly decoded. The basis's tagger stays loaded with it until the next one. */
+/** A window, freshly decoded. The tagging's tagger stays loaded with it until the next one. */
 export interface Solution {
-  passage: Passage;
-  /** Of the whole passage. */
+  window: Window;
+  /** Of the whole window. */
   tokens: Token[];
   /** The segments that the result holds for. */
   parts: Part[];
@@ -53,7 +53,7 @@ type Revision = (segment: Segment, tokens: Token[]) => void;
 
 /** Says what a cached result was made from. */
 interface Stamp {
-  /** The basis's number. The basis itself would keep an old model in memory. */
+  /** The tagging's number. The tagging itself would keep an old model in memory. */
   epoch: number;
   segments: Segment[];
   checkedAt: number;
@@ -63,7 +63,7 @@ const MAX_VIEW_TOKENS = 30_000;
 const NONE: readonly number[] = [];
 let epochs = 0;
 
-/** A document under one basis. Segments are decoded when they are asked for, and again only when an edit touches them. */
+/** A document under one tagging. Segments are decoded when they are asked for, and again only when an edit touches them. */
 export class Analysis {
   private readonly epoch = ++epochs;
   /** The oldest first. */
@@ -72,7 +72,7 @@ export class Analysis {
 
   constructor(
     readonly document: CorpusDocument,
-    readonly basis: Basis,
+    readonly tagging: Tagging,
   ) {}
 
   view(segment: Segment): View {
@@ -87,75 +87,70 @@ export class Analysis {
   }
 
   /**
-   * The token under or just before the cursor; where a token has a row, anywhere on that row. The verdict is
+   * The token under or just before the cursor; where a token has a row, anywhere on that row. The tagged is
    * the view's, so it may lack the marginals that `solve` gives.
    */
-  tokenAt(position: Position): { segment: Segment; index: number; verdict: Verdict } | undefined {
+  tokenAt(position: Position): { segment: Segment; index: number; tagged: TaggedToken } | undefined {
     const segment = this.document.segmentAt(position);
     const offset = segment.locator().offsetAt(position);
-    const { verdicts } = this.view(segment);
-    const index = verdicts.findIndex(({ token }) =>
+    const { taggedTokens } = this.view(segment);
+    const index = taggedTokens.findIndex(({ token }) =>
       this.document.format.layout === "tok"
         ? token.start <= offset && offset <= Math.max(token.end, token.slotEnd)
         : segment.line + token.line === position.line,
     );
-    return index < 0 ? undefined : { segment, index, verdict: verdicts[index] };
+    return index < 0 ? undefined : { segment, index, tagged: taggedTokens[index] };
   }
 
-  /** Decodes the passage around a segment. `revise` may change the tokens first, to ask what would happen if. */
+  /** Decodes the window around a segment. `revise` may change the tokens first, to ask what would happen if. */
   solve(centre: Segment, revise?: Revision, isBrief = false): Solution {
-    const { loss, lambda, tagger } = this.basis;
+    const { loss, lambda, tagger } = this.tagging;
     // A table may remember its first token for ever, so it gets no window.
     for (let margin = tagger.model.kind === "table" ? Infinity : MARGIN; ; margin *= 4) {
-      const solution = this.solvePassage(
-        passageAround(this.document, centre, margin),
-        centre,
-        revise,
-        isBrief,
-      );
-      if (loss !== "interpolated" || lambda === 1 || !isCut(solution.passage)) return solution;
+      const solution = this.solveWindow(windowAround(this.document, centre, margin), centre, revise, isBrief);
+      if (loss !== "interpolated" || lambda === 1 || !isCut(solution.window)) return solution;
       if (windowSuffices(tagger, lambda)) return solution;
     }
   }
 
-  private solvePassage(
-    passage: Passage,
+  private solveWindow(
+    window: Window,
     centre: Segment,
     revise: Revision | undefined,
     isBrief: boolean,
   ): Solution {
     const tokens: Token[] = [];
-    const spans = passage.segments.map((segment) => {
-      const { sentences, problems } = read(segment.text, this.document.format, this.basis.tagset);
+    const spans = window.segments.map((segment) => {
+      const { sentences, faults } = read(segment.text, this.document.format, this.tagging.tagset);
       const own = sentences[0] ?? [];
       revise?.(segment, own);
       const first = tokens.length;
       for (const token of own) tokens.push(token);
-      return { segment, first, end: tokens.length, problems: withEncodingProblem(segment, problems) };
+      return { segment, first, end: tokens.length, faults: withEncodingFault(segment, faults) };
     });
-    const held = isCut(passage) ? spans.filter(({ segment }) => segment === centre) : spans;
+    const held = isCut(window) ? spans.filter(({ segment }) => segment === centre) : spans;
     const [from, to] = [held[0].first, held[held.length - 1].end];
-    const { cutBefore, cutAfter } = passage;
-    let judged: ReturnType<typeof judge> = { verdicts: [] };
+    const { cutBefore, cutAfter } = window;
+    let judged: ReturnType<typeof judge> = { taggedTokens: [] };
     try {
-      judged = judge(this.basis, tokens, { from, to, cutBefore, cutAfter, isBrief });
+      judged = judge(this.tagging, tokens, { from, to, cutBefore, cutAfter, isBrief });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      held[0].problems.push({ line: 0, start: 0, end: 1, message: error.message });
+      held[0].faults.push({ line: 0, start: 0, end: 1, message: error.message });
     }
-    const parts = held.map(({ segment, first, end, problems }) => {
-      return { segment, first, problems, verdicts: judged.verdicts.slice(first - from, end - from) };
+    const parts = held.map(({ segment, first, end, faults }) => {
+      return { segment, first, faults, taggedTokens: judged.taggedTokens.slice(first - from, end - from) };
     });
     const asked = parts.find(({ segment }) => segment === centre)!;
-    return { passage, tokens, parts, centre: asked, decoding: judged.decoding };
+    return { window, tokens, parts, centre: asked, decoding: judged.decoding };
   }
 
   private decode(centre: Segment, keepViews: boolean): View {
-    const { passage, parts } = this.solve(centre, undefined, true);
-    const stamp = { epoch: this.epoch, segments: passage.segments, checkedAt: this.document.revision };
+    const { window, parts } = this.solve(centre, undefined, true);
+    const stamp = { epoch: this.epoch, segments: window.segments, checkedAt: this.document.revision };
     let result!: View;
-    for (const { segment, verdicts, problems } of parts) {
-      const view = { verdicts, problems, findings: findingsOf(verdicts, this.basis), stamp };
+    for (const { segment, taggedTokens, faults } of parts) {
+      const view = { taggedTokens, faults, findings: findingsOf(taggedTokens, this.tagging), stamp };
       segment.summary = summarise(view);
       if (segment === centre) result = view;
       if (keepViews && Math.abs(segment.index - centre.index) < 20) this.keep(segment, view);
@@ -165,12 +160,12 @@ export class Analysis {
 
   private keep(segment: Segment, view: View & { stamp: Stamp }): void {
     const drop = (old: Segment): void => {
-      this.viewTokens -= 1 + this.views.get(old)!.verdicts.length;
+      this.viewTokens -= 1 + this.views.get(old)!.taggedTokens.length;
       this.views.delete(old);
     };
     if (this.views.has(segment)) drop(segment);
     this.views.set(segment, view);
-    this.viewTokens += 1 + view.verdicts.length;
+    this.viewTokens += 1 + view.taggedTokens.length;
     if (this.viewTokens <= MAX_VIEW_TOKENS) return;
     for (const old of this.views.keys()) if (this.viewTokens > MAX_VIEW_TOKENS / 2) drop(old);
   }
@@ -185,30 +180,30 @@ export class Analysis {
 }
 
 function summarise({
-  verdicts,
+  taggedTokens,
   findings,
-  problems,
+  faults,
   stamp,
 }: View & { stamp: Stamp }): Summary & { stamp: Stamp } {
   const uncertain = findings
     .filter(({ code }) => code === "low-posterior")
-    .map(({ verdict }) => verdict.posterior);
+    .map(({ tagged }) => tagged.posterior);
   const foreign = findings.filter(({ code }) => code === "unknown-tag").length;
   return {
     stamp,
-    tokens: verdicts.length,
-    confirmed: verdicts.reduce((sum, { token }) => sum + Number(token.tag !== undefined), 0),
+    tokens: taggedTokens.length,
+    confirmed: taggedTokens.reduce((sum, { token }) => sum + Number(token.tag !== undefined), 0),
     foreign,
     suspect: findings.length - uncertain.length - foreign,
-    problems: problems.length,
+    faults: faults.length,
     uncertain: uncertain.length > 0 ? uncertain : NONE,
   };
 }
 
 /** An editor shows bytes that it could not decode as U+FFFD, and saving would write that over them. */
-function withEncodingProblem({ text }: Segment, problems: Problem[]): Problem[] {
+function withEncodingFault({ text }: Segment, faults: Fault[]): Fault[] {
   const start = text.indexOf("\uFFFD");
-  if (start < 0) return problems;
+  if (start < 0) return faults;
   const message = "the file may be open in the wrong encoding; reopen it with the right one before you save";
-  return [...problems, { line: 0, start, end: start + 1, message }];
+  return [...faults, { line: 0, start, end: start + 1, message }];
 }

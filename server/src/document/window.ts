@@ -3,7 +3,7 @@ import type { Tagger } from "../tagger/tagger.js";
 import type { CorpusDocument, Segment } from "./document.js";
 
 /** Segments that are decoded together: a whole sentence, or one part of a very long one with its surroundings. */
-export interface Passage {
+export interface Window {
   segments: Segment[];
   /** Whether the sentence goes on before or after the segments. If so, the result holds for the centre only. */
   cutBefore: boolean;
@@ -22,14 +22,14 @@ const NEGLIGIBLE = -40;
 /** Room, in the logarithm, for what a window's cut ends do to its probabilities. */
 const SLACK = 10;
 
-export function passageAround(document: CorpusDocument, centre: Segment, margin: number): Passage {
+export function windowAround(document: CorpusDocument, centre: Segment, margin: number): Window {
   if (centre.opens && centre.closes) return { segments: [centre], cutBefore: false, cutAfter: false };
   const whole = reach(document, centre, Math.max(margin, WHOLE));
   const size = whole.segments.reduce((sum, segment) => sum + sizeOf(document, segment), 0);
   return !isCut(whole) && size <= WHOLE ? whole : reach(document, centre, margin);
 }
 
-export function isCut({ cutBefore, cutAfter }: Passage): boolean {
+export function isCut({ cutBefore, cutAfter }: Window): boolean {
   return cutBefore || cutAfter;
 }
 
@@ -44,7 +44,7 @@ export function windowSuffices(tagger: Tagger, lambda: number): boolean {
   return tagger.decode("label", 0).tags.every((tag, token) => tag === likeliest.tags[token]);
 }
 
-function reach(document: CorpusDocument, centre: Segment, margin: number): Passage {
+function reach(document: CorpusDocument, centre: Segment, margin: number): Window {
   const { segments } = document;
   let [first, last] = [centre.index, centre.index];
   for (let size = 0; size < margin && !segments[first].opens;) size += sizeOf(document, segments[--first]);

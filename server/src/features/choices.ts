@@ -11,12 +11,12 @@ import { contextOf } from "../tagger/findings.js";
 export function tokenInfo(analysis: Analysis, position: Position): TokenInfo | null {
   const found = analysis.tokenAt(position);
   if (!found) return null;
-  const { token, tag, marginals } = analysis.solve(found.segment).centre.verdicts[found.index];
+  const { token, tag, marginals } = analysis.solve(found.segment).centre.taggedTokens[found.index];
   return {
     version: analysis.document.version,
     range: found.segment.locator().rangeOf(token.start, token.end),
     form: token.form,
-    context: contextOf(analysis.view(found.segment).verdicts, found.index),
+    context: contextOf(analysis.view(found.segment).taggedTokens, found.index),
     tag,
     confirmed: token.tag !== undefined,
     choices: choicesOf(analysis, marginals),
@@ -27,8 +27,8 @@ export function tokenInfo(analysis: Analysis, position: Position): TokenInfo | n
 export function completions(analysis: Analysis, position: Position): CompletionItem[] {
   const found = analysis.tokenAt(position);
   if (!found) return [];
-  const { segment, index, verdict } = found;
-  const { token } = verdict;
+  const { segment, index, tagged } = found;
+  const { token } = tagged;
   const { layout, column, separator } = analysis.document.format;
   const locator = segment.locator();
   const offset = locator.offsetAt(position);
@@ -47,7 +47,7 @@ export function completions(analysis: Analysis, position: Position): CompletionI
   const { centre } = analysis.solve(segment, (each, tokens) => {
     if (each === segment) tokens[index] = asked;
   });
-  const { marginals } = centre.verdicts[index];
+  const { marginals } = centre.taggedTokens[index];
   const range = locator.rangeOf(start, token.slotEnd);
   const isBlank = segment.text.slice(start, token.slotEnd) === "_";
   return choicesOf(analysis, marginals).map(({ tag, probability, gloss }, rank) => ({
@@ -62,8 +62,8 @@ export function completions(analysis: Analysis, position: Position): CompletionI
   }));
 }
 
-function choicesOf({ basis }: Analysis, marginals: readonly Marginal[]): Choice[] {
-  const { tags } = basis.tagger.model;
+function choicesOf({ tagging }: Analysis, marginals: readonly Marginal[]): Choice[] {
+  const { tags } = tagging.tagger.model;
   const glosses = glossesFor(tags);
   const probabilities = new Map(marginals.map(({ tag, probability }) => [tag, probability]));
   return [...new Set([...probabilities.keys(), ...tags])].map((tag) => ({

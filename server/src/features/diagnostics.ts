@@ -28,8 +28,8 @@ export function* sweep(analysis: Analysis, focus: Position, found: Diagnostic[])
   let total = found.length;
   let step = 0;
   for (const segment of outwardFrom(document.segments, document.segmentAt(focus))) {
-    const { tokens, confirmed, uncertain, suspect, foreign, problems } = analysis.summary(segment);
-    const listable = uncertain.length + suspect + problems + (misfit ? 0 : foreign);
+    const { tokens, confirmed, uncertain, suspect, foreign, faults } = analysis.summary(segment);
+    const listable = uncertain.length + suspect + faults + (misfit ? 0 : foreign);
     counts.tokens += tokens;
     counts.confirmed += confirmed;
     counts.uncertain += uncertain.length;
@@ -53,27 +53,27 @@ export function listing(found: readonly Diagnostic[], unlisted = 0): Diagnostic[
 }
 
 export function diagnosticsOf(analysis: Analysis, segment: Segment): Diagnostic[] {
-  const { findings, problems } = analysis.view(segment);
+  const { findings, faults } = analysis.view(segment);
   const { rangeOf } = segment.locator();
   return [
-    ...problems.map(({ start, end, message }) => diagnostic("format", rangeOf(start, end), message)),
+    ...faults.map(({ start, end, message }) => diagnostic("format", rangeOf(start, end), message)),
     ...findings.map((finding) => diagnosticOf(analysis, finding, rangeOf)),
   ];
 }
 
 export function diagnosticOf(
-  { basis }: Analysis,
+  { tagging }: Analysis,
   finding: Finding,
   rangeOf: (start: number, end: number) => Diagnostic["range"],
 ): Diagnostic {
-  const { token } = finding.verdict;
+  const { token } = finding.tagged;
   const isWritten = token.tag !== undefined || token.foreignTag !== undefined;
   // An inline tag is marked with its form. In a row, other cells may stand between the two.
   const start = isWritten && token.slotStart !== token.end ? token.slotStart : token.start;
   return diagnostic(
     finding.code,
     rangeOf(start, isWritten ? token.slotEnd : token.end),
-    messageOfFinding(finding, basis),
+    messageOfFinding(finding, tagging),
   );
 }
 
@@ -86,7 +86,7 @@ export function diagnostic(
 }
 
 /** One diagnostic in place of thousands, where the tags at the start of the file are of another tagset. */
-export function misfitOf({ document, basis: { tagset } }: Analysis): Diagnostic | undefined {
+export function misfitOf({ document, tagging: { tagset } }: Analysis): Diagnostic | undefined {
   const tokens = read(document.text(8192).slice(0, 8192), document.format, tagset).sentences.flat();
   const foreign = tokens.filter(({ foreignTag }) => foreignTag !== undefined);
   if (foreign.length <= tokens.filter(({ tag }) => tag !== undefined).length) return undefined;

@@ -12,7 +12,7 @@ export function* highlights(analysis: Analysis, range: Range): Work<SemanticToke
   for (const segment of analysis.document.segmentsIn(range)) {
     if (count > MAX_HINTS) break;
     const { positionAt } = segment.locator();
-    for (const { token } of analysis.view(segment).verdicts) {
+    for (const { token } of analysis.view(segment).taggedTokens) {
       count++;
       if (token.tag === undefined) continue;
       const { line, character } = positionAt(token.slotStart);

@@ -20,7 +20,7 @@ export function* inlayHints(
   range: Range,
   focus: Position,
 ): Work<{ hints: InlayHint[]; isCut: boolean }> {
-  const { document, basis } = analysis;
+  const { document, tagging } = analysis;
   const segments = document.segmentsIn(range);
   const found: InlayHint[][] = [];
   const isRow = document.format.layout !== "tok";
@@ -30,14 +30,14 @@ export function* inlayHints(
     if (count >= MAX_HINTS) return { hints: found.flat(), isCut: true };
     const hints: InlayHint[] = (found[segment.index - segments[0].index] = []);
     const locator = segment.locator();
-    for (const verdict of analysis.view(segment).verdicts) {
-      if (!isSuggested(verdict)) continue;
-      const { start, end, text } = tagEdit(verdict.token, verdict.tag);
+    for (const tagged of analysis.view(segment).taggedTokens) {
+      if (!isSuggested(tagged)) continue;
+      const { start, end, text } = tagEdit(tagged.token, tagged.tag);
       const slot = locator.rangeOf(start, end);
       if (comparePositions(slot.end, range.start) < 0 || comparePositions(slot.end, range.end) > 0) continue;
       const hint: InlayHint = {
         position: slot.end,
-        label: (isRow ? verdict.tag : text) + (verdict.posterior < basis.threshold ? "?" : ""),
+        label: (isRow ? tagged.tag : text) + (tagged.posterior < tagging.threshold ? "?" : ""),
         textEdits: [{ range: slot, newText: text }],
         data,
       };

@@ -6,7 +6,7 @@ import { percent } from "../tagger/audit.js";
 import type { Decoding } from "../tagger/tagger.js";
 import type { Analysis } from "../document/analysis.js";
 import { isCut } from "../document/window.js";
-import type { Verdict } from "../tagger/findings.js";
+import type { TaggedToken } from "../tagger/findings.js";
 
 /** More rows would push the rest of the hover out of its box. */
 const MAX_ROWS = 5;
@@ -16,12 +16,12 @@ const BAR_CELLS = 12;
 export function hover(analysis: Analysis, position: Position, hasLinks: boolean): Hover | null {
   const found = analysis.tokenAt(position);
   if (!found) return null;
-  const { document, basis } = analysis;
-  const { model } = basis.tagger;
+  const { document, tagging } = analysis;
+  const { model } = tagging.tagger;
   const { segment, index } = found;
-  const { centre, decoding, passage } = analysis.solve(segment);
-  const verdict = centre.verdicts[index];
-  const { token } = verdict;
+  const { centre, decoding, window } = analysis.solve(segment);
+  const tagged = centre.taggedTokens[index];
+  const { token } = tagged;
   const range = segment.locator().rangeOf(token.start, Math.max(token.end, token.slotEnd));
   const link = (tag: string): string =>
     hasLinks && tag !== token.tag
@@ -33,26 +33,28 @@ export function hover(analysis: Analysis, position: Position, hasLinks: boolean)
   const parts = [`**${escape(token.form)}** · ${model.knows(token.form) ? seen : unseen}`];
   if (token.tag !== undefined)
     parts.push(`Confirmed as ${escape(token.tag)}. With this tag left open, the model would say:`);
-  if (verdict.marginals.length > 0)
-    parts.push(table(verdict, glossesFor(model.tags), link, hasLinks ? "&emsp;" : ""));
+  if (tagged.marginals.length > 0)
+    parts.push(table(tagged, glossesFor(model.tags), link, hasLinks ? "&emsp;" : ""));
 
   if (decoding) {
-    const picks = LOSSES.map((loss) => basis.tagger.decode(loss, basis.lambda).tags[centre.first + index]);
+    const picks = LOSSES.map(
+      (loss) => tagging.tagger.decode(loss, tagging.lambda).tags[centre.first + index],
+    );
     if (new Set(picks).size > 1) {
       parts.push(
         `The losses differ: ${LOSSES.map((loss, rank) => `${loss} picks **${escape(picks[rank]!)}**`).join(", ")}.`,
       );
     }
-    const subject = isCut(passage) ? `The ${decoding.tags.length} tokens around this one` : "Sentence";
+    const subject = isCut(window) ? `The ${decoding.tags.length} tokens around this one` : "Sentence";
     parts.push(
-      `${subject}: probability ${probabilityOf(decoding)} · expected loss ${decoding.expectedLoss.toFixed(2)} (${basis.loss})`,
+      `${subject}: probability ${probabilityOf(decoding)} · expected loss ${decoding.expectedLoss.toFixed(2)} (${tagging.loss})`,
     );
   }
   return { contents: { kind: "markdown", value: parts.join("\n\n") }, range };
 }
 
 function table(
-  { tag: shown, marginals }: Verdict,
+  { tag: shown, marginals }: TaggedToken,
   glosses: ReadonlyMap<string, string>,
   link: (tag: string) => string,
   /** A rendered table has no space between its columns. */

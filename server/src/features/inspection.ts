@@ -11,13 +11,13 @@ const LIKELIEST = 5;
 
 /** The lattice and the paths of the sentence at the cursor, or nothing where there is no path to show. */
 export function inspect(analysis: Analysis, position: Position): Inspection | null {
-  const { document, basis } = analysis;
-  const { tagger, loss, lambda } = basis;
+  const { document, tagging } = analysis;
+  const { tagger, loss, lambda } = tagging;
   const centre = document.segmentAt(position);
-  const { parts, passage, decoding } = analysis.solve(centre);
-  const all = parts.flatMap(({ segment, verdicts }) => {
+  const { parts, window, decoding } = analysis.solve(centre);
+  const all = parts.flatMap(({ segment, taggedTokens }) => {
     const { positionAt } = segment.locator();
-    return verdicts.map(({ token }) => ({ token, position: positionAt(token.start) }));
+    return taggedTokens.map(({ token }) => ({ token, position: positionAt(token.start) }));
   });
   if (!decoding || !tagger.hasPath || all.length === 0) return null;
 
@@ -27,7 +27,7 @@ export function inspect(analysis: Analysis, position: Position): Inspection | nu
   const cursor = Math.max(0, all.findLastIndex(isBefore));
   const from = Math.max(0, Math.min(cursor - MAX_TOKENS / 2, all.length - MAX_TOKENS));
   const shown = all.slice(from, from + MAX_TOKENS);
-  const isExcerpt = isCut(passage) || shown.length < all.length;
+  const isExcerpt = isCut(window) || shown.length < all.length;
   if (isExcerpt) {
     // A table has no way to start in mid-sequence.
     if (tagger.model.kind === "table") return null;

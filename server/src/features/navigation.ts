@@ -4,7 +4,7 @@ import type { Found, Search } from "../protocol.js";
 import type { Analysis, Work } from "../document/analysis.js";
 import type { Segment } from "../document/document.js";
 import { aroundFrom } from "../document/order.js";
-import { isSuggested, type Verdict } from "../tagger/findings.js";
+import { isSuggested, type TaggedToken } from "../tagger/findings.js";
 
 /** Finds a token anywhere in the file, whether or not it has a diagnostic. Searches wrap around the end. */
 export function find(analysis: Analysis, position: Position, search: Search): Work<Found | null> {
@@ -17,10 +17,10 @@ function* nearest(
   analysis: Analysis,
   position: Position,
   direction: 1 | -1,
-  among: (analysis: Analysis, segment: Segment) => Verdict[],
+  among: (analysis: Analysis, segment: Segment) => TaggedToken[],
 ): Work<Found | null> {
   const home = analysis.document.segmentAt(position);
-  const offset = analysis.tokenAt(position)?.verdict.token.start ?? home.locator().offsetAt(position);
+  const offset = analysis.tokenAt(position)?.tagged.token.start ?? home.locator().offsetAt(position);
   let isFirst = true;
   for (const segment of aroundFrom(analysis.document.segments, home, direction)) {
     const matches = among(analysis, segment).filter(
@@ -43,30 +43,30 @@ function* leastSure(analysis: Analysis, above: number): Work<Found | null> {
     yield;
   }
   if (!best) return null;
-  const distance = ({ posterior }: Verdict): number => Math.abs(posterior - lowest);
+  const distance = ({ posterior }: TaggedToken): number => Math.abs(posterior - lowest);
   return found(best, uncertainIn(analysis, best).sort((a, b) => distance(a) - distance(b))[0]);
 }
 
-function uncertainIn(analysis: Analysis, segment: Segment): Verdict[] {
+function uncertainIn(analysis: Analysis, segment: Segment): TaggedToken[] {
   if (analysis.summary(segment).uncertain.length === 0) return [];
   return analysis
     .view(segment)
     .findings.filter(({ code }) => code === "low-posterior")
-    .map(({ verdict }) => verdict);
+    .map(({ tagged }) => tagged);
 }
 
-function disputedIn(analysis: Analysis, segment: Segment): Verdict[] {
-  const { tagger, lambda } = analysis.basis;
+function disputedIn(analysis: Analysis, segment: Segment): TaggedToken[] {
+  const { tagger, lambda } = analysis.tagging;
   const { centre, decoding } = analysis.solve(segment);
   if (!decoding) return [];
-  const { first, verdicts } = centre;
+  const { first, taggedTokens } = centre;
   const answers = LOSSES.map((loss) => tagger.decode(loss, lambda).tags);
-  return verdicts.filter(
-    (verdict, index) =>
-      isSuggested(verdict) && answers.some((tags) => tags[first + index] !== answers[0][first + index]),
+  return taggedTokens.filter(
+    (tagged, index) =>
+      isSuggested(tagged) && answers.some((tags) => tags[first + index] !== answers[0][first + index]),
   );
 }
 
-function found(segment: Segment, { token, posterior }: Verdict): Found {
+function found(segment: Segment, { token, posterior }: TaggedToken): Found {
   return { range: segment.locator().rangeOf(token.start, token.end), posterior };
 }

@@ -6,8 +6,8 @@ import { unknownTagMessage } from "../corpus/tagset.js";
 import type { Action, Occurrence, Proposal } from "../protocol.js";
 import type { Analysis, Work } from "../document/analysis.js";
 import type { Segment } from "../document/document.js";
-import { passageAround } from "../document/window.js";
-import { contextOf, isOpen, isSuggested, type Verdict } from "../tagger/findings.js";
+import { windowAround } from "../document/window.js";
+import { contextOf, isOpen, isSuggested, type TaggedToken } from "../tagger/findings.js";
 
 /** The tags to write in one segment, by the index of their token. */
 interface Change {
@@ -30,7 +30,7 @@ export function* propose(analysis: Analysis, action: Action): Work<Proposal> {
     tag: string | undefined,
     needsCheck: boolean,
   ): void => {
-    const { tagset } = analysis.basis;
+    const { tagset } = analysis.tagging;
     if (tag !== undefined && !tagset.has(tag)) throw new InputError(unknownTagMessage(tag, tagset));
     const change: Change = changes.get(segment) ?? { tags: new Map(), edits: [], needsCheck };
     if (!change.tags.has(index)) change.edits.push(tagEdit(token, tag));
@@ -41,12 +41,13 @@ export function* propose(analysis: Analysis, action: Action): Work<Proposal> {
   if (action.kind === "accept" || action.kind === "acceptSentence") {
     const { ranges, atLeast = 0 } = action.kind === "accept" ? action : { ranges: undefined };
     for (const segment of scopeOf(analysis, action)) {
-      const { verdicts } = analysis.view(segment);
+      const { taggedTokens } = analysis.view(segment);
       const isInside = insideOf(segment, ranges);
-      const needsCheck = !(segment.opens && segment.closes) || verdicts.some(({ impossible }) => impossible);
-      verdicts.forEach((verdict, index) => {
-        if (!isSuggested(verdict) || verdict.posterior < atLeast || !isInside(verdict)) return;
-        set(segment, index, verdict.token, verdict.tag, needsCheck);
+      const needsCheck =
+        !(segment.opens && segment.closes) || taggedTokens.some(({ impossible }) => impossible);
+      taggedTokens.forEach((tagged, index) => {
+        if (!isSuggested(tagged) || tagged.posterior < atLeast || !isInside(tagged)) return;
+        set(segment, index, tagged.token, tagged.tag, needsCheck);
       });
       yield;
     }
@@ -54,15 +55,14 @@ export function* propose(analysis: Analysis, action: Action): Work<Proposal> {
     for (const { position, tag } of action.kind === "fill" ? action.tags : [{ tag: undefined, ...action }]) {
       const found = analysis.tokenAt(position);
       if (!found) continue;
-      const { segment, index, verdict } = found;
+      const { segment, index, tagged } = found;
       const isWanted =
         action.kind === "write"
-          ? tag !== (verdict.token.tag ?? verdict.token.foreignTag)
+          ? tag !== (tagged.token.tag ?? tagged.token.foreignTag)
           : action.kind === "fill"
-            ? isOpen(verdict)
-            : isSuggested(verdict);
-      if (isWanted)
-        set(segment, index, verdict.token, action.kind === "acceptToken" ? verdict.tag : tag, true);
+            ? isOpen(tagged)
+            : isSuggested(tagged);
+      if (isWanted) set(segment, index, tagged.token, action.kind === "acceptToken" ? tagged.tag : tag, true);
       yield;
     }
   }
@@ -83,20 +83,20 @@ export function* propose(analysis: Analysis, action: Action): Work<Proposal> {
 
 /** Where the word at the cursor stands without a tag. */
 export function* occurrences(analysis: Analysis, position: Position): Work<Occurrence[]> {
-  const { document, basis } = analysis;
-  const form = analysis.tokenAt(position)?.verdict.token.form.normalize();
+  const { document, tagging } = analysis;
+  const form = analysis.tokenAt(position)?.tagged.token.form.normalize();
   const isSame = (token: Token): boolean => token.form.normalize() === form;
   const found: Occurrence[] = [];
   for (const segment of form === undefined ? [] : document.segments) {
-    if (read(segment.text, document.format, basis.tagset).sentences[0]?.some(isSame)) {
-      const { verdicts } = analysis.view(segment);
+    if (read(segment.text, document.format, tagging.tagset).sentences[0]?.some(isSame)) {
+      const { taggedTokens } = analysis.view(segment);
       const { positionAt } = segment.locator();
-      verdicts.forEach((verdict, index) => {
-        if (!isOpen(verdict) || !isSame(verdict.token)) return;
+      taggedTokens.forEach((tagged, index) => {
+        if (!isOpen(tagged) || !isSame(tagged.token)) return;
         found.push({
-          position: positionAt(verdict.token.start),
-          context: contextOf(verdicts, index),
-          suggestion: verdict.tag,
+          position: positionAt(tagged.token.start),
+          context: contextOf(taggedTokens, index),
+          suggestion: tagged.tag,
         });
       });
     }
@@ -107,11 +107,11 @@ export function* occurrences(analysis: Analysis, position: Position): Work<Occur
 
 function scopeOf({ document }: Analysis, action: Action & { kind: "accept" | "acceptSentence" }): Segment[] {
   if (action.kind === "acceptSentence")
-    return passageAround(document, document.segmentAt(action.position), Infinity).segments;
+    return windowAround(document, document.segmentAt(action.position), Infinity).segments;
   return action.ranges?.flatMap((range) => document.segmentsIn(range)) ?? document.segments;
 }
 
-function insideOf(segment: Segment, ranges: Range[] | undefined): (verdict: Verdict) => boolean {
+function insideOf(segment: Segment, ranges: Range[] | undefined): (tagged: TaggedToken) => boolean {
   if (!ranges) return () => true;
   const { offsetAt } = segment.locator();
   const spans = ranges.map(({ start, end }) => [offsetAt(start), offsetAt(end)]);
@@ -120,7 +120,7 @@ function insideOf(segment: Segment, ranges: Range[] | undefined): (verdict: Verd
 }
 
 function* newlyImpossible(analysis: Analysis, changes: Map<Segment, Change>): Work<number> {
-  const { tagger } = analysis.basis;
+  const { tagger } = analysis.tagging;
   const checked = new Set<Segment>();
   let count = 0;
   for (const [segment, { needsCheck }] of changes) {

@@ -27,11 +27,11 @@ export interface FixContext {
 const MAX_SEGMENTS = 50;
 
 export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags }: FixContext): CodeAction[] {
-  const { document, basis } = analysis;
+  const { document, tagging } = analysis;
   const addTag = (tag: string): CodeAction[] => {
     const title = `Add the tag ${tag} to tagsure.json`;
     const command = { title, command: ADD_TAG, arguments: [document.uri, tag] };
-    return canAddTags && basis.tagger.model.kind === "trained"
+    return canAddTags && tagging.tagger.model.kind === "trained"
       ? [{ title, kind: CodeActionKind.QuickFix, command }]
       : [];
   };
@@ -40,7 +40,7 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
     .slice(0, MAX_SEGMENTS)
     .flatMap((segment) => {
       const { rangeOf } = segment.locator();
-      const { findings, verdicts } = analysis.view(segment);
+      const { findings, taggedTokens } = analysis.view(segment);
       const fix = (title: string, { start, end, text }: Edit): CodeAction => {
         return {
           title,
@@ -49,13 +49,13 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
         };
       };
       const touches = (start: number, end: number): boolean => overlap(rangeOf(start, end), range);
-      const touched = verdicts.filter(({ token }) =>
+      const touched = taggedTokens.filter(({ token }) =>
         touches(token.start, Math.max(token.end, token.slotEnd)),
       );
       const forFindings = findings
-        .filter(({ verdict }) => touched.includes(verdict))
+        .filter(({ tagged }) => touched.includes(tagged))
         .flatMap((finding) => {
-          const { foreignTag } = finding.verdict.token;
+          const { foreignTag } = finding.tagged.token;
           const diagnostics = [diagnosticOf(analysis, finding, rangeOf)];
           const actions = fixesFor(analysis, finding).map(([title, edit]) => fix(title, edit));
           return [...actions, ...(foreignTag === undefined ? [] : addTag(foreignTag))].map((action) => ({
@@ -75,15 +75,15 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
     });
 }
 
-function fixesFor({ document, basis }: Analysis, { code, verdict }: Finding): [string, Edit][] {
-  const { token, tag, posterior } = verdict;
+function fixesFor({ document, tagging }: Analysis, { code, tagged }: Finding): [string, Edit][] {
+  const { token, tag, posterior } = tagged;
   const write = (verb: string, tag: string, probability?: number): [string, Edit] => [
     `${verb} ${tag}${probability === undefined ? "" : ` (${percent(probability)})`}`,
     tagEdit(token, tag),
   ];
   if (code === "unknown-tag") {
     const tags = new Set([
-      ...basis.tagset.resembling(token.foreignTag!).slice(0, 3),
+      ...tagging.tagset.resembling(token.foreignTag!).slice(0, 3),
       ...(tag === undefined ? [] : [tag]),
     ]);
     const fixes = [...tags].map((other) => write("Change to", other));
@@ -94,18 +94,18 @@ function fixesFor({ document, basis }: Analysis, { code, verdict }: Finding): [s
       : fixes;
   }
   const verb = token.tag === undefined ? "Confirm" : "Change to";
-  const rivals = rivalsOf(verdict).map((rival) => write(verb, rival.tag, rival.probability));
+  const rivals = rivalsOf(tagged).map((rival) => write(verb, rival.tag, rival.probability));
   if (token.tag !== undefined) return [...rivals, ["Clear the tag", tagEdit(token, undefined)]];
   return tag === undefined ? [] : [write(verb, tag, posterior), ...rivals];
 }
 
 function proseEdit(analysis: Analysis, segment: Segment): Edit | undefined {
   const { layout, multiline } = analysis.document.format;
-  const { verdicts } = analysis.view(segment);
-  if (layout !== "tok" || multiline || !segment.opens || !segment.closes || !verdicts.every(isOpen))
+  const { taggedTokens } = analysis.view(segment);
+  if (layout !== "tok" || multiline || !segment.opens || !segment.closes || !taggedTokens.every(isOpen))
     return undefined;
-  if (!looksLikeProse(verdicts.map(({ token }) => token.form))) return undefined;
-  const [start, end] = [verdicts[0].token.start, verdicts[verdicts.length - 1].token.end];
+  if (!looksLikeProse(taggedTokens.map(({ token }) => token.form))) return undefined;
+  const [start, end] = [taggedTokens[0].token.start, taggedTokens[taggedTokens.length - 1].token.end];
   const lineBreak = /\r\n|\r/.exec(analysis.document.segments[0].text)?.[0] ?? "\n";
   return {
     start,

@@ -38,7 +38,7 @@ export function serveLifecycle(session: Session): void {
     const { settings, faults } = readSettings({ ...(given as object), ...preview });
     workspace.report(
       "settings",
-      faults.length > 0 ? { message: faults.join(" "), wayOut: "settings" } : undefined,
+      faults.length > 0 ? { message: faults.join(" "), remedy: "settings" } : undefined,
     );
     workspace.configure(settings);
   };

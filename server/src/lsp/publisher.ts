@@ -69,7 +69,7 @@ export class Publisher {
     const misfit = misfitOf(analysis);
     workspace.report(
       `misfit ${document.uri}`,
-      misfit && { message: "The file's tags do not fit the model.", wayOut: "model" },
+      misfit && { message: "The file's tags do not fit the model.", remedy: "model" },
     );
 
     const job = this.jobs.get(file);

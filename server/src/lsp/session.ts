@@ -14,7 +14,7 @@ import { InputError } from "../errors.js";
 import type { OpenFile } from "../project/open-file.js";
 import { inSlices } from "../platform/slices.js";
 import { Workspace } from "../project/workspace.js";
-import type { Notifications, Requests, Trouble } from "../protocol.js";
+import type { Notifications, Requests, Notice } from "../protocol.js";
 import { Publisher } from "./publisher.js";
 
 /** A request that someone is waiting for gets longer slices than background work. */
@@ -26,7 +26,7 @@ export class Session {
   readonly publisher: Publisher = new Publisher(this);
   readonly workspace = new Workspace({
     changed: (files) => this.publisher.redraw(files),
-    trouble: (trouble) => this.tell(trouble),
+    notice: (notice) => this.tell(notice),
   });
   capabilities: ClientCapabilities = {};
   /** Whether the client is our own extension, which shows ways out as buttons. */
@@ -99,10 +99,10 @@ export class Session {
     if (this.isExtension) void this.connection.sendNotification(name, params);
   }
 
-  tell(trouble: Trouble): void {
-    if (this.isExtension) return this.notify("tagsure/trouble", trouble);
-    const hint = trouble.wayOut === "model" ? " Set tagsure.model to choose another." : "";
-    const message = `Tagsure: ${trouble.message}${hint}`;
+  tell(notice: Notice): void {
+    if (this.isExtension) return this.notify("tagsure/notice", notice);
+    const hint = notice.remedy === "model" ? " Set tagsure.model to choose another." : "";
+    const message = `Tagsure: ${notice.message}${hint}`;
     void this.connection.sendNotification(ShowMessageNotification.type, {
       type: MessageType.Warning,
       message,

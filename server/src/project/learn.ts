@@ -6,7 +6,7 @@ import { checkTagCount } from "../limits.js";
 import { type Counts, Tally } from "../model/counts/counts.js";
 import { adapt, emptyModel } from "../model/train/train.js";
 import { type TrainedData, TrainedModel } from "../model/trained.js";
-import { chunksOf, type Source } from "./source.js";
+import { batchesOf, type Source } from "./source.js";
 import { stampOf } from "../platform/files.js";
 import { type AnyModel, readModel } from "./models.js";
 import { baseModelPath, type Project, readOptionsFor, trainFiles } from "./project.js";
@@ -72,13 +72,13 @@ async function readLesson(source: Source, tagset: Tagset): Promise<Lesson> {
   const tally = new Tally();
   let warning: string | undefined;
   try {
-    for await (const chunk of chunksOf(source, tagset)) {
-      const { sentences, problems } = read(chunk.text, chunk.format, tagset);
-      if (problems.length > 0) warning ??= `${placeOf(chunk, problems[0])}: ${problems[0].message}`;
+    for await (const batch of batchesOf(source, tagset)) {
+      const { sentences, faults } = read(batch.text, batch.format, tagset);
+      if (faults.length > 0) warning ??= `${placeOf(batch, faults[0])}: ${faults[0].message}`;
       for (const tokens of sentences) {
         const foreign = tokens.find(({ foreignTag }) => foreignTag !== undefined);
         if (foreign)
-          warning ??= `${placeOf(chunk, foreign)}: ${unknownTagMessage(foreign.foreignTag!, tagset)}`;
+          warning ??= `${placeOf(batch, foreign)}: ${unknownTagMessage(foreign.foreignTag!, tagset)}`;
         tally.add({ forms: tokens.map(({ form }) => form), tags: tokens.map(({ tag }) => tag) });
       }
     }

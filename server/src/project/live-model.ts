@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, messageOf } from "../errors.js";
 import { Tagset } from "../corpus/tagset.js";
-import type { Trouble } from "../protocol.js";
+import type { Notice } from "../protocol.js";
 import type { Source } from "./source.js";
 import { stampOf } from "../platform/files.js";
 import { baseModel } from "./learn.js";
@@ -14,8 +14,8 @@ import { TaskRunner, WorkerStopped } from "../platform/worker-thread.js";
 export interface LiveModelEvents {
   /** The tagset or the model is another one. */
   changed(live: LiveModel): void;
-  /** Without a trouble, the one that was reported under this key is over. */
-  trouble(key: string, trouble?: Trouble): void;
+  /** Without a notice, the one that was reported under this key is over. */
+  notice(key: string, notice?: Notice): void;
 }
 
 /** Lessons that come this close together are learnt in one go. */
@@ -87,12 +87,12 @@ export class LiveModel {
     this.baseStamp = stamp;
     try {
       this.base = baseModel(this.path, this.project);
-      this.events.trouble(`model ${this.path}`);
+      this.events.notice(`model ${this.path}`);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const message = `${error.message}.${this.base ? " The last good model stays in use." : ""}`;
-      const wayOut = this.project?.model === undefined ? "model" : { path: this.project.path };
-      return this.events.trouble(`model ${this.path}`, { message, wayOut });
+      const remedy = this.project?.model === undefined ? "model" : { path: this.project.path };
+      return this.events.notice(`model ${this.path}`, { message, remedy });
     }
     const extra = this.base.kind === "trained" ? (this.project?.tags ?? []) : [];
     this.tagset = new Tagset([...new Set([...this.base.tags, ...extra])]);
@@ -119,7 +119,7 @@ export class LiveModel {
         if (error instanceof WorkerStopped && ++failures < ATTEMPTS) {
           [this.isDue, this.learnt] = [true, undefined];
         } else {
-          this.events.trouble("learning", { message: `The model could not learn: ${messageOf(error)}.` });
+          this.events.notice("learning", { message: `The model could not learn: ${messageOf(error)}.` });
         }
       }
     }
@@ -165,7 +165,7 @@ export class LiveModel {
       counted: lessons,
     });
     this.idleTimer = setTimeout(() => this.rest(), IDLE_WORKER_MS).unref();
-    this.events.trouble(
+    this.events.notice(
       `lessons ${project?.path}`,
       warnings.length > 0 ? { message: warnings[0] } : undefined,
     );

@@ -3,7 +3,7 @@ import type { Position, TextDocumentContentChangeEvent } from "vscode-languagese
 import { Analysis } from "../document/analysis.js";
 import { CorpusDocument } from "../document/document.js";
 import { DocumentLessons } from "../document/lessons.js";
-import type { Basis } from "../tagger/findings.js";
+import type { Tagging } from "../tagger/findings.js";
 import { InputError } from "../errors.js";
 import { detectFormat, SAMPLE_LENGTH } from "../corpus/recognise.js";
 import { describeFormat, type Format, type FormatOptions } from "../corpus/sentence.js";
@@ -70,8 +70,8 @@ export class OpenFile {
     return { path, options, text: this.unread ?? this.document.text() };
   }
 
-  useBasis(basis: Basis | undefined): void {
-    this.current = basis && new Analysis(this.document, basis);
+  useTagging(tagging: Tagging | undefined): void {
+    this.current = tagging && new Analysis(this.document, tagging);
   }
 
   useTagset(tagset: Tagset | undefined): void {

@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import type { Chunk } from "../corpus/batch.js";
+import type { Batch } from "../corpus/batch.js";
 import { at, InputError } from "../errors.js";
 import { detectFormat, SAMPLE_LENGTH } from "../corpus/recognise.js";
 import { read } from "../corpus/read.js";
@@ -34,17 +34,17 @@ export function nameOf({ path }: Source): string {
   return path === "-" ? "<stdin>" : path;
 }
 
-/** Streams a corpus in chunks of whole sentences. */
-export function chunksOf(source: Source, tagset: Tagset): AsyncGenerator<Chunk> {
+/** Streams a corpus in batches of whole sentences. */
+export function batchesOf(source: Source, tagset: Tagset): AsyncGenerator<Batch> {
   return cut(source, (sample) => detectFormat(sample, source.path, source.options, tagset));
 }
 
-/** Streams any text in chunks of whole lines. */
-export function linesOf(source: Source): AsyncGenerator<Chunk> {
+/** Streams any text in batches of whole lines. */
+export function linesOf(source: Source): AsyncGenerator<Batch> {
   return cut(source, () => LINES);
 }
 
-async function* cut(source: Source, formatOf: (sample: string) => Format): AsyncGenerator<Chunk> {
+async function* cut(source: Source, formatOf: (sample: string) => Format): AsyncGenerator<Batch> {
   const file = nameOf(source);
   let format: Format | undefined;
   let line = 1;

@@ -1,5 +1,5 @@
 import { InputError } from "../errors.js";
-import type { Trouble } from "../protocol.js";
+import type { Notice } from "../protocol.js";
 import { stampOf } from "../platform/files.js";
 import { findProject, type Project, readProject } from "./project.js";
 
@@ -7,7 +7,7 @@ import { findProject, type Project, readProject } from "./project.js";
 export class ProjectWatch {
   private readonly known = new Map<string, { stamp: string; project?: Project }>();
 
-  constructor(private readonly report: (key: string, trouble?: Trouble) => void) {}
+  constructor(private readonly report: (key: string, notice?: Notice) => void) {}
 
   /** `isBroken` means that there is a tagsure.json, but no version of it could be read. */
   around(folder: string | undefined): { project?: Project; isBroken: boolean } {
@@ -24,7 +24,7 @@ export class ProjectWatch {
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         const message = `${error.message}.${entry.project ? " Its last good version stays in use." : ""}`;
-        this.report(path, { message, wayOut: { path } });
+        this.report(path, { message, remedy: { path } });
       }
     }
     return { project: entry.project, isBroken: !entry.project };

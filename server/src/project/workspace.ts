@@ -1,6 +1,6 @@
 import { basename, dirname, sep } from "node:path";
-import { basisFor } from "../tagger/findings.js";
-import { DEFAULT_SETTINGS, type Settings, type Trouble } from "../protocol.js";
+import { taggingFor } from "../tagger/findings.js";
+import { DEFAULT_SETTINGS, type Settings, type Notice } from "../protocol.js";
 import { LiveModel } from "./live-model.js";
 import { modelPath } from "./models.js";
 import type { OpenFile } from "./open-file.js";
@@ -10,7 +10,7 @@ import { ProjectWatch } from "./watch.js";
 export interface WorkspaceEvents {
   /** What is shown of these files is out of date, though their text did not change. */
   changed(files: OpenFile[]): void;
-  trouble(trouble: Trouble): void;
+  notice(notice: Notice): void;
 }
 
 /** The open files, each joined to its project and its model. */
@@ -18,10 +18,10 @@ export class Workspace {
   settings = DEFAULT_SETTINGS;
   /** The roots that a relative `tagsure.model` is looked for in. */
   folders: string[] = [];
-  readonly projects = new ProjectWatch((key, trouble) => this.report(key, trouble));
+  readonly projects = new ProjectWatch((key, notice) => this.report(key, notice));
   private readonly models = new Map<string, LiveModel>();
   private readonly members = new Map<OpenFile, LiveModel | undefined>();
-  private readonly troubles = new Map<string, string>();
+  private readonly notices = new Map<string, string>();
 
   constructor(private readonly events: WorkspaceEvents) {}
 
@@ -63,11 +63,11 @@ export class Workspace {
     this.members.get(file)?.relearn();
   }
 
-  /** Tells the user once, and again only after the trouble has changed or been over. */
-  report(key: string, trouble?: Trouble): void {
-    if (!trouble) return void this.troubles.delete(key);
-    if (this.troubles.get(key) !== trouble.message) this.events.trouble(trouble);
-    this.troubles.set(key, trouble.message);
+  /** Tells the user once, and again only after the notice has changed or been over. */
+  report(key: string, notice?: Notice): void {
+    if (!notice) return void this.notices.delete(key);
+    if (this.notices.get(key) !== notice.message) this.events.notice(notice);
+    this.notices.set(key, notice.message);
   }
 
   /** The innermost root that holds the file, or else the file's own folder. */
@@ -104,7 +104,7 @@ export class Workspace {
     this.leave(file);
     if (!live && !isBroken) {
       const changed = ({ files }: LiveModel): void => this.rebase([...files]);
-      live = new LiveModel(path, project, { changed, trouble: (key, trouble) => this.report(key, trouble) });
+      live = new LiveModel(path, project, { changed, notice: (key, notice) => this.report(key, notice) });
       this.models.set(key, live);
     }
     live?.files.add(file);
@@ -120,7 +120,7 @@ export class Workspace {
     live.rest();
     live.relearn();
     if (live.files.size > 0) return;
-    this.troubles.delete(`model ${live.path}`);
+    this.notices.delete(`model ${live.path}`);
     for (const [key, each] of this.models) if (each === live) this.models.delete(key);
   }
 
@@ -130,7 +130,7 @@ export class Workspace {
       file.useTagset(live?.tagset);
       file.recogniseLayout();
       const isLesson = [file.document.uri, file.path].some((name) => name && live?.learntFrom.has(name));
-      file.useBasis(live?.model && basisFor(live.model, this.settings, isLesson));
+      file.useTagging(live?.model && taggingFor(live.model, this.settings, isLesson));
     }
     this.events.changed(files);
   }

@@ -1,7 +1,7 @@
 import { at } from "../errors.js";
 import type { Token } from "../corpus/sentence.js";
-import { type Chunk, placeOf, visitSentences } from "../corpus/batch.js";
-import { type Basis, type FindingCode, findingsOf, judge, messageOfFinding } from "../tagger/findings.js";
+import { type Batch, placeOf, visitSentences } from "../corpus/batch.js";
+import { type Tagging, type FindingCode, findingsOf, judge, messageOfFinding } from "../tagger/findings.js";
 
 /** An entry of `tagsure check --json`, and its message. */
 export interface Suspect {
@@ -16,29 +16,29 @@ export interface Suspect {
   message: string;
 }
 
-/** Gathers the findings on one file's written tags. The basis needs a threshold of 0, and a loss whose answers are possible. */
+/** Gathers the findings on one file's written tags. The tagging needs a threshold of 0, and a loss whose answers are possible. */
 export class FileCheck {
   private readonly found: Suspect[] = [];
   private written = 0;
   private file = "";
 
-  constructor(private readonly basis: Basis) {}
+  constructor(private readonly tagging: Tagging) {}
 
-  add(chunk: Chunk): void {
-    this.file = chunk.file;
-    visitSentences(chunk, this.basis.tagset, (tokens) => {
+  add(batch: Batch): void {
+    this.file = batch.file;
+    visitSentences(batch, this.tagging.tagset, (tokens) => {
       for (const { tag, foreignTag } of tokens) if ((tag ?? foreignTag) !== undefined) this.written++;
-      for (const suspect of checkSentence(this.basis, chunk, tokens)) this.found.push(suspect);
+      for (const suspect of checkSentence(this.tagging, batch, tokens)) this.found.push(suspect);
     });
   }
 
   /** Where the file is in another tagset, its first unknown tag stands for all, and the note says so. */
   finish(): { found: Suspect[]; note?: string } {
-    const { found, written, file, basis } = this;
+    const { found, written, file, tagging } = this;
     if (written === 0) return { found, note: file === "" ? undefined : `${file}: no written tag to check` };
     const unknown = found.filter(({ code }) => code === "unknown-tag");
     const tags = [...new Set(unknown.map(({ tag }) => tag!))];
-    const areSlips = tags.length < 5 && tags.every((tag) => basis.tagset.resembling(tag).length > 0);
+    const areSlips = tags.length < 5 && tags.every((tag) => tagging.tagset.resembling(tag).length > 0);
     if (unknown.length < 3 || unknown.length <= written / 2 || areSlips) return { found };
     return { found: [unknown[0]], note: `${file}:${unknown[0].line}: ${misfitMessage(tags)}` };
   }
@@ -53,23 +53,23 @@ export function misfitMessage(tags: readonly string[]): string {
   return `the file's tags (${some}) do not fit the model; choose another --model or --column`;
 }
 
-function checkSentence(basis: Basis, chunk: Chunk, tokens: Token[]): Suspect[] {
-  const { verdicts } = at(placeOf(chunk, tokens[0]), () => judge(basis, tokens));
+function checkSentence(tagging: Tagging, batch: Batch, tokens: Token[]): Suspect[] {
+  const { taggedTokens } = at(placeOf(batch, tokens[0]), () => judge(tagging, tokens));
   let index = 0;
-  return findingsOf(verdicts, basis).map((finding) => {
-    const { token, marginals, posterior } = finding.verdict;
-    const likely = token.foreignTag === undefined ? [] : basis.tagset.resembling(token.foreignTag);
+  return findingsOf(taggedTokens, tagging).map((finding) => {
+    const { token, marginals, posterior } = finding.tagged;
+    const likely = token.foreignTag === undefined ? [] : tagging.tagset.resembling(token.foreignTag);
     index = tokens.indexOf(token, index);
     return {
-      file: chunk.file,
-      line: chunk.line + token.line,
+      file: batch.file,
+      line: batch.line + token.line,
       token: index + 1,
       form: token.form,
       code: finding.code,
       tag: token.tag ?? token.foreignTag ?? null,
       suggestion: likely[0] ?? marginals.find(({ tag }) => tag !== token.tag)?.tag ?? null,
       posterior: finding.code === "unlikely-tag" ? posterior : 0,
-      message: messageOfFinding(finding, basis),
+      message: messageOfFinding(finding, tagging),
     };
   });
 }

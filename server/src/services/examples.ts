@@ -1,5 +1,5 @@
 import { misfitMessage } from "./check.js";
-import { type Chunk, placeOf, visitSentences } from "../corpus/batch.js";
+import { type Batch, placeOf, visitSentences } from "../corpus/batch.js";
 import { at, InputError } from "../errors.js";
 import { inferInlineTags } from "../corpus/layouts/infer-tags.js";
 import { looksLikeTag } from "../corpus/layouts/suffixes.js";
@@ -9,7 +9,7 @@ import type { Example, Model } from "../model/model.js";
 import { missingSymbol } from "../model/table.js";
 import { TagSchema } from "../corpus/spans.js";
 import { validate } from "../validate.js";
-import { chunksOf, nameOf, type Source } from "../project/source.js";
+import { batchesOf, nameOf, type Source } from "../project/source.js";
 
 /** What the files are read for: a model to score, or training with any tags that are known beforehand. */
 type Purpose = Model | { kind?: undefined; tags?: readonly string[] };
@@ -27,18 +27,18 @@ export async function readExamples(
   const examples: Example[] = [];
   const seen = new Set<string>();
   for (const source of sources) {
-    const chunks: Chunk[] = [];
-    for await (const chunk of chunksOf(source, known.length > 0 ? new Tagset(known) : Tagset.ANY))
-      chunks.push(chunk);
-    if (chunks.length === 0) continue;
-    const { format } = chunks[0];
+    const batches: Batch[] = [];
+    for await (const batch of batchesOf(source, known.length > 0 ? new Tagset(known) : Tagset.ANY))
+      batches.push(batch);
+    if (batches.length === 0) continue;
+    const { format } = batches[0];
     const isSuffixed = format.layout === "tok" && !format.column;
     // Without a model the whole file says what its tags are, which its first lines cannot.
     const infers = isSuffixed && purpose.kind === undefined;
     const inferred = infers
       ? at(nameOf(source), () =>
           inferInlineTags(
-            chunks.map(({ text }) => text),
+            batches.map(({ text }) => text),
             format,
           ),
         )
@@ -46,20 +46,20 @@ export async function readExamples(
     const tagset = isSuffixed ? new Tagset([...known, ...(infers ? seen : []), ...inferred]) : Tagset.ANY;
     const uses: Uses = new Map();
     let read = 0;
-    for (const chunk of chunks) {
-      if (infers) chunk.format = { ...format, fullyTagged: false, capitalTags: false };
-      visitSentences(chunk, tagset, (tokens) => {
-        if (tokens.length > 1000) at(placeOf(chunk, tokens[0]), () => checkSequenceLength(tokens.length));
+    for (const batch of batches) {
+      if (infers) batch.format = { ...format, fullyTagged: false, capitalTags: false };
+      visitSentences(batch, tagset, (tokens) => {
+        if (tokens.length > 1000) at(placeOf(batch, tokens[0]), () => checkSequenceLength(tokens.length));
         const tags = tokens.map((token, index) => {
           if (purpose.kind === "table" && !purpose.knows(token.form)) {
-            throw new InputError(`${placeOf(chunk, token)}: ${missingSymbol(token.form)}`);
+            throw new InputError(`${placeOf(batch, token)}: ${missingSymbol(token.form)}`);
           }
           const written = token.tag ?? token.foreignTag;
           if (written === undefined) return written;
           const tag = uses.has(written) || known.includes(written) ? written : written.normalize();
           const use = uses.get(tag);
           if (use) return (use.count++, tag);
-          const place = placeOf(chunk, token);
+          const place = placeOf(batch, token);
           at(`${place}: ${quote(tag)}`, () => checkTagCount(seen.add(validate(TagSchema, tag)).size));
           uses.set(tag, { count: 1, place, token: read + index });
           return tag;

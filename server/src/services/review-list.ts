@@ -11,20 +11,20 @@ export class Review {
   private readonly groups = new Map<string, ReviewGroup>();
 
   include(analysis: Analysis): void {
-    const { document, basis } = analysis;
+    const { document, tagging } = analysis;
     const isMisfit = misfitOf(analysis) !== undefined;
     for (const segment of document.segments) {
-      const { findings, verdicts } = analysis.view(segment);
+      const { findings, taggedTokens } = analysis.view(segment);
       const { rangeOf } = segment.locator();
       for (const finding of findings) {
         if (isMisfit && finding.code === "unknown-tag") continue;
-        const { token } = finding.verdict;
+        const { token } = finding.tagged;
         const item = {
           uri: document.uri,
           range: rangeOf(token.start, token.end),
           isSuspect: finding.code !== "low-posterior",
-          message: messageOfFinding(finding, basis),
-          context: contextOf(verdicts, verdicts.indexOf(finding.verdict)),
+          message: messageOfFinding(finding, tagging),
+          context: contextOf(taggedTokens, taggedTokens.indexOf(finding.tagged)),
         };
         this.add(token.form.toLowerCase(), item);
       }

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { Review } from "./review-list.js";
-import { basisFor } from "../tagger/findings.js";
+import { taggingFor } from "../tagger/findings.js";
 import { InputError } from "../errors.js";
 import type { Requests, Settings } from "../protocol.js";
 import { linesOf, type Source } from "../project/source.js";
@@ -44,14 +44,14 @@ export async function reviewFiles({
           for await (const { text } of linesOf(source)) parts.push(text);
           // An editor leaves the byte-order mark out of its positions.
           const file = new OpenFile(uri, 0, parts.join("").replace(/^\uFEFF/, ""));
-          const basis = basisFor(
+          const tagging = taggingFor(
             model,
             settings,
             learntFrom.includes(uri) || learntFrom.includes(source.path),
           );
           file.chosenLayout = source.options;
-          file.useTagset(basis.tagset);
-          file.useBasis(basis);
+          file.useTagset(tagging.tagset);
+          file.useTagging(tagging);
           file.recogniseLayout();
           if (!file.analysis) throw new InputError(`${source.path}: ${file.layoutFault}`);
           review.include(file.analysis);

@@ -9,7 +9,7 @@ import type { Loss } from "../loss/losses.js";
 import { missingSymbol } from "../model/table.js";
 import type { Output } from "../protocol.js";
 import { type Decoding, impossibleMessage, type Tagger } from "../tagger/tagger.js";
-import { type Chunk, placeOf, visitSentences } from "../corpus/batch.js";
+import { type Batch, placeOf, visitSentences } from "../corpus/batch.js";
 
 export interface TagOptions {
   loss: Loss;
@@ -21,7 +21,7 @@ export interface TagOptions {
   confirmedOnly?: boolean;
 }
 
-export interface TaggedChunk {
+export interface TaggedBatch {
   /** Bytes are UTF-8. */
   text: string | Uint8Array;
   /** `file:line: cause` for each impossible sequence. */
@@ -30,30 +30,30 @@ export interface TaggedChunk {
   doubt?: string;
 }
 
-export function tagChunk(tagger: Tagger, chunk: Chunk, options: TagOptions): TaggedChunk {
+export function tagBatch(tagger: Tagger, batch: Batch, options: TagOptions): TaggedBatch {
   const { loss, lambda, retag, confirmedOnly } = options;
   const { model } = tagger;
   const tagset = new Tagset(model.tags);
-  const output = keepsLayout(options.output, chunk) ? "same" : options.output;
-  const rewriter = output === "same" ? new Rewriter(chunk.text) : undefined;
+  const output = keepsLayout(options.output, batch) ? "same" : options.output;
+  const rewriter = output === "same" ? new Rewriter(batch.text) : undefined;
   const column = output === "conllu" ? conlluColumn([], tagset) : "upos";
-  const isInline = chunk.format.layout === "tok" && !chunk.format.column;
+  const isInline = batch.format.layout === "tok" && !batch.format.column;
   const warnings: string[] = [];
   let text = "";
   let doubt: string | undefined;
 
-  visitSentences(chunk, tagset, (tokens) => {
+  visitSentences(batch, tagset, (tokens) => {
     let culprit = tokens[0];
     try {
       for (const token of tokens) {
         culprit = token;
         if (retag) token.tag = undefined;
         else if (token.foreignTag !== undefined)
-          throw new InputError(misfitMessage(token, chunk.format, tagset));
+          throw new InputError(misfitMessage(token, batch.format, tagset));
         if (model.kind === "table" && !confirmedOnly && !model.knows(token.form))
           throw new InputError(missingSymbol(token.form));
-        if (isInline && token.slotStart === token.slotEnd && mayHideTag(chunk.text, token, tagset)) {
-          doubt ??= `${placeOf(chunk, token)}: ${doubtMessage(token)}`;
+        if (isInline && token.slotStart === token.slotEnd && mayHideTag(batch.text, token, tagset)) {
+          doubt ??= `${placeOf(batch, token)}: ${doubtMessage(token)}`;
         }
       }
       culprit = tokens[0];
@@ -65,12 +65,12 @@ export function tagChunk(tagger: Tagger, chunk: Chunk, options: TagOptions): Tag
           ? { tags: tokens.map(({ tag }) => tag), impossible: [] }
           : tagger.tagsOnly(sequence, loss, lambda));
       for (const index of impossible) {
-        const place = placeOf(chunk, tokens[Math.min(index, tokens.length - 1)]);
+        const place = placeOf(batch, tokens[Math.min(index, tokens.length - 1)]);
         warnings.push(`${place}: impossible-sequence: ${impossibleMessage(tags, index)}`);
       }
 
       if (decoding) {
-        text += toJsonLine(tagger, chunk.line + tokens[0].line, tokens, decoding);
+        text += toJsonLine(tagger, batch.line + tokens[0].line, tokens, decoding);
       } else if (rewriter) {
         for (let index = 0; index < tokens.length; index++) {
           if (tokens[index].tag === undefined && (retag || tags[index] !== undefined))
@@ -84,7 +84,7 @@ export function tagChunk(tagger: Tagger, chunk: Chunk, options: TagOptions): Tag
       }
     } catch (error) {
       throw error instanceof InputError
-        ? new InputError(`${placeOf(chunk, culprit)}: ${error.message}`)
+        ? new InputError(`${placeOf(batch, culprit)}: ${error.message}`)
         : error;
     }
   });
@@ -92,7 +92,7 @@ export function tagChunk(tagger: Tagger, chunk: Chunk, options: TagOptions): Tag
 }
 
 /** CoNLL-U to CoNLL-U keeps the comments and the other columns. */
-export function keepsLayout(output: Output, { format }: Pick<Chunk, "format">): boolean {
+export function keepsLayout(output: Output, { format }: Pick<Batch, "format">): boolean {
   return output === "same" || (output === "conllu" && format.layout === "conllu");
 }
 

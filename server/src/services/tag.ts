@@ -1,50 +1,50 @@
-import type { Chunk } from "../corpus/batch.js";
-import { keepsLayout, tagChunk, type TaggedChunk, type TagOptions } from "./tag-batch.js";
+import type { Batch } from "../corpus/batch.js";
+import { keepsLayout, tagBatch, type TaggedBatch, type TagOptions } from "./tag-batch.js";
 import { at } from "../errors.js";
 import { Tagset } from "../corpus/tagset.js";
 import { Tagger } from "../tagger/tagger.js";
-import { chunksOf, type Source } from "../project/source.js";
+import { batchesOf, type Source } from "../project/source.js";
 import { codecFor } from "../platform/encoding.js";
 import { type AnyModel, packModel } from "../project/models.js";
 import { TaskRunner } from "../platform/worker-thread.js";
 
-/** How many chunks may wait on each worker. It bounds the memory when the output is read slowly. */
-const CHUNKS_AHEAD = 4;
+/** How many batches may wait on each worker. It bounds the memory when the output is read slowly. */
+const BATCHES_AHEAD = 4;
 
-/** Streams one file tagged. With several jobs, worker threads take its chunks in turn, and the order is kept. */
+/** Streams one file tagged. With several jobs, worker threads take its batches in turn, and the order is kept. */
 export async function* tagStream(
   source: Source,
   model: AnyModel,
   options: TagOptions & { jobs?: number },
   warn: (warning: string) => void,
-): AsyncGenerator<{ chunk: Chunk; bytes: string | Uint8Array }> {
+): AsyncGenerator<{ batch: Batch; bytes: string | Uint8Array }> {
   const { jobs = 1, loss, lambda, output, retag, confirmedOnly } = options;
   const tagOptions = { loss, lambda, output, retag, confirmedOnly };
   const tagger = new Tagger(model);
   const codec = codecFor(source.options.encoding);
   const runners: TaskRunner[] = [];
-  const queue: { chunk: Chunk; result: TaggedChunk | Promise<TaggedChunk> }[] = [];
+  const queue: { batch: Batch; result: TaggedBatch | Promise<TaggedBatch> }[] = [];
   let firstDoubt: string | undefined;
-  const take = async (): Promise<{ chunk: Chunk; bytes: string | Uint8Array }> => {
-    const { chunk, result } = queue.shift()!;
+  const take = async (): Promise<{ batch: Batch; bytes: string | Uint8Array }> => {
+    const { batch, result } = queue.shift()!;
     const { text, warnings, doubt } = await result;
     warnings.forEach((warning) => warn(warning));
     firstDoubt ??= doubt;
-    return { chunk, bytes: keepsLayout(output, chunk) ? at(chunk.file, () => codec.encode(text)) : text };
+    return { batch, bytes: keepsLayout(output, batch) ? at(batch.file, () => codec.encode(text)) : text };
   };
-  const send = (chunk: Chunk, turn: number): Promise<TaggedChunk> => {
+  const send = (batch: Batch, turn: number): Promise<TaggedBatch> => {
     if (!runners[turn]) (runners[turn] = new TaskRunner()).run("useModel", packModel(model)).catch(() => {});
-    const result = runners[turn].run("tag", { chunk, options: tagOptions });
+    const result = runners[turn].run("tag", { batch, options: tagOptions });
     // A failure is reported when its turn comes.
     result.catch(() => {});
     return result;
   };
 
   let unreadable: { error: unknown } | undefined;
-  // A fault in reading waits for the chunks before it, so that output and errors come in the file's order.
-  async function* chunks(): AsyncGenerator<Chunk> {
+  // A fault in reading waits for the batches before it, so that output and errors come in the file's order.
+  async function* batches(): AsyncGenerator<Batch> {
     try {
-      yield* chunksOf(source, new Tagset(model.tags));
+      yield* batchesOf(source, new Tagset(model.tags));
     } catch (error) {
       unreadable = { error };
     }
@@ -52,15 +52,15 @@ export async function* tagStream(
 
   try {
     let count = 0;
-    for await (const chunk of chunks()) {
-      // The first chunk is tagged here, so a small file starts no thread.
+    for await (const batch of batches()) {
+      // The first batch is tagged here, so a small file starts no thread.
       const isLocal = jobs === 1 || count === 0;
       queue.push({
-        chunk,
-        result: isLocal ? tagChunk(tagger, chunk, tagOptions) : send(chunk, count % jobs),
+        batch,
+        result: isLocal ? tagBatch(tagger, batch, tagOptions) : send(batch, count % jobs),
       });
       count++;
-      if (isLocal || queue.length >= CHUNKS_AHEAD * jobs) yield await take();
+      if (isLocal || queue.length >= BATCHES_AHEAD * jobs) yield await take();
     }
     while (queue.length > 0) yield await take();
     if (unreadable) throw unreadable.error;

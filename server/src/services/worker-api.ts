@@ -1,5 +1,5 @@
-import type { Chunk } from "../corpus/batch.js";
-import { tagChunk, type TaggedChunk, type TagOptions } from "./tag-batch.js";
+import type { Batch } from "../corpus/batch.js";
+import { tagBatch, type TaggedBatch, type TagOptions } from "./tag-batch.js";
 import { InputError } from "../errors.js";
 import { gatherStatistics } from "../model/counts/statistics.js";
 import type { TrainResult } from "../protocol.js";
@@ -73,8 +73,8 @@ export const tasks = {
     tagger = new Tagger(unpackModel(model));
   },
 
-  tag({ chunk, options }: { chunk: Chunk; options: TagOptions }): TaggedChunk {
-    return tagChunk(tagger, chunk, options);
+  tag({ batch, options }: { batch: Batch; options: TagOptions }): TaggedBatch {
+    return tagBatch(tagger, batch, options);
   },
 };
 

@@ -7,18 +7,18 @@ import { doubt, doubtMessage, percent } from "./audit.js";
 import { type Decoding, impossibleMessage, type Marginal, Tagger } from "./tagger.js";
 
 /** All that decides what is said of a sentence, besides its text. A change makes a new one, so caches compare by identity. */
-export interface Basis extends Pick<Settings, "loss" | "lambda" | "threshold" | "auditThreshold"> {
+export interface Tagging extends Pick<Settings, "loss" | "lambda" | "threshold" | "auditThreshold"> {
   tagger: Tagger;
   tagset: Tagset;
   /** Whether the model was adapted to the text that it is judging. */
   isLesson: boolean;
 }
 
-export function basisFor(
+export function taggingFor(
   model: Model,
   { loss, lambda, threshold, auditThreshold }: Settings,
   isLesson: boolean,
-): Basis {
+): Tagging {
   return {
     tagger: new Tagger(model),
     tagset: new Tagset(model.tags),
@@ -31,7 +31,7 @@ export function basisFor(
 }
 
 /** What the model says of one token. */
-export interface Verdict {
+export interface TaggedToken {
   token: Token;
   /** The written tag, or else the suggestion. */
   tag: string | undefined;
@@ -48,7 +48,7 @@ export type FindingCode = "low-posterior" | "impossible-sequence" | "unlikely-ta
 
 export interface Finding {
   code: FindingCode;
-  verdict: Verdict;
+  tagged: TaggedToken;
 }
 
 /**
@@ -57,22 +57,22 @@ export interface Finding {
  * the tokens that can have a finding: most of a view's memory would go to those of the others.
  */
 export function judge(
-  { tagger, loss, lambda, threshold, isLesson }: Basis,
+  { tagger, loss, lambda, threshold, isLesson }: Tagging,
   tokens: readonly Token[],
   { from = 0, to = tokens.length, cutBefore = false, cutAfter = false, isBrief = false } = {},
-): { verdicts: Verdict[]; decoding?: Decoding } {
+): { taggedTokens: TaggedToken[]; decoding?: Decoding } {
   const { model } = tagger;
   const shown = tokens.slice(from, to);
   if (model.kind === "table" && !tokens.every(({ form }) => model.knows(form))) {
-    const verdicts = shown.map((token) => {
+    const taggedTokens = shown.map((token) => {
       const impossible = model.knows(token.form) ? undefined : missingSymbol(token.form);
       return { token, tag: token.tag, posterior: 0, marginals: [], impossible };
     });
-    return { verdicts };
+    return { taggedTokens };
   }
   const decoding = tagger.load({ ...tagger.sequenceOf(tokens), cutBefore, cutAfter }).decode(loss, lambda);
   const marginalsOf = tagger.openMarginals(isLesson);
-  const verdicts = shown.map((token, index): Verdict => {
+  const taggedTokens = shown.map((token, index): TaggedToken => {
     const tag = decoding.tags[from + index];
     const isWritten = token.tag !== undefined;
     const isPlain =
@@ -84,60 +84,65 @@ export function judge(
     return { token, tag, posterior, marginals, impossible: undefined };
   });
   for (const index of decoding.impossible) {
-    const verdict = verdicts[Math.min(index, tokens.length - 1) - from];
-    if (verdict) verdict.impossible = impossibleMessage(decoding.tags, index);
+    const tagged = taggedTokens[Math.min(index, tokens.length - 1) - from];
+    if (tagged) tagged.impossible = impossibleMessage(decoding.tags, index);
   }
-  return { verdicts, decoding };
+  return { taggedTokens, decoding };
 }
 
-export function isOpen({ token }: Verdict): boolean {
+export function isOpen({ token }: TaggedToken): boolean {
   return token.tag === undefined && token.foreignTag === undefined;
 }
 
 /** Whether the token has a tag to accept. */
-export function isSuggested(verdict: Verdict): verdict is Verdict & { tag: string } {
-  return isOpen(verdict) && verdict.tag !== undefined;
+export function isSuggested(tagged: TaggedToken): tagged is TaggedToken & { tag: string } {
+  return isOpen(tagged) && tagged.tag !== undefined;
 }
 
-export function findingsOf(verdicts: readonly Verdict[], { threshold, auditThreshold }: Basis): Finding[] {
+export function findingsOf(
+  taggedTokens: readonly TaggedToken[],
+  { threshold, auditThreshold }: Tagging,
+): Finding[] {
   const findings: Finding[] = [];
-  for (const verdict of verdicts) {
-    const { token, posterior, marginals, impossible } = verdict;
-    if (token.foreignTag !== undefined) findings.push({ code: "unknown-tag", verdict });
-    else if (impossible !== undefined) findings.push({ code: "impossible-sequence", verdict });
+  for (const tagged of taggedTokens) {
+    const { token, posterior, marginals, impossible } = tagged;
+    if (token.foreignTag !== undefined) findings.push({ code: "unknown-tag", tagged });
+    else if (impossible !== undefined) findings.push({ code: "impossible-sequence", tagged });
     else if (token.tag !== undefined && doubt(token.tag, marginals, auditThreshold))
-      findings.push({ code: "unlikely-tag", verdict });
-    if (isSuggested(verdict) && posterior < threshold) findings.push({ code: "low-posterior", verdict });
+      findings.push({ code: "unlikely-tag", tagged });
+    if (isSuggested(tagged) && posterior < threshold) findings.push({ code: "low-posterior", tagged });
   }
   return findings;
 }
 
 /** A concordance line. */
-export function contextOf(verdicts: readonly Verdict[], index: number): string {
+export function contextOf(taggedTokens: readonly TaggedToken[], index: number): string {
   const forms = (from: number, to: number): string[] =>
-    verdicts.slice(Math.max(0, from), to).map(({ token }) => token.form);
-  return [...forms(index - 4, index), `«${verdicts[index].token.form}»`, ...forms(index + 1, index + 5)].join(
-    " ",
-  );
+    taggedTokens.slice(Math.max(0, from), to).map(({ token }) => token.form);
+  return [
+    ...forms(index - 4, index),
+    `«${taggedTokens[index].token.form}»`,
+    ...forms(index + 1, index + 5),
+  ].join(" ");
 }
 
 /** The other tags worth offering, the most probable first. */
-export function rivalsOf({ tag, marginals }: Verdict): Marginal[] {
+export function rivalsOf({ tag, marginals }: TaggedToken): Marginal[] {
   const others = marginals.filter((marginal) => marginal.tag !== tag);
   return others.filter(({ probability }, rank) => rank === 0 || probability >= 0.02).slice(0, 4);
 }
 
-export function messageOfFinding({ code, verdict }: Finding, { tagset }: Basis): string {
-  const { token, tag, posterior, marginals } = verdict;
+export function messageOfFinding({ code, tagged }: Finding, { tagset }: Tagging): string {
+  const { token, tag, posterior, marginals } = tagged;
   switch (code) {
     case "unknown-tag":
       return unknownTagMessage(token.foreignTag!, tagset);
     case "impossible-sequence":
-      return `This sequence has probability zero: ${verdict.impossible}`;
+      return `This sequence has probability zero: ${tagged.impossible}`;
     case "unlikely-tag":
       return doubtMessage(tag!, { posterior, suggestion: marginals[0] });
     case "low-posterior": {
-      const rivals = rivalsOf(verdict).map((rival) => `${rival.tag} (${percent(rival.probability)})`);
+      const rivals = rivalsOf(tagged).map((rival) => `${rival.tag} (${percent(rival.probability)})`);
       return `${tag} (${percent(posterior)}) is uncertain${rivals.length > 0 ? `; it may be ${rivals.join(" or ")}` : ""}`;
     }
   }

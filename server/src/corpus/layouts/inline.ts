@@ -1,7 +1,7 @@
 import { cellToken, splitCells } from "./cells.js";
 import { endOfMarkup, startOfClosingMarkup } from "./markup.js";
 import { isSpace } from "../scan.js";
-import type { Format, Problem, Token } from "../sentence.js";
+import type { Format, Fault, Token } from "../sentence.js";
 import { isForeignTag, separatorBefore } from "./suffixes.js";
 import type { Tagset } from "../tagset.js";
 
@@ -17,7 +17,7 @@ export function readInline(
   format: Format,
   tagset: Tagset,
   tokens: Token[],
-  report: (problem: Problem) => void,
+  report: (fault: Fault) => void,
 ): void {
   const { separator, column } = format;
   const separatorCode = separator.charCodeAt(0);

@@ -17,7 +17,7 @@ const COMMON = 10;
 /** A smaller error in a tag's probability moves no weight. */
 const NEGLIGIBLE = 0.003;
 /** A weight of no more units than this is not kept. */
-const TRIFLE = 4;
+const NEGLIGIBLE_WEIGHT = 4;
 
 /** The words to learn from, with their features numbered. */
 interface Samples {
@@ -231,7 +231,7 @@ function pack(samples: Samples, cells: Cells, fitted: Float32Array): Guesser {
   let length = 0;
   for (const feature of order) {
     for (let cell = cells.first[feature]; cell < cells.first[feature + 1]; cell++) {
-      if (Math.abs(rounded[cell]) <= TRIFLE) continue;
+      if (Math.abs(rounded[cell]) <= NEGLIGIBLE_WEIGHT) continue;
       tags[length] = cells.tags[cell];
       weights[length++] = rounded[cell];
     }
