@@ -93,12 +93,13 @@ test("any text gives an input error, or tokens whose ranges are in order and ins
   expect(readings).toBeGreaterThan(4000);
 });
 
-test("the tokeniser keeps every character but the spaces", () => {
+test("the tokeniser keeps every character that can be seen", () => {
   fc.assert(
     fc.property(fc.oneof(text, fc.string({ unit: "binary" })), (prose) => {
       const forms = tokenize(prose).flat();
-      expect(forms.join("")).toBe(prose.replace(/\s/g, ""));
-      expect(forms).not.toContain("");
+      const seen = (part) => part.replace(/[\s\p{Cc}\p{DI}\ufff9-\ufffb]/gu, "");
+      expect(seen(forms.join(""))).toBe(seen(prose));
+      expect(forms.map(seen)).not.toContain("");
     }),
     { seed: 6, numRuns: 1500 },
   );

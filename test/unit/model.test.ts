@@ -74,6 +74,19 @@ describe("small corpora", () => {
 });
 
 describe("spelling", () => {
+  test.each([..."\xad\u200b\u200d\u200e\u2060\ufeff\x9d"])("%j does not hide a word", (mark) => {
+    expect(english.knows(`and${mark}`)).toBe(true);
+    expect(marginals(english, `${mark}Owls and${mark} mi${mark}ce`)).toEqual(
+      marginals(english, "Owls and mice"),
+    );
+  });
+
+  test("an invisible character counts where it is spelling, or where the model has the word with it", () => {
+    expect(trainedOn("نامهای/A").knows("نامه\u200cای")).toBe(false);
+    const model = trainedOn(...Array(5).fill(["re\xadcord/VERB", "record/NOUN"]).flat());
+    expect([tags(model, "re\xadcord"), tags(model, "record")]).toEqual(["VERB", "NOUN"]);
+  });
+
   test("decomposed accents have the marginals of composed ones", () => {
     const model = trainedOn("il/PRON dort/VERB déjà/ADV", "elle/PRON mange/VERB tout/PRON");
     expect(marginals(model, "il mange de\u0301ja\u0300")).toEqual(marginals(model, "il mange déjà"));

@@ -118,5 +118,8 @@ export async function check(files: string[], flags: Flags & { threshold: number 
 
 export function tokenize(file: string | undefined, flags: Flags): Promise<void> {
   const [input] = inputsOf([file ?? "-"], flags);
-  return emit(tokenizeStream(linesOf(input)), flags.out);
+  const pieces = async function* (): AsyncGenerator<string> {
+    for await (const { text } of linesOf(input)) yield text;
+  };
+  return emit(tokenizeStream(pieces()), flags.out);
 }

@@ -1,39 +1,25 @@
-import { forEachLine, skipSpace } from "../scan.js";
-
 /** Text without blank lines is judged in runs of about this many lines, so that it can be streamed. */
 const RUN_LINES = 200;
 /** Editors and mailers wrap between these widths. */
 const [NARROWEST, WIDEST] = [40, 120];
+/** A line this long was not wrapped, whatever address it holds. */
+const OVERLONG = 4096;
 const ENDS_SENTENCE = /[.!?…]["'”’)\]]?$/;
-const LIST_ITEM = /^(?:[-*•–>#]+|\(?\d{1,2}[.)]|\(?[a-z]\))\s/;
+const LIST_ITEM = /^(?:[-*•–>#]+|\(?\d{1,2}[.)]|\(?[a-z]\))\s/i;
 
-/** Cuts a text after each blank line. The last part is the paragraph that more text would continue, and may be empty. */
-export function splitParagraphs(text: string): string[] {
-  const paragraphs: string[] = [];
-  let [from, lines, isOver] = [0, 0, false];
-  forEachLine(text, (start, end) => {
-    if (isOver) {
-      paragraphs.push(text.slice(from, start));
-      [from, lines] = [start, 0];
-    }
-    lines++;
-    isOver =
-      skipSpace(text, start, end) === end ||
-      lines >= 2 * RUN_LINES ||
-      (lines >= RUN_LINES && ENDS_SENTENCE.test(text.slice(start, end).trimEnd()));
-  });
-  return [...paragraphs, ...(isOver ? [text.slice(from), ""] : [text.slice(from)])];
+/** Whether the lines so far are a paragraph, or as much of a long one as is judged at a time. */
+export function isParagraph(lines: readonly string[]): boolean {
+  const last = lines[lines.length - 1];
+  if (last === "" || last.length > OVERLONG || lines.length >= 2 * RUN_LINES) return true;
+  return lines.length >= RUN_LINES && ENDS_SENTENCE.test(last);
 }
 
 /**
  * The lines of a paragraph, joined again where they were hard-wrapped. A wrapped line is one on which the next
  * word would hardly have fitted, in a paragraph where most lines are such. Any other line break ends a sentence.
  */
-export function unwrap(paragraph: string): string[] {
-  const lines = paragraph
-    .trimEnd()
-    .split(/\r\n|[\r\n]/)
-    .map((line) => line.trimEnd());
+export function unwrap(paragraph: readonly string[]): string[] {
+  const lines = paragraph.filter((line) => line !== "");
   // A long address overruns the margin, since it cannot be wrapped.
   const width = Math.max(...lines.map((line) => (/\S{30}/.test(line.slice(-30)) ? 0 : line.length)));
   if (width < NARROWEST || width > WIDEST) return lines;

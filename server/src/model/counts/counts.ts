@@ -84,7 +84,7 @@ export class Tally {
     let known = this.spellings.get(form);
     if (!known) {
       const own = detached(form);
-      const { key, casing, closes } = spell(own);
+      const { key, casing, closes } = spell(own, () => true);
       known = { id: intern(this.keys, key), casing, closes };
       this.spellings.set(own, known);
     }

@@ -29,8 +29,15 @@ export interface Spelling {
   closes: boolean;
 }
 
-/** Undoes what tokenisers and word processors do to a form. This is for look-up only: files keep their text. */
-export function spell(form: string): Spelling {
+/** Joiners and variation selectors are spelling in Persian, Indic scripts and emoji, so they go only beside Latin letters. */
+const INVISIBLE =
+  /(?!\s)\p{Cc}|[\xad\u200b\u2060-\u206f\ufeff\p{Bidi_Control}]|(?<=\p{sc=Latin})\p{DI}+|\p{DI}{1,8}(?=\p{sc=Latin})/gu;
+
+/**
+ * Undoes what tokenisers and word processors do to a form. This is for look-up only: files keep their text.
+ * Invisible characters are left out, unless `isKey` says that the model has the word with them.
+ */
+export function spell(form: string, isKey?: (key: string) => boolean): Spelling {
   // The empty key is the sentence boundary's.
   if (form === "") return spell(" ");
   let isPlain = true;
@@ -45,6 +52,8 @@ export function spell(form: string): Spelling {
   const plain = isPlain ? form : straightened(form);
   // Unicode lowers the Turkish İ to two characters, which would part it from i.
   const key = (isPlain ? plain : plain.replaceAll("İ", "I")).toLowerCase();
+  const visible = isPlain ? form : form.replace(INVISIBLE, "");
+  if (visible !== form && visible !== "" && !isKey?.(key)) return spell(visible);
   const isUpper = key !== plain && plain.length > 1 && plain === plain.toUpperCase();
   return {
     key,

@@ -2,7 +2,7 @@ import { grown, OPEN } from "../../hmm/lattice.js";
 import { BOUNDARY, FIRST_TAG } from "../counts/counts.js";
 import type { Describe } from "./describe.js";
 import { Emissions } from "./emissions.js";
-import { addCounts } from "../counts/lexicon.js";
+import { addCounts, idOf } from "../counts/lexicon.js";
 import { type Level, Neighbours } from "./neighbours.js";
 import type { Smoothing } from "./smoothing.js";
 import type { Statistics } from "../counts/statistics.js";
@@ -141,7 +141,7 @@ export class Vocabulary {
   }
 
   private addForm(text: string): Form {
-    const { key, casing, isSmall, closes } = spell(text);
+    const { key, casing, isSmall, closes } = spell(text, (key) => idOf(this.statistics.lexicon, key) > 0);
     this.characters += text.length;
     return this.forms.add({ text, key, casing, isSmall, closes, sure: undefined, unsure: undefined });
   }
