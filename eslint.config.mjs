@@ -16,7 +16,7 @@ const LAYERS = {
   project: ["corpus", "model", "tagger", "document", "platform"],
   services: ["loss", "corpus", "model", "tagger", "document", "features", "platform", "project"],
   lsp: ["loss", "corpus", "document", "features", "platform", "project", "services"],
-  cli: ["loss", "corpus", "tagger", "platform", "project", "services"],
+  cli: ["loss", "corpus", "model", "tagger", "platform", "project", "services"],
 };
 const WITH_INPUT_AND_OUTPUT = ["platform", "project", "services", "lsp", "cli"];
 
@@ -67,10 +67,15 @@ export default defineConfig(
   layerRules,
   forbid(
     ["server/src/protocol.ts"],
-    [{ regex: "^\\.", message: "The client imports this file, so it stands alone." }],
+    [{ regex: "^\\.", allowTypeImports: true, message: "The client imports this file, so it stands alone." }],
   ),
   forbid(
     ["client/src/**"],
-    [{ regex: "server/src/(?!protocol)", message: "The client knows only the protocol." }],
+    [
+      {
+        regex: "server/src/(?!protocol|loss/losses)",
+        message: "The client knows only the protocol and the losses.",
+      },
+    ],
   ),
 );

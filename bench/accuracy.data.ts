@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import type { Example } from "../server/src/model/model.js";
+import type { Example } from "../server/src/corpus/sentence.js";
 
 /** The treebank folder, and the part to score: `test`, or with `--dev` the part that tuning may look at. */
 export function benchArguments(name: string): { folder: string; part: "dev" | "test" } {

@@ -1,9 +1,9 @@
 // Accuracy and calibration beside python-crfsuite: node scripts/bench.mjs accuracy TREEBANK_FOLDER [--dev]
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { LOSSES } from "../server/src/loss/losses.js";
-import type { Example } from "../server/src/model/model.js";
+import type { Example } from "../server/src/corpus/sentence.js";
 import { recogniseScheme, spansOf } from "../server/src/corpus/spans.js";
+import { LOSS_NAMES } from "../server/src/loss/losses.js";
 import { train } from "../server/src/model/train/train.js";
 import { TrainedModel } from "../server/src/model/trained.js";
 import { evaluate } from "../server/src/tagger/evaluate.js";
@@ -86,7 +86,7 @@ function runCrfsuite(task: Task): Result {
       posterior: peer.posteriors[sentence][token],
       known: true,
     }));
-    return { tokens, goldSpans: goldSpans.size, byLoss: LOSSES.map(() => score) };
+    return { tokens, goldSpans: goldSpans.size, byLoss: LOSS_NAMES.map(() => score) };
   });
   return { evaluation: summarise(outcomes, MAP), seconds: peer.seconds };
 }

@@ -1,6 +1,7 @@
-import type { Example, Model } from "../server/src/model/model.js";
+import type { Example } from "../server/src/corpus/sentence.js";
+import type { Model } from "../server/src/model/model.js";
 import { doubt } from "../server/src/tagger/audit.js";
-import { Tagger } from "../server/src/tagger/tagger.js";
+import { decode } from "../server/src/tagger/decode.js";
 import { seeded } from "./measure.js";
 
 const DAMAGE = 0.03;
@@ -35,14 +36,13 @@ export function findings(
   clean: readonly Example[],
   threshold: number,
 ): boolean[] {
-  const tagger = new Tagger(model);
   const found = written.flatMap(({ forms, tags }, sentence) => {
-    const marginalsOf = tagger
-      .load(tagger.sequenceOf(forms.map((form, token) => ({ form, tag: tags[token] }))))
-      .openMarginals(isLesson);
+    const marginalsOf = decode(model, { forms, tags }).openMarginals(isLesson);
     return tags.flatMap((tag, token) => {
-      const tagged = doubt(tag!, marginalsOf(token), threshold);
-      return tagged ? [{ posterior: tagged.posterior, isPlanted: tag !== clean[sentence].tags[token] }] : [];
+      const doubted = doubt(tag!, marginalsOf(token), threshold);
+      return doubted
+        ? [{ posterior: doubted.posterior, isPlanted: tag !== clean[sentence].tags[token] }]
+        : [];
     });
   });
   return found.sort((a, b) => a.posterior - b.posterior).map(({ isPlanted }) => isPlanted);

@@ -1,9 +1,9 @@
-import { OPEN } from "../server/src/hmm/lattice.js";
+import type { Example } from "../server/src/corpus/sentence.js";
 import { Tally } from "../server/src/model/counts/counts.js";
-import type { Example } from "../server/src/model/model.js";
 import { adapt } from "../server/src/model/train/train.js";
-import { type TrainedData, TrainedModel } from "../server/src/model/trained.js";
-import { Tagger } from "../server/src/tagger/tagger.js";
+import { TrainedModel } from "../server/src/model/trained.js";
+import type { TrainedData } from "../server/src/model/trained-data.js";
+import { decode } from "../server/src/tagger/decode.js";
 import { tokensOf } from "./accuracy.data.js";
 
 export type Order = "least sure first" | "reading order";
@@ -23,7 +23,7 @@ export class Session {
   decisions = 0;
   readonly tokens: number;
   private right = 0;
-  private tagger: Tagger;
+  model: TrainedModel;
   private readonly tally = new Tally();
   private readonly sentences: Sentence[];
 
@@ -32,7 +32,7 @@ export class Session {
     gold: readonly Example[],
   ) {
     this.tokens = tokensOf(gold);
-    this.tagger = new Tagger(new TrainedModel(base));
+    this.model = new TrainedModel(base);
     this.sentences = gold.map((example) => ({
       gold: example,
       written: example.forms.map(() => undefined),
@@ -42,10 +42,6 @@ export class Session {
       lowest: 0,
     }));
     for (const sentence of this.sentences) this.decode(sentence);
-  }
-
-  get model(): TrainedModel {
-    return this.tagger.model as TrainedModel;
   }
 
   /** The share of the file's tokens, confirmed or not, that show the right tag. */
@@ -69,16 +65,16 @@ export class Session {
 
   /** Adapts the base model to the tags that are confirmed so far, and decodes the file again. */
   learn(): void {
-    this.tagger = new Tagger(new TrainedModel(adapt(this.base, [], [this.tally.snapshot()])));
+    this.model = new TrainedModel(adapt(this.base, [], [this.tally.snapshot()]));
     for (const sentence of this.sentences) this.decode(sentence);
   }
 
   private decode(sentence: Sentence): void {
     const { gold, written } = sentence;
-    const confirmed = written.map((tag) =>
-      tag === undefined ? OPEN : (this.model.tagIndex.get(tag) ?? OPEN),
-    );
-    const { tags, posteriors } = this.tagger.load({ forms: gold.forms, confirmed }).decode("sequence", 1);
+    const { tags, posteriors } = decode(this.model, { forms: gold.forms, tags: written }).best({
+      loss: "sequence",
+      lambda: 1,
+    });
     this.right -= sentence.right;
     this.right += sentence.right = tags.filter(
       (tag, token) => (written[token] ?? tag) === gold.tags[token],

@@ -1,8 +1,10 @@
 // The annotation loop, with gold tags as the annotator: node scripts/bench.mjs annotation TREEBANK_FOLDER [--dev]
+import type { Example } from "../server/src/corpus/sentence.js";
 import { countExamples } from "../server/src/model/counts/counts.js";
-import type { Example, Model } from "../server/src/model/model.js";
+import type { Model } from "../server/src/model/model.js";
 import { adapt, emptyModel, train } from "../server/src/model/train/train.js";
-import { type TrainedData, TrainedModel } from "../server/src/model/trained.js";
+import { TrainedModel } from "../server/src/model/trained.js";
+import type { TrainedData } from "../server/src/model/trained-data.js";
 import { DEFAULT_AUDIT_THRESHOLD } from "../server/src/tagger/audit.js";
 import { evaluate } from "../server/src/tagger/evaluate.js";
 import { benchArguments, percentage, readTreebank, tokensOf } from "./accuracy.data.js";

@@ -1,16 +1,10 @@
 import * as vscode from "vscode";
-import type { LayoutOptions, Loss } from "../../server/src/protocol.js";
+import type { Loss } from "../../server/src/loss/losses.js";
+import type { LayoutOptions } from "../../server/src/protocol.js";
 import { acceptConfident, acceptFile, acceptSelection, tagOccurrences } from "./commands/bulk.js";
 import { exportFile, newProject, openExample, tokenize } from "./commands/corpus-files.js";
-import { anchorCursor } from "./hints/cursor-anchor.js";
-import { isCorpus, toRange } from "./editors.js";
-import { Refusal, showingErrors } from "./messages.js";
-import { Inspector } from "./webviews/inspector/panel.js";
-import { explainLargeFiles } from "./hints/large-files.js";
 import { adoptIfClaimed, setLayout } from "./commands/layout.js";
 import { ReviewLoop } from "./commands/review-loop.js";
-import { type ReviewItem, ReviewView } from "./views/review.js";
-import { Server } from "./server.js";
 import {
   changeSetting,
   selectModel,
@@ -19,8 +13,15 @@ import {
   setting,
   switchLoss,
 } from "./commands/settings.js";
-import { showStatus } from "./views/status-bar.js";
 import { evaluateModel, trainModel } from "./commands/training.js";
+import { isCorpus, toRange } from "./editors.js";
+import { anchorCursor } from "./hints/cursor-anchor.js";
+import { explainLargeFiles } from "./hints/large-files.js";
+import { Refusal, showingErrors } from "./messages.js";
+import { Server } from "./server.js";
+import { type ReviewItem, ReviewView } from "./views/review.js";
+import { showStatus } from "./views/status-bar.js";
+import { Inspector } from "./webviews/inspector/panel.js";
 
 let running: Server | undefined;
 

@@ -1,11 +1,14 @@
 import * as v from "valibot";
-import { InputError } from "./errors.js";
 import { tokenize as splitProse } from "./corpus/prose/tokenize.js";
-import { type AnyModel, modelPath, packModel, readModel, writeModel } from "./project/models.js";
+import type { Example } from "./corpus/sentence.js";
+import { InputError } from "./errors.js";
+import { LOSS_NAMES } from "./loss/losses.js";
+import type { Model as CoreModel } from "./model/model.js";
 import { train as trainData } from "./model/train/train.js";
 import { TrainedModel } from "./model/trained.js";
-import { DEFAULT_SETTINGS, LOSS_GUIDE } from "./protocol.js";
-import { Tagger } from "./tagger/tagger.js";
+import { modelPath, readModel, writeModel } from "./project/models.js";
+import { DEFAULT_SETTINGS } from "./protocol.js";
+import { decode } from "./tagger/decode.js";
 import { validate } from "./validate.js";
 
 export { InputError } from "./errors.js";
@@ -57,10 +60,7 @@ export function loadModel(nameOrPath: string = DEFAULT_SETTINGS.model): Model {
 
 /** Trains and tunes a model. Tokens without a tag give context only. */
 export function train(sentences: Iterable<readonly Token[]>): Model {
-  const examples = Array.from(sentences, (tokens) => {
-    const plain = tokens.map(plainToken);
-    return { forms: plain.map(({ form }) => form), tags: plain.map(({ tag }) => tag) };
-  });
+  const examples = Array.from(sentences, exampleFrom);
   return publish(new TrainedModel(trainData(examples).data));
 }
 
@@ -70,52 +70,53 @@ export function tokenize(text: string): string[][] {
 }
 
 const OptionsSchema = v.object({
-  loss: v.optional(v.picklist(Object.keys(LOSS_GUIDE) as Loss[]), DEFAULT_SETTINGS.loss),
+  loss: v.optional(v.picklist(LOSS_NAMES satisfies Loss[]), DEFAULT_SETTINGS.loss),
   lambda: v.optional(v.pipe(v.number(), v.minValue(0), v.maxValue(1)), DEFAULT_SETTINGS.lambda),
 });
 
-function publish(model: AnyModel): Model {
-  const tagger = new Tagger(model);
+function publish(model: CoreModel): Model {
   return {
     tags: Object.freeze([...model.tags]),
     tag: (tokens, options) =>
-      tagSentence(tagger, tokens, options ? validate(OptionsSchema, options) : DEFAULT_SETTINGS),
-    save: (path) => writeModel(path, packModel(model)),
+      tagSentence(model, tokens, options ? validate(OptionsSchema, options) : DEFAULT_SETTINGS),
+    save: (path) => writeModel(path, model.pack()),
   };
 }
 
 function tagSentence(
-  tagger: Tagger,
+  model: CoreModel,
   tokens: readonly Token[],
-  { loss, lambda }: Required<TagOptions>,
+  choice: Required<TagOptions>,
 ): TaggedSentence {
   if (!Array.isArray(tokens))
     throw new InputError("expected an array of tokens; tokenize() makes them from prose");
-  const plain = tokens.map(plainToken);
-  const foreign = plain.find(({ tag }) => tag !== undefined && !tagger.model.tagIndex.has(tag));
-  if (foreign) throw new InputError(`${JSON.stringify(foreign.tag)} is not a tag of the model`);
-  const { tags, posteriors, logProbability, expectedLoss } = tagger
-    .load(tagger.sequenceOf(plain))
-    .decode(loss, lambda);
+  const example = exampleFrom(tokens);
+  const foreign = example.tags.find((tag) => tag !== undefined && !model.tagIndex.has(tag));
+  if (foreign !== undefined) throw new InputError(`${JSON.stringify(foreign)} is not a tag of the model`);
+  const decoded = decode(model, example);
+  const { tags, posteriors, logProbability, expectedLoss } = decoded.best(choice);
   const result: TaggedSentence = {
-    tokens: plain.map(({ form, tag }, index) => ({
+    tokens: example.forms.map((form, index) => ({
       form,
       tag: tags[index] ?? null,
-      confirmed: tag !== undefined,
+      confirmed: example.tags[index] !== undefined,
       posterior: posteriors[index],
-      marginals: tagger.marginals(index),
+      marginals: decoded.marginals(index),
     })),
     logProbability: logProbability > -Infinity ? logProbability : null,
     expectedLoss,
   };
-  const logLikelihood = tagger.logLikelihood();
+  const { logLikelihood } = decoded;
   if (logLikelihood !== undefined) result.logLikelihood = logLikelihood > -Infinity ? logLikelihood : null;
   return result;
 }
 
-function plainToken(token: Token): { form: string; tag?: string } {
-  const form = typeof token === "string" ? token : token?.form;
-  if (typeof form !== "string" || form === "")
+function exampleFrom(tokens: readonly Token[]): Example {
+  const forms = tokens.map((token) => (typeof token === "string" ? token : token?.form));
+  if (forms.some((form) => typeof form !== "string" || form === ""))
     throw new InputError("a token's form must be a string that is not empty");
-  return { form, tag: typeof token === "string" ? undefined : (token.tag ?? undefined) };
+  return {
+    forms,
+    tags: tokens.map((token) => (typeof token === "string" ? undefined : (token.tag ?? undefined))),
+  };
 }

@@ -1,4 +1,5 @@
 import type { Position, Range, TextEdit } from "vscode-languageserver";
+import type { Loss } from "./loss/losses.js";
 
 /** What the client and the server agree on beyond standard LSP. docs/editors.md says which parts are public. */
 
@@ -9,13 +10,7 @@ export const BUNDLED_MODELS = {
   "en-xpos": "English, Penn Treebank tags",
 };
 
-export const LOSS_GUIDE = {
-  sequence: "The most probable whole sentence. Best when one wrong tag spoils the sentence.",
-  label: "Each token's most probable tag. Fewest wrong tags, but they may not fit together.",
-  "label-valid": "Fewest wrong tags among the sequences that are possible. Good for entity spans.",
-  interpolated: "A mix of whole-sentence and per-token loss, weighted by λ.",
-};
-export type Loss = keyof typeof LOSS_GUIDE;
+export type { Loss };
 
 export const OUTPUTS = ["same", "tok", "tsv", "conllu", "jsonl"] as const;
 export type Output = (typeof OUTPUTS)[number];

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { read } from "../../server/src/corpus/read.js";
 import { countExamples, mergeCounts } from "../../server/src/model/counts/counts.js";
-import { Tagger } from "../../server/src/tagger/tagger.js";
+import { decode } from "../../server/src/tagger/decode.js";
 import { conllu, editor, english, finish } from "../support/editor.js";
 
 const WORDS =
@@ -86,9 +86,12 @@ test.each(Object.keys(TEXTS))(
 test.each(["sequence", "label", "label-valid", "interpolated"])(
   "windows on a long sequence give the %s tags of the whole",
   (loss) => {
-    const whole = new Tagger(english);
+    const forms = words(6000);
     const check = (tokens) => {
-      const { tags, posteriors } = whole.load(whole.sequenceOf(tokens)).decode(loss, 0.9);
+      const { tags, posteriors } = decode(english, { forms, tags: tokens.map(({ tag }) => tag) }).best({
+        loss,
+        lambda: 0.9,
+      });
       const { file } = editor(tokens.map(({ form, tag }) => (tag ? `${form}/${tag}` : form)).join(" "), {
         loss,
         lambda: 0.9,
@@ -104,7 +107,7 @@ test.each(["sequence", "label", "label-valid", "interpolated"])(
       expect(Math.max(...errors)).toBeLessThan(1e-12);
       return tags;
     };
-    const forms = words(6000);
+
     const tags = check(forms.map((form) => ({ form })));
     // With nearly everything confirmed, the whole sequence's probability matters to the interpolated loss.
     check(forms.map((form, index) => ({ form, tag: index % 2000 < 12 ? undefined : tags[index] })));

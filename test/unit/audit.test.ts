@@ -5,7 +5,7 @@ import { decodeModel } from "../../server/src/model/file/model-file.js";
 import { adapt, train } from "../../server/src/model/train/train.js";
 import { TrainedModel } from "../../server/src/model/trained.js";
 import { DEFAULT_AUDIT_THRESHOLD, doubt, doubtMessage, percent } from "../../server/src/tagger/audit.js";
-import { Tagger } from "../../server/src/tagger/tagger.js";
+import { decode } from "../../server/src/tagger/decode.js";
 
 const english = decodeModel(readFileSync("models/en-upos.tagsure"));
 
@@ -15,11 +15,7 @@ function example(line) {
 }
 
 function openMarginals(model, line, isLesson = false) {
-  const { forms, tags } = example(line);
-  const tagger = new Tagger(model);
-  return tagger
-    .load(tagger.sequenceOf(forms.map((form, token) => ({ form, tag: tags[token] }))))
-    .openMarginals(isLesson);
+  return decode(model, example(line)).openMarginals(isLesson);
 }
 
 /** The doubted words, each with the tag that the model expects. */

@@ -1,20 +1,24 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { interpolationSteps, LOSSES, probabilityToWin } from "../../server/src/loss/losses.js";
-import { OPEN } from "../../server/src/hmm/lattice.js";
-import { mostProbablePaths } from "../../server/src/hmm/paths.js";
+import { Posterior } from "../../server/src/hmm/forward-backward.js";
+import { Lattice, OPEN } from "../../server/src/hmm/lattice.js";
+import { probabilityToWin } from "../../server/src/loss/interpolated.js";
+import { LOSS_NAMES } from "../../server/src/loss/losses.js";
 import { TableModel } from "../../server/src/model/table.js";
-import { Tagger } from "../../server/src/tagger/tagger.js";
+import { decode } from "../../server/src/tagger/decode.js";
 
 const LAMBDAS = [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1];
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const near = (value) => expect.closeTo(value, 9);
 
-function load(table, forms, confirmed = forms.map(() => OPEN)) {
+function modelOf(table) {
   const states = table.start.map((_, state) => "ABCD"[state]);
   const symbols = table.emission[0].map((_, symbol) => "xyz"[symbol]);
-  return new Tagger(new TableModel({ states, symbols, ...table })).load({ forms, confirmed });
+  return new TableModel({ states, symbols, ...table });
 }
+
+const load = (table, forms, confirmed = []) =>
+  decode(modelOf(table), { forms, tags: confirmed.map((state) => "ABCD"[state]) });
 
 /** Every tag sequence, with its probability and expected number of right tags, straight from the definitions. */
 function enumerate({ table: { start, transition, emission, end }, forms, confirmed }) {
@@ -87,11 +91,11 @@ describe.each(FAMILIES)("against enumeration, with %s", (_, all) => {
   };
 
   test("the marginals and the likelihood are exact", () =>
-    forEachPossible((tagger, { total, marginals }) => {
-      expect(tagger.logLikelihood()).toEqual(near(Math.log(total)));
+    forEachPossible((decoded, { total, marginals }) => {
+      expect(decoded.logLikelihood).toEqual(near(Math.log(total)));
       marginals.forEach((row, token) => {
         const found = Object.fromEntries(
-          tagger.marginals(token).map(({ tag, probability }) => [tag, probability]),
+          decoded.marginals(token).map(({ tag, probability }) => [tag, probability]),
         );
         expect(found).toEqual(
           Object.fromEntries(
@@ -102,9 +106,9 @@ describe.each(FAMILIES)("against enumeration, with %s", (_, all) => {
     }));
 
   test("each decoder minimises its loss, and reports it", () =>
-    forEachPossible((tagger, { paths, find }) => {
+    forEachPossible((decoded, { paths, find }) => {
       const check = (loss, lambda, rivals) => {
-        const decoding = tagger.decode(loss, loss === "interpolated" ? lambda : 0.5);
+        const decoding = decoded.best({ loss, lambda: loss === "interpolated" ? lambda : 0.5 });
         const path = find(decoding);
         const least = near(leastRisk(rivals, lambda));
         expect([risk(path, lambda), decoding.expectedLoss, Math.exp(decoding.logProbability)]).toEqual([
@@ -128,27 +132,30 @@ describe.each(FAMILIES)("against enumeration, with %s", (_, all) => {
     }));
 
   test("no sequence beats the label decoder's with less than the probability to win", () =>
-    forEachPossible((tagger, { paths, find }) => {
-      const label = find(tagger.decode("label", 0));
+    forEachPossible((decoded, { paths, find, table, forms, confirmed }) => {
+      const [lattice, posterior] = [new Lattice(), new Posterior()];
+      modelOf(table).build(lattice, { forms, confirmed });
+      posterior.compute(lattice);
+      const label = find(decoded.best({ loss: "label", lambda: 0 }));
       for (const lambda of LAMBDAS) {
         const winners = paths.filter((path) => risk(path, lambda) < risk(label, lambda) - 1e-12);
         expect(Math.min(...winners.map(({ probability }) => probability))).toBeGreaterThanOrEqual(
-          probabilityToWin(tagger.lattice, tagger.posterior, lambda),
+          probabilityToWin(lattice, posterior, lambda),
         );
       }
     }));
 
   test("Viterbi alone gives the tags that it gives beside the marginals", () =>
-    forEachPossible((tagger, problem) => {
-      const { tags } = tagger.decode("sequence", 1);
-      expect(tagger.tagsOnly(problem, "sequence", 1).tags).toEqual(tags);
+    forEachPossible((decoded, problem) => {
+      const { tags } = decoded.best({ loss: "sequence", lambda: 1 });
+      expect(
+        load(problem.table, problem.forms, problem.confirmed).bestTags({ loss: "sequence" }).tags,
+      ).toEqual(tags);
     }));
 
   test("the k best sequences are the k most probable", () =>
-    forEachPossible((tagger, { paths, find }) => {
-      const best = mostProbablePaths(tagger.lattice, tagger.posterior, 5).map((path) =>
-        find(tagger.describe(path, "sequence", 1)),
-      );
+    forEachPossible((decoded, { paths, find }) => {
+      const best = decoded.likeliest(5).map(find);
       const expected = paths
         .map(({ probability }) => probability)
         .filter((value) => value > 0)
@@ -159,12 +166,12 @@ describe.each(FAMILIES)("against enumeration, with %s", (_, all) => {
     }));
 
   test("each interpolation step is best from its λ to the next", () =>
-    forEachPossible((tagger, { paths, find }) => {
-      const steps = interpolationSteps(tagger.lattice, tagger.posterior);
+    forEachPossible((decoded, { paths, find }) => {
+      const steps = decoded.interpolationSteps();
       expect(steps[0].from).toBe(0);
-      steps.forEach(({ from, path }, step) => {
+      steps.forEach(({ from, decoding }, step) => {
         const to = steps[step + 1]?.from ?? 1;
-        const found = find(tagger.describe(path, "sequence", 1));
+        const found = find(decoding);
         expect(to).toBeGreaterThanOrEqual(from);
         expect([risk(found, from), risk(found, to)]).toEqual([
           near(leastRisk(paths, from)),
@@ -177,8 +184,11 @@ describe.each(FAMILIES)("against enumeration, with %s", (_, all) => {
     const hopeless = all.filter(({ total }) => total === 0);
     expect(hopeless.length).toBeGreaterThan(5);
     for (const { table, forms, confirmed } of hopeless) {
-      for (const loss of LOSSES) {
-        const { tags, logProbability, impossible } = load(table, forms, confirmed).decode(loss, 0.5);
+      for (const loss of LOSS_NAMES) {
+        const { tags, logProbability, impossible } = load(table, forms, confirmed).best({
+          loss,
+          lambda: 0.5,
+        });
         expect([tags, logProbability, impossible.length > 0]).toEqual([
           confirmed.map((tag) => "ABCD"[tag]),
           -Infinity,
@@ -205,7 +215,7 @@ test("the random problems include the hard kinds", () => {
   );
 });
 
-test.each(LOSSES)("a tie goes to the earlier tag under %s", (loss) => {
+test.each(LOSS_NAMES)("a tie goes to the earlier tag under %s", (loss) => {
   const flat = {
     start: [0.5, 0.5],
     transition: [
@@ -214,7 +224,7 @@ test.each(LOSSES)("a tie goes to the earlier tag under %s", (loss) => {
     ],
     emission: [[1], [1]],
   };
-  expect(load(flat, [..."xxx"], [OPEN, 1, OPEN]).decode(loss, 0.5).tags).toEqual([..."ABA"]);
+  expect(load(flat, [..."xxx"], [OPEN, 1, OPEN]).best({ loss, lambda: 0.5 }).tags).toEqual([..."ABA"]);
 });
 
 test("a state that falls 1,000 orders of magnitude behind can still be the only survivor", () => {
@@ -229,9 +239,10 @@ test("a state that falls 1,000 orders of magnitude behind can still be the only 
       [0.1, 0.9],
     ],
   };
-  const tagger = load(table, [..."x".repeat(1000), "y"]);
-  expect(tagger.logLikelihood()).toEqual(near(Math.log(0.45) + 1000 * Math.log(0.1)));
-  for (const loss of LOSSES) expect(new Set(tagger.decode(loss, 0.5).tags)).toEqual(new Set("B"));
+  const decoded = load(table, [..."x".repeat(1000), "y"]);
+  expect(decoded.logLikelihood).toEqual(near(Math.log(0.45) + 1000 * Math.log(0.1)));
+  for (const loss of LOSS_NAMES)
+    expect(new Set(decoded.best({ loss, lambda: 0.5 }).tags)).toEqual(new Set("B"));
 });
 
 describe("long sequences", () => {
@@ -251,24 +262,24 @@ describe("long sequences", () => {
   };
   const block = [..."xyxxyxxxyz"];
   const one = load(table, block);
-  const tagsOf = (tagger, loss, lambda) => tagger.decode(loss, lambda).tags.join("");
+  const tagsOf = (decoded, loss, lambda) => decoded.best({ loss, lambda }).tags.join("");
 
   test("λ = 1 gives the most probable sequence where its probability underflows", () => {
-    const tagger = load(table, Array(1000).fill(block).flat());
+    const decoded = load(table, Array(1000).fill(block).flat());
     expect(tagsOf(one, "sequence")).not.toBe(tagsOf(one, "label"));
-    expect(Math.exp(tagger.decode("sequence", 1).logProbability)).toBe(0);
-    expect(tagsOf(tagger, "interpolated", 1)).toBe(tagsOf(one, "sequence").repeat(1000));
-    expect(tagsOf(tagger, "interpolated", 0.999)).toBe(tagsOf(one, "label").repeat(1000));
+    expect(Math.exp(decoded.best({ loss: "sequence", lambda: 1 }).logProbability)).toBe(0);
+    expect(tagsOf(decoded, "interpolated", 1)).toBe(tagsOf(one, "sequence").repeat(1000));
+    expect(tagsOf(decoded, "interpolated", 0.999)).toBe(tagsOf(one, "label").repeat(1000));
   });
 
   test("a million tokens keep their precision, and one more is refused", () => {
     const forms = Array(100_000).fill(block).flat();
-    const tagger = load(table, forms);
-    expect(tagger.logLikelihood() / 100_000).toEqual(near(one.logLikelihood()));
-    expect(tagger.marginals(999_993)[0].probability).toEqual(near(one.marginals(3)[0].probability));
-    for (const loss of LOSSES) {
+    const decoded = load(table, forms);
+    expect(decoded.logLikelihood / 100_000).toEqual(near(one.logLikelihood));
+    expect(decoded.marginals(999_993)[0].probability).toEqual(near(one.marginals(3)[0].probability));
+    for (const loss of LOSS_NAMES) {
       const expected = tagsOf(one, loss === "sequence" ? loss : "label").repeat(100_000);
-      expect(tagsOf(tagger, loss, 0.5) === expected, loss).toBe(true);
+      expect(tagsOf(decoded, loss, 0.5) === expected, loss).toBe(true);
     }
     expect(() => load(table, [...forms, "x"])).toThrow("more than 1,000,000 tokens");
   });

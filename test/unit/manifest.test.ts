@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { DEFAULT_SETTINGS, LOSS_GUIDE } from "../../server/src/protocol.js";
+import { LOSS_NAMES, LOSSES } from "../../server/src/loss/losses.js";
+import { DEFAULT_SETTINGS } from "../../server/src/protocol.js";
 import { DEFAULT_AUDIT_THRESHOLD } from "../../server/src/tagger/audit.js";
 
 const { contributes } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -35,7 +36,10 @@ test("the documented settings are the manifest's, and its defaults are the serve
   expect(Object.fromEntries(defaults.map(([name, value]) => [name.replace("tagsure.", ""), value]))).toEqual(
     DEFAULT_SETTINGS,
   );
-  expect(properties["tagsure.loss"].enumDescriptions).toEqual(Object.values(LOSS_GUIDE));
+  expect(properties["tagsure.loss"]).toMatchObject({
+    enum: LOSS_NAMES,
+    enumDescriptions: LOSS_NAMES.map((loss) => LOSSES[loss].description),
+  });
   expect(DEFAULT_SETTINGS.auditThreshold).toBe(DEFAULT_AUDIT_THRESHOLD);
 });
 

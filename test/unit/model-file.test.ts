@@ -3,10 +3,10 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { InputError } from "../../server/src/errors.js";
-import { LOSSES } from "../../server/src/loss/losses.js";
+import { LOSS_NAMES } from "../../server/src/loss/losses.js";
 import { decodeModel, encodeModel } from "../../server/src/model/file/model-file.js";
 import { train } from "../../server/src/model/train/train.js";
-import { Tagger } from "../../server/src/tagger/tagger.js";
+import { decode } from "../../server/src/tagger/decode.js";
 
 /** The fixture was trained on these, with the credit "Tagsure's tests". It is never rebuilt: old files must stay readable. */
 const SENTENCES = [
@@ -40,11 +40,11 @@ test("a model comes back from its file unchanged", () => {
 });
 
 test("a version 1 file gives the tags and posteriors that it gave when it was made", () => {
-  const tagger = new Tagger(decodeModel(FIXTURE));
   const forms = "The ill-fed walker painted 40 walls softly . anna talks to Painters".split(" ");
-  const { tags, posteriors } = tagger
-    .load(tagger.sequenceOf(forms.map((form) => ({ form }))))
-    .decode("sequence", 1);
+  const { tags, posteriors } = decode(decodeModel(FIXTURE), { forms, tags: [] }).best({
+    loss: "sequence",
+    lambda: 1,
+  });
   expect(tags.map((tag, token) => `${tag} ${posteriors[token].toFixed(3)}`).join(", ")).toMatchInlineSnapshot(
     `"DET 0.999, ADJ 0.983, NOUN 0.906, VERB 0.784, NUM 0.429, NOUN 0.978, ADV 0.933, PUNCT 0.939, PROPN 0.480, VERB 0.713, ADP 0.944, PROPN 0.410"`,
   );
@@ -59,7 +59,7 @@ test.each(["en-upos", "en-xpos"])("%s is under 3 MB and carries its credit", (na
 test("a table model may have comments and a byte-order mark", () => {
   const text = `\uFEFF// A coin.
     {"format":"tagsure-table","version":1,"states":["H"],"symbols":["s"],"start":[1],"transition":[[1]],"emission":[[1]],}`;
-  expect(decodeModel(Buffer.from(text))).toMatchObject({ kind: "table", tags: ["H"] });
+  expect(decodeModel(Buffer.from(text))).toMatchObject({ isLiteral: true, tags: ["H"] });
 });
 
 test.each([
@@ -99,12 +99,12 @@ describe("a damaged file is refused or gives a working model", () => {
       if (error instanceof InputError) return false;
       throw error;
     }
-    const tagger = new Tagger(model);
+
     const forms = "The baker walked slowly . paint the Unseen 7".split(" ");
-    tagger.load({ forms, confirmed: forms.map((_, token) => (token === 2 ? 0 : -1)) });
+    const decoded = decode(model, { forms, tags: [undefined, undefined, model.tags[0]] });
     const posteriors = [
-      ...LOSSES.flatMap((loss) => tagger.decode(loss, 0.5).posteriors),
-      tagger.openMarginals(true)(2)[0].probability,
+      ...LOSS_NAMES.flatMap((loss) => decoded.best({ loss, lambda: 0.5 }).posteriors),
+      decoded.openMarginals(true)(2)[0].probability,
     ];
     expect(posteriors.filter((value) => !(value > 0 && value <= 1 + 1e-9))).toEqual([]);
     return true;

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { LOSSES } from "../../server/src/loss/losses.js";
-import { decodeModel, encodeModel } from "../../server/src/model/file/model-file.js";
+import { LOSS_NAMES } from "../../server/src/loss/losses.js";
 import { gatherStatistics } from "../../server/src/model/counts/statistics.js";
+import { decodeModel, encodeModel } from "../../server/src/model/file/model-file.js";
 import { TableModel } from "../../server/src/model/table.js";
 import { train } from "../../server/src/model/train/train.js";
 import { TrainedModel } from "../../server/src/model/trained.js";
-import { Tagger } from "../../server/src/tagger/tagger.js";
+import { decode } from "../../server/src/tagger/decode.js";
 
 const english = decodeModel(readFileSync("models/en-upos.tagsure"));
 const tokensOf = (line) =>
@@ -23,29 +23,32 @@ function trainedOn(...lines) {
   return new TrainedModel(train(examples).data);
 }
 
-function load(model, line) {
-  const tagger = new Tagger(model);
-  return tagger.load(tagger.sequenceOf(tokensOf(line)));
+function load(model, line, cuts) {
+  const tokens = tokensOf(line);
+  return decode(model, { forms: tokens.map(({ form }) => form), tags: tokens.map(({ tag }) => tag) }, cuts);
 }
 
-const tags = (model, line, loss = "sequence") => load(model, line).decode(loss, 0.5).tags.join(" ");
+const tags = (model, line, loss = "sequence") => load(model, line).best({ loss, lambda: 0.5 }).tags.join(" ");
 
 function marginals(model, line) {
-  const tagger = load(model, line);
-  return tokensOf(line).map((_, token) => tagger.marginals(token));
+  const decoded = load(model, line);
+  return tokensOf(line).map((_, token) => decoded.marginals(token));
 }
 
 describe("small corpora", () => {
   const pets = trainedOn("the/DET cat/NOUN sleeps/VERB ./PUNCT", "a/DET dog/NOUN eats/VERB ./PUNCT");
 
-  test.each(LOSSES)("an unseen word takes its tag from its neighbours under %s", (loss) => {
+  test.each(LOSS_NAMES)("an unseen word takes its tag from its neighbours under %s", (loss) => {
     expect(tags(pets, "the wumpet sleeps .", loss)).toBe("DET NOUN VERB PUNCT");
     expect(["wumpet", "cat", "CAT"].map((form) => pets.knows(form))).toEqual([false, true, true]);
   });
 
-  test.each(LOSSES)("2,000 sentences on one line keep finite scores under %s", (loss) => {
+  test.each(LOSS_NAMES)("2,000 sentences on one line keep finite scores under %s", (loss) => {
     for (const model of [pets, english]) {
-      const decoding = load(model, Array(2000).fill("the cat sleeps .").join(" ")).decode(loss, 0.5);
+      const decoding = load(model, Array(2000).fill("the cat sleeps .").join(" ")).best({
+        loss,
+        lambda: 0.5,
+      });
       expect(
         [decoding.logProbability, decoding.expectedLoss, ...decoding.posteriors].every(Number.isFinite),
       ).toBe(true);
@@ -59,7 +62,10 @@ describe("small corpora", () => {
     const bare = line.replace(/\/\S+/g, "");
     const model = decodeModel(Buffer.from(encodeModel(trainedOn(line).data)));
     expect(tags(model, bare)).toBe("DET NOUN VERB __proto__ ADP constructor PUNCT");
-    expect([model.knows("toString"), load(english, bare).decode("label", 0).tags.length]).toEqual([false, 7]);
+    expect([
+      model.knows("toString"),
+      load(english, bare).best({ loss: "label", lambda: 0 }).tags.length,
+    ]).toEqual([false, 7]);
   });
 
   test.each([
@@ -111,11 +117,10 @@ describe("spelling", () => {
   });
 
   test("any text gets marginals that sum to one", () => {
-    const tagger = new Tagger(english);
     const property = fc.property(fc.array(fc.string({ unit: "binary" }), { minLength: 1 }), (forms) => {
-      tagger.load(tagger.sequenceOf(forms.map((form) => ({ form }))));
+      const decoded = decode(english, { forms, tags: [] });
       forms.forEach((_, token) =>
-        expect(tagger.marginals(token).reduce((sum, { probability }) => sum + probability, 0)).toBeCloseTo(
+        expect(decoded.marginals(token).reduce((sum, { probability }) => sum + probability, 0)).toBeCloseTo(
           1,
           9,
         ),
@@ -130,7 +135,7 @@ describe("a trained model's lattice", () => {
 
   test("any tag can be confirmed, and it moves the neighbours", () => {
     for (const tag of english.tags) {
-      expect(load(english, `in the/${tag} end`).decode("sequence", 1)).toMatchObject({
+      expect(load(english, `in the/${tag} end`).best({ loss: "sequence", lambda: 1 })).toMatchObject({
         tags: { 1: tag },
         impossible: [],
       });
@@ -142,25 +147,31 @@ describe("a trained model's lattice", () => {
 
   test("it does not depend on what was tagged before, even once the caches have been emptied", () => {
     const expected = marginals(new TrainedModel(english.data), LINE);
-    const tagger = new Tagger(english);
+
     for (let line = 0; line < 80; line++) {
       const forms = Array.from({ length: 1000 }, (_, token) => (1000 * line + token).toString(36));
-      english.build(tagger.lattice, tagger.sequenceOf(forms.map((form) => ({ form }))));
+      decode(english, { forms, tags: [] }).bestTags({ loss: "sequence" });
       expect(marginals(english, LINE)).toEqual(expected);
     }
   });
 
-  test("a loaded sentence is unharmed when other taggers cut the same words, or fill the caches", () => {
+  test("a decoded sentence is a value: decoding others, which cut its words or fill the caches, leaves it as it was", () => {
     const model = new TrainedModel(english.data);
-    const held = load(model, LINE);
-    const expected = held.decode("sequence", 1);
-    const other = new Tagger(model);
-    other.load({ ...other.sequenceOf(tokensOf(LINE)), cutBefore: true, cutAfter: true });
-    other.load(
-      other.sequenceOf(Array.from({ length: 70_000 }, (_, token) => ({ form: token.toString(36) }))),
-    );
-    other.load(other.sequenceOf(tokensOf("Quite other words take the place of those .")));
-    expect(held.decode("sequence", 1)).toEqual(expected);
+    const answers = (decoded) => [
+      decoded.marginals(1),
+      decoded.best({ loss: "label" }),
+      decoded.likeliest(2),
+    ];
+    const [held, unasked] = [load(model, LINE), load(model, LINE)];
+    const expected = answers(held);
+    const many = Array.from({ length: 70_000 }, (_, token) => token.toString(36)).join(" ");
+    for (const other of [
+      load(model, LINE.slice(5), { cutBefore: true, cutAfter: true }),
+      load(model, many),
+    ]) {
+      expect(answers(other)).not.toEqual(expected);
+      expect([answers(held), answers(unasked)]).toEqual([expected, expected]);
+    }
   });
 
   test("it is the same from data and statistics that crossed to another thread", () => {
@@ -198,7 +209,7 @@ describe.each([
       for (const loss of ["sequence", "label-valid"])
         expect(`${tags(model, forms.join(" "), loss)} `).toMatch(wellFormed);
       for (const loss of ["label", "interpolated"]) {
-        const { tags, impossible } = load(model, forms.join(" ")).decode(loss, 0.5);
+        const { tags, impossible } = load(model, forms.join(" ")).best({ loss, lambda: 0.5 });
         expect(impossible.length === 0).toBe(wellFormed.test(`${tags.join(" ")} `));
       }
     });
@@ -207,7 +218,7 @@ describe.each([
 
   test("reports a written conflict once, and keeps the written tags", () => {
     const inside = { iob1: "B-LOC", iob2: "I-LOC", bioes: "E-LOC" }[scheme];
-    const decoding = load(model, `see/O Rome/${inside} ran`).decode("sequence", 1);
+    const decoding = load(model, `see/O Rome/${inside} ran`).best({ loss: "sequence", lambda: 1 });
     expect(decoding).toMatchObject({ tags: ["O", inside, "O"], impossible: [1], logProbability: -Infinity });
   });
 });
@@ -234,7 +245,7 @@ describe("table models", () => {
       "O I-LOC",
       "O O",
     ]);
-    expect(load(model, "w w").decode("label", 0)).toMatchObject({
+    expect(load(model, "w w").best({ loss: "label", lambda: 0 })).toMatchObject({
       impossible: [1],
       logProbability: -Infinity,
     });

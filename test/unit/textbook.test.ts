@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { TableModel } from "../../server/src/model/table.js";
-import { Tagger } from "../../server/src/tagger/tagger.js";
+import { decode } from "../../server/src/tagger/decode.js";
 
 /*
  * The models are those of the sources named. The figures are hmmlearn 0.3.3's, in natural logarithms;
@@ -189,26 +189,29 @@ const CASES = [
 const near = (value) => expect.closeTo(value, 8);
 
 function load({ table, text }) {
-  const tagger = new Tagger(new TableModel(table));
-  return tagger.load(tagger.sequenceOf(text.split(" ").map((form) => ({ form }))));
+  return decode(new TableModel(table), { forms: text.split(" "), tags: [] });
 }
 
 test.each(CASES)("$source: $text", (example) => {
-  const tagger = load(example);
-  const [viterbi, label] = [tagger.decode("sequence", 0), tagger.decode("label", 0)];
+  const decoded = load(example);
+  const [viterbi, label] = [
+    decoded.best({ loss: "sequence", lambda: 0 }),
+    decoded.best({ loss: "label", lambda: 0 }),
+  ];
   expect([viterbi.tags.join(" "), label.tags.join(" ")]).toEqual([example.viterbi, example.label]);
-  expect(tagger.logLikelihood()).toEqual(near(example.logLikelihood));
-  expect(tagger.logLikelihood() + viterbi.logProbability).toEqual(near(example.logJoint));
+  expect(decoded.logLikelihood).toEqual(near(example.logLikelihood));
+  expect(decoded.logLikelihood + viterbi.logProbability).toEqual(near(example.logJoint));
   expect(label.posteriors).toEqual(example.posteriors.map(near));
-  expect(LAMBDAS.map((lambda) => tagger.decode("interpolated", lambda).expectedLoss)).toEqual(
+  expect(LAMBDAS.map((lambda) => decoded.best({ loss: "interpolated", lambda }).expectedLoss)).toEqual(
     example.risks.map(near),
   );
 });
 
 test("the published figures, as secondary sources quote them", () => {
   const [umbrella, rainy, janet, content, forward] = CASES.map(load);
-  const joint = (tagger) => Math.exp(tagger.logLikelihood() + tagger.decode("sequence", 1).logProbability);
-  expect(umbrella.decode("label", 0).posteriors.map((value) => value.toFixed(4))).toEqual([
+  const joint = (decoded) =>
+    Math.exp(decoded.logLikelihood + decoded.best({ loss: "sequence", lambda: 1 }).logProbability);
+  expect(umbrella.best({ loss: "label", lambda: 0 }).posteriors.map((value) => value.toFixed(4))).toEqual([
     "0.8673",
     "0.8204",
     "0.6925",
@@ -218,5 +221,5 @@ test("the published figures, as secondary sources quote them", () => {
   expect(joint(rainy).toPrecision(4)).toBe("0.01344");
   expect(joint(janet).toPrecision(4)).toBe("2.014e-15");
   expect(joint(content).toPrecision(3)).toBe("4.25e-8");
-  expect(Math.exp(forward.logLikelihood())).toBeCloseTo(0.0038432, 6);
+  expect(Math.exp(forward.logLikelihood)).toBeCloseTo(0.0038432, 6);
 });

@@ -2,13 +2,13 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { countExamples, mergeCounts, Tally } from "../../server/src/model/counts/counts.js";
-import { minimise } from "../../server/src/model/train/minimise.js";
 import { decodeModel, encodeModel } from "../../server/src/model/file/model-file.js";
-import { DEFAULT_SMOOTHING } from "../../server/src/model/weights/smoothing.js";
+import { minimise } from "../../server/src/model/train/minimise.js";
 import { adapt, emptyModel, train } from "../../server/src/model/train/train.js";
 import { TrainedModel } from "../../server/src/model/trained.js";
+import { DEFAULT_SMOOTHING } from "../../server/src/model/weights/smoothing.js";
+import { decode } from "../../server/src/tagger/decode.js";
 import { evaluate } from "../../server/src/tagger/evaluate.js";
-import { Tagger } from "../../server/src/tagger/tagger.js";
 
 function example(line) {
   const words = line.split(" ").map((word) => word.split("/"));
@@ -16,8 +16,10 @@ function example(line) {
 }
 
 function tags(data, line) {
-  const tagger = new Tagger(new TrainedModel(data));
-  return tagger.load(tagger.sequenceOf(line.split(" ").map((form) => ({ form })))).decode("sequence", 1).tags;
+  return decode(new TrainedModel(data), { forms: line.split(" "), tags: [] }).best({
+    loss: "sequence",
+    lambda: 1,
+  }).tags;
 }
 
 const accuracy = (data, gold) =>

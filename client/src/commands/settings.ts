@@ -1,11 +1,6 @@
 import * as vscode from "vscode";
-import {
-  BUNDLED_MODELS,
-  type Loss,
-  LOSS_GUIDE,
-  PROJECT_FILE,
-  type Settings,
-} from "../../../server/src/protocol.js";
+import { type Loss, LOSS_NAMES, LOSSES } from "../../../server/src/loss/losses.js";
+import { BUNDLED_MODELS, PROJECT_FILE, type Settings } from "../../../server/src/protocol.js";
 import { activeCorpusEditor } from "../editors.js";
 import { inert, mention } from "../messages.js";
 import type { Server } from "../server.js";
@@ -28,7 +23,7 @@ export async function switchLoss(server: Server, given?: Loss): Promise<void> {
   const picker = vscode.window.createQuickPick<vscode.QuickPickItem & { loss: Loss }>();
   picker.title = "Loss function";
   picker.placeholder = "What does a mistake cost? The hints show each choice as you move.";
-  picker.items = (Object.keys(LOSS_GUIDE) as Loss[]).map((loss) => ({
+  picker.items = LOSS_NAMES.map((loss) => ({
     loss,
     label: loss,
     description: [
@@ -37,7 +32,7 @@ export async function switchLoss(server: Server, given?: Loss): Promise<void> {
     ]
       .filter(Boolean)
       .join(", "),
-    detail: LOSS_GUIDE[loss],
+    detail: LOSSES[loss].description,
   }));
   picker.activeItems = picker.items.filter(({ loss }) => loss === setting("loss"));
   picker.onDidChangeActive(([item]) => item && server.notify("tagsure/preview", { loss: item.loss }));

@@ -1,11 +1,12 @@
 import { accessSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { Source } from "../project/source.js";
+import type { Model } from "../model/model.js";
 import { withFile } from "../platform/files.js";
 import { projectModel } from "../project/learn.js";
-import { type AnyModel, modelPath } from "../project/models.js";
+import { modelPath } from "../project/models.js";
 import { type Project, projectAround, readOptionsFor } from "../project/project.js";
 import { type ReadOptions, ReadOptionsSchema } from "../project/schema.js";
+import type { Source } from "../project/source.js";
 import { DEFAULT_SETTINGS } from "../protocol.js";
 import { validate } from "../validate.js";
 import { warn } from "./output.js";
@@ -26,13 +27,13 @@ export function inputsOf(files: readonly string[], flags: ReadOptions): Input[] 
   });
 }
 
-let last: { project?: string; model: AnyModel; learntFrom: string[] } | undefined;
+let last: { project?: string; model: Model; learntFrom: string[] } | undefined;
 
 /** The model for an input, and whether it was adapted to that very file. */
 export async function modelFor(
   { path, project }: Input,
   flag: string | undefined,
-): Promise<{ model: AnyModel; isLesson: boolean }> {
+): Promise<{ model: Model; isLesson: boolean }> {
   if (!last || last.project !== project?.path) {
     const chosen = flag === undefined ? undefined : modelPath(flag);
     const { warnings, ...loaded } = await projectModel(project, chosen, modelPath(DEFAULT_SETTINGS.model));

@@ -2,8 +2,9 @@ import { createRequire } from "node:module";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { version } from "../../../package.json";
 import { InputError } from "../errors.js";
+import { LOSS_NAMES } from "../loss/losses.js";
 import { installed } from "../platform/installation.js";
-import { DEFAULT_SETTINGS, LOSS_GUIDE, OUTPUTS } from "../protocol.js";
+import { DEFAULT_SETTINGS, OUTPUTS } from "../protocol.js";
 import { check, evaluate, tag, tokenize, train } from "./commands.js";
 import { warn } from "./output.js";
 
@@ -113,7 +114,7 @@ function decoding(command: Command): Command {
   const loss = new Option(
     "--loss <loss>",
     "what a mistake costs: a whole sentence, a token, a token on a possible sequence, or a mix",
-  ).choices(Object.keys(LOSS_GUIDE));
+  ).choices(LOSS_NAMES);
   return command
     .addOption(loss.default(DEFAULT_SETTINGS.loss))
     .option(

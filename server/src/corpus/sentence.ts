@@ -49,6 +49,16 @@ export interface Token {
   quotes?: "inside" | "outside";
 }
 
+/** A sentence as a model sees it. Tokens without a tag give context only. */
+export interface Example {
+  forms: readonly string[];
+  tags: readonly (string | undefined)[];
+}
+
+export function exampleOf(tokens: readonly Token[]): Example {
+  return { forms: tokens.map(({ form }) => form), tags: tokens.map(({ tag }) => tag) };
+}
+
 export interface Fault {
   line: number;
   start: number;

@@ -2,10 +2,10 @@ import type { Position } from "vscode-languageserver";
 import { read } from "../corpus/read.js";
 import type { Fault, Token } from "../corpus/sentence.js";
 import { InputError } from "../errors.js";
-import type { Decoding } from "../tagger/tagger.js";
+import type { DecodedSentence } from "../tagger/decode.js";
+import { type Finding, findingsOf, type TaggedToken, type Tagging, tagTokens } from "../tagger/findings.js";
 import type { CorpusDocument, Segment } from "./document.js";
-import { isCut, MARGIN, type Window, windowAround, windowSuffices } from "./window.js";
-import { type Tagging, type Finding, findingsOf, judge, type TaggedToken } from "../tagger/findings.js";
+import { isCut, MARGIN, type Window, windowAround } from "./window.js";
 
 /** Long work yields often, so that whoever runs it can let other things in, or give up. */
 export type Work<T> = Generator<void, T>;
@@ -37,7 +37,7 @@ interface Part {
   faults: Fault[];
 }
 
-/** A window, freshly decoded. The tagging's tagger stays loaded with it until the next one. */
+/** A decoded window. */
 export interface Solution {
   window: Window;
   /** Of the whole window. */
@@ -46,7 +46,7 @@ export interface Solution {
   parts: Part[];
   /** The part that was asked for. */
   centre: Part;
-  decoding?: Decoding;
+  decoded?: DecodedSentence;
 }
 
 type Revision = (segment: Segment, tokens: Token[]) => void;
@@ -104,12 +104,9 @@ export class Analysis {
 
   /** Decodes the window around a segment. `revise` may change the tokens first, to ask what would happen if. */
   solve(centre: Segment, revise?: Revision, isBrief = false): Solution {
-    const { loss, lambda, tagger } = this.tagging;
-    // A table may remember its first token for ever, so it gets no window.
-    for (let margin = tagger.model.kind === "table" ? Infinity : MARGIN; ; margin *= 4) {
+    for (let margin = this.tagging.model.isLiteral ? Infinity : MARGIN; ; margin *= 4) {
       const solution = this.solveWindow(windowAround(this.document, centre, margin), centre, revise, isBrief);
-      if (loss !== "interpolated" || lambda === 1 || !isCut(solution.window)) return solution;
-      if (windowSuffices(tagger, lambda)) return solution;
+      if (!isCut(solution.window) || (solution.decoded?.holdsInWindow(this.tagging) ?? true)) return solution;
     }
   }
 
@@ -131,9 +128,9 @@ export class Analysis {
     const held = isCut(window) ? spans.filter(({ segment }) => segment === centre) : spans;
     const [from, to] = [held[0].first, held[held.length - 1].end];
     const { cutBefore, cutAfter } = window;
-    let judged: ReturnType<typeof judge> = { taggedTokens: [] };
+    let judged: ReturnType<typeof tagTokens> = { taggedTokens: [] };
     try {
-      judged = judge(this.tagging, tokens, { from, to, cutBefore, cutAfter, isBrief });
+      judged = tagTokens(this.tagging, tokens, { from, to, cutBefore, cutAfter, isBrief });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       held[0].faults.push({ line: 0, start: 0, end: 1, message: error.message });
@@ -142,7 +139,7 @@ export class Analysis {
       return { segment, first, faults, taggedTokens: judged.taggedTokens.slice(first - from, end - from) };
     });
     const asked = parts.find(({ segment }) => segment === centre)!;
-    return { window, tokens, parts, centre: asked, decoding: judged.decoding };
+    return { window, tokens, parts, centre: asked, decoded: judged.decoded };
   }
 
   private decode(centre: Segment, keepViews: boolean): View {

@@ -1,5 +1,3 @@
-import { probabilityToWin } from "../loss/losses.js";
-import type { Tagger } from "../tagger/tagger.js";
 import type { CorpusDocument, Segment } from "./document.js";
 
 /** Segments that are decoded together: a whole sentence, or one part of a very long one with its surroundings. */
@@ -17,10 +15,6 @@ const WHOLE = 1500;
  * beyond it, once it is past the few dozen tokens that decide how a word's case is read.
  */
 export const MARGIN = 200;
-/** Below this log probability the sequence loss cannot tell any two paths apart. */
-const NEGLIGIBLE = -40;
-/** Room, in the logarithm, for what a window's cut ends do to its probabilities. */
-const SLACK = 10;
 
 export function windowAround(document: CorpusDocument, centre: Segment, margin: number): Window {
   if (centre.opens && centre.closes) return { segments: [centre], cutBefore: false, cutAfter: false };
@@ -31,17 +25,6 @@ export function windowAround(document: CorpusDocument, centre: Segment, margin: 
 
 export function isCut({ cutBefore, cutAfter }: Window): boolean {
   return cutBefore || cutAfter;
-}
-
-/**
- * Whether the window that the tagger is loaded with gives the interpolated tags of the whole sequence. The mix
- * weighs the whole sequence's probability, which is at most the window's, so it does where that cannot matter.
- */
-export function windowSuffices(tagger: Tagger, lambda: number): boolean {
-  const likeliest = tagger.decode("sequence", 1);
-  const toWin = Math.log(probabilityToWin(tagger.lattice, tagger.posterior, lambda));
-  if (likeliest.logProbability < Math.max(NEGLIGIBLE, toWin - SLACK)) return true;
-  return tagger.decode("label", 0).tags.every((tag, token) => tag === likeliest.tags[token]);
 }
 
 function reach(document: CorpusDocument, centre: Segment, margin: number): Window {

@@ -1,10 +1,10 @@
 import { type CompletionItem, CompletionItemKind, type Position } from "vscode-languageserver";
 import { glossesFor } from "../corpus/known-tags.js";
 import { spellTag } from "../corpus/read.js";
+import type { Analysis } from "../document/analysis.js";
 import type { Choice, TokenInfo } from "../protocol.js";
 import { percent } from "../tagger/audit.js";
-import type { Marginal } from "../tagger/tagger.js";
-import type { Analysis } from "../document/analysis.js";
+import type { Marginal } from "../tagger/decode.js";
 import { contextOf } from "../tagger/findings.js";
 
 /** The token at the cursor, with every tag ranked for it. */
@@ -63,7 +63,7 @@ export function completions(analysis: Analysis, position: Position): CompletionI
 }
 
 function choicesOf({ tagging }: Analysis, marginals: readonly Marginal[]): Choice[] {
-  const { tags } = tagging.tagger.model;
+  const { tags } = tagging.model;
   const glosses = glossesFor(tags);
   const probabilities = new Map(marginals.map(({ tag, probability }) => [tag, probability]));
   return [...new Set([...probabilities.keys(), ...tags])].map((tag) => ({

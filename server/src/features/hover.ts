@@ -1,11 +1,11 @@
 import type { Hover, Position } from "vscode-languageserver";
 import { glossesFor } from "../corpus/known-tags.js";
-import { LOSSES } from "../loss/losses.js";
-import { WRITE_TAG } from "../protocol.js";
-import { percent } from "../tagger/audit.js";
-import type { Decoding } from "../tagger/tagger.js";
 import type { Analysis } from "../document/analysis.js";
 import { isCut } from "../document/window.js";
+import { LOSS_NAMES } from "../loss/losses.js";
+import { WRITE_TAG } from "../protocol.js";
+import { percent } from "../tagger/audit.js";
+import type { Decoding } from "../tagger/decode.js";
 import type { TaggedToken } from "../tagger/findings.js";
 
 /** More rows would push the rest of the hover out of its box. */
@@ -17,9 +17,9 @@ export function hover(analysis: Analysis, position: Position, hasLinks: boolean)
   const found = analysis.tokenAt(position);
   if (!found) return null;
   const { document, tagging } = analysis;
-  const { model } = tagging.tagger;
+  const { model } = tagging;
   const { segment, index } = found;
-  const { centre, decoding, window } = analysis.solve(segment);
+  const { centre, decoded, window } = analysis.solve(segment);
   const tagged = centre.taggedTokens[index];
   const { token } = tagged;
   const range = segment.locator().rangeOf(token.start, Math.max(token.end, token.slotEnd));
@@ -28,21 +28,18 @@ export function hover(analysis: Analysis, position: Position, hasLinks: boolean)
       ? ` [confirm](${commandUri(WRITE_TAG, [document.uri, document.version, range.start, tag])})`
       : "";
 
-  const seen = model.kind === "table" ? "a symbol of the table" : "seen in training";
-  const unseen = model.kind === "table" ? "not a symbol of the table" : "unseen in training";
-  const parts = [`**${escape(token.form)}** · ${model.knows(token.form) ? seen : unseen}`];
+  const parts = [`**${escape(token.form)}** · ${model.describeForm(token.form)}`];
   if (token.tag !== undefined)
     parts.push(`Confirmed as ${escape(token.tag)}. With this tag left open, the model would say:`);
   if (tagged.marginals.length > 0)
     parts.push(table(tagged, glossesFor(model.tags), link, hasLinks ? "&emsp;" : ""));
 
-  if (decoding) {
-    const picks = LOSSES.map(
-      (loss) => tagging.tagger.decode(loss, tagging.lambda).tags[centre.first + index],
-    );
+  if (decoded) {
+    const decoding = decoded.best(tagging);
+    const picks = LOSS_NAMES.map((loss) => decoded.best({ ...tagging, loss }).tags[centre.first + index]);
     if (new Set(picks).size > 1) {
       parts.push(
-        `The losses differ: ${LOSSES.map((loss, rank) => `${loss} picks **${escape(picks[rank]!)}**`).join(", ")}.`,
+        `The losses differ: ${LOSS_NAMES.map((loss, rank) => `${loss} picks **${escape(picks[rank]!)}**`).join(", ")}.`,
       );
     }
     const subject = isCut(window) ? `The ${decoding.tags.length} tokens around this one` : "Sentence";

@@ -1,9 +1,9 @@
 import type { Position } from "vscode-languageserver";
-import { LOSSES } from "../loss/losses.js";
-import type { Found, Search } from "../protocol.js";
 import type { Analysis, Work } from "../document/analysis.js";
 import type { Segment } from "../document/document.js";
 import { aroundFrom } from "../document/order.js";
+import { LOSS_NAMES } from "../loss/losses.js";
+import type { Found, Search } from "../protocol.js";
 import { isSuggested, type TaggedToken } from "../tagger/findings.js";
 
 /** Finds a token anywhere in the file, whether or not it has a diagnostic. Searches wrap around the end. */
@@ -56,11 +56,10 @@ function uncertainIn(analysis: Analysis, segment: Segment): TaggedToken[] {
 }
 
 function disputedIn(analysis: Analysis, segment: Segment): TaggedToken[] {
-  const { tagger, lambda } = analysis.tagging;
-  const { centre, decoding } = analysis.solve(segment);
-  if (!decoding) return [];
+  const { centre, decoded } = analysis.solve(segment);
+  if (!decoded) return [];
   const { first, taggedTokens } = centre;
-  const answers = LOSSES.map((loss) => tagger.decode(loss, lambda).tags);
+  const answers = LOSS_NAMES.map((loss) => decoded.best({ ...analysis.tagging, loss }).tags);
   return taggedTokens.filter(
     (tagged, index) =>
       isSuggested(tagged) && answers.some((tags) => tags[first + index] !== answers[0][first + index]),

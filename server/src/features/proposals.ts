@@ -120,20 +120,17 @@ function insideOf(segment: Segment, ranges: Range[] | undefined): (tagged: Tagge
 }
 
 function* newlyImpossible(analysis: Analysis, changes: Map<Segment, Change>): Work<number> {
-  const { tagger } = analysis.tagging;
   const checked = new Set<Segment>();
   let count = 0;
   for (const [segment, { needsCheck }] of changes) {
     if (!needsCheck || checked.has(segment)) continue;
-    const { parts, decoding } = analysis.solve(segment, (each, tokens) =>
+    const { parts, decoded } = analysis.solve(segment, (each, tokens) =>
       changes.get(each)?.tags.forEach((tag, index) => (tokens[index].tag = tag)),
     );
     for (const part of parts) checked.add(part.segment);
-    const after = decoding ? tagger.conflicts : [];
-    if (after.length > 0) {
-      analysis.solve(segment);
-      if (after.some((token) => !tagger.conflicts.includes(token))) count++;
-    }
+    const after = decoded?.conflicts ?? [];
+    const before = after.length > 0 ? analysis.solve(segment).decoded!.conflicts : [];
+    if (after.some((token) => !before.includes(token))) count++;
     yield;
   }
   return count;

@@ -31,9 +31,7 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
   const addTag = (tag: string): CodeAction[] => {
     const title = `Add the tag ${tag} to tagsure.json`;
     const command = { title, command: ADD_TAG, arguments: [document.uri, tag] };
-    return canAddTags && tagging.tagger.model.kind === "trained"
-      ? [{ title, kind: CodeActionKind.QuickFix, command }]
-      : [];
+    return canAddTags && tagging.model.data ? [{ title, kind: CodeActionKind.QuickFix, command }] : [];
   };
   return document
     .segmentsIn(range)

@@ -1,14 +1,13 @@
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import type { CancellationToken } from "vscode-languageserver";
 import { InputError } from "../errors.js";
-import type { Source } from "../project/source.js";
-import { packModel } from "../project/models.js";
+import { TaskRunner } from "../platform/worker-thread.js";
+import { editProject } from "../project/edits.js";
 import { pathOf } from "../project/open-file.js";
 import { claims, type Project, readOptionsFor } from "../project/project.js";
-import { editProject } from "../project/edits.js";
-import type { ReviewBatch } from "../services/review.js";
-import { TaskRunner } from "../platform/worker-thread.js";
+import type { Source } from "../project/source.js";
 import { PROJECT_FILE } from "../protocol.js";
+import type { ReviewBatch } from "../services/review.js";
 import { needed } from "./features.js";
 import type { Session } from "./session.js";
 
@@ -49,7 +48,7 @@ export function serveJobs(session: Session): void {
     const file = files.get(uri)!;
     if (file.path === resolve(out))
       throw new InputError("The export would replace the file that it is made from.");
-    const model = packModel(needed(workspace.modelOf(file)?.model));
+    const model = needed(workspace.modelOf(file)?.model).pack();
     const { loss, lambda } = workspace.settings;
     const job = { source: file.source, model, out, options: { loss, lambda, output, confirmedOnly } };
     return inWorker(cancel, (runner) => runner.run("export", job));
@@ -62,7 +61,7 @@ export function serveJobs(session: Session): void {
     for (const [uri, file] of files) {
       const { model, learntFrom } = workspace.modelOf(file) ?? {};
       if (model && learntFrom)
-        batches.set(groupOf(uri), { model: { packed: packModel(model), learntFrom }, files: [] });
+        batches.set(groupOf(uri), { model: { packed: model.pack(), learntFrom }, files: [] });
     }
     for (const uri of new Set([...files.keys(), ...uris])) {
       const batch = batches.get(groupOf(uri)) ?? { model: workspace.settingPath(pathOf(uri)), files: [] };

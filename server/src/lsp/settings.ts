@@ -1,12 +1,13 @@
 import * as v from "valibot";
-import { DEFAULT_SETTINGS, LOSS_GUIDE, type Settings } from "../protocol.js";
+import { LOSS_NAMES } from "../loss/losses.js";
+import { DEFAULT_SETTINGS, type Settings } from "../protocol.js";
 
 const Share = { schema: v.pipe(v.number(), v.minValue(0), v.maxValue(1)), expected: "a number from 0 to 1" };
 const Switch = { schema: v.boolean(), expected: "true or false" };
 const RULES: Record<keyof Settings, { schema: v.GenericSchema; expected: string }> = {
   loss: {
-    schema: v.picklist(Object.keys(LOSS_GUIDE)),
-    expected: `one of ${Object.keys(LOSS_GUIDE).join(", ")}`,
+    schema: v.picklist(LOSS_NAMES),
+    expected: `one of ${LOSS_NAMES.join(", ")}`,
   },
   lambda: Share,
   threshold: Share,

@@ -1,4 +1,6 @@
 import type { Lattice } from "../hmm/lattice.js";
+import type { Statistics } from "./counts/statistics.js";
+import type { TrainedData } from "./trained-data.js";
 
 /** Tokens to decode together. */
 export interface Sequence {
@@ -12,28 +14,30 @@ export interface Sequence {
 
 /** A bigram hidden Markov model over tags. */
 export interface Model {
-  readonly kind: "trained" | "table";
   readonly tags: readonly string[];
   readonly tagIndex: ReadonlyMap<string, number>;
+  /**
+   * Whether its weights are probabilities that must be used as given. Then a sentence has a likelihood, and
+   * is never cut, neither into windows nor at a conflict, since its first token may matter to its last.
+   */
+  readonly isLiteral: boolean;
+  /** What lessons are added to. A model without it never learns, and takes no new tags. */
+  readonly data?: TrainedData;
   /** Whether the form was seen in training, in any casing; for a table, whether it is one of its symbols. */
   knows(form: string): boolean;
-  /** Fills the lattice. A table model throws an input error for a form that it does not know. */
+  /** Says the same to the user. */
+  describeForm(form: string): string;
+  /** Why a sentence with this form cannot be decoded, if it cannot. */
+  refusalOf(form: string): string | undefined;
+  /** Fills the lattice. It throws an input error for a form that is refused. */
   build(lattice: Lattice, sequence: Sequence): void;
   /**
    * For each confirmed token, the factor on its tag's weight that takes back what the model learnt from that
    * very token. `isLesson` says that the sequence is among those that the model was adapted to.
    */
   ownEvidence(sequence: Sequence, isLesson: boolean): number[];
+  /** The model as plain data, for its file or another thread. */
+  pack(): PackedModel;
 }
 
-/** A sentence to learn from. Tokens without a tag give context only. */
-export interface Example {
-  forms: readonly string[];
-  tags: readonly (string | undefined)[];
-}
-
-export function indexOfEach(items: readonly string[]): Map<string, number> {
-  const index = new Map<string, number>();
-  for (let position = 0; position < items.length; position++) index.set(items[position], position);
-  return index;
-}
+export type PackedModel = { table: unknown } | { data: TrainedData; statistics?: Statistics };

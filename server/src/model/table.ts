@@ -3,7 +3,8 @@ import { InputError } from "../errors.js";
 import type { Lattice } from "../hmm/lattice.js";
 import { checkTagCount } from "../limits.js";
 import { validate } from "../validate.js";
-import { indexOfEach, type Model, type Sequence } from "./model.js";
+import { indexOfEach } from "./counts/counts.js";
+import type { Model, PackedModel, Sequence } from "./model.js";
 import { TagSchema } from "../corpus/spans.js";
 
 const Probabilities = v.array(v.pipe(v.number(), v.minValue(0), v.maxValue(1)));
@@ -18,7 +19,7 @@ const TableSchema = v.object({
 
 /** A plain HMM written by hand, and used exactly as given. */
 export class TableModel implements Model {
-  readonly kind = "table";
+  readonly isLiteral = true;
   readonly tags: readonly string[];
   readonly tagIndex: ReadonlyMap<string, number>;
   private readonly table: v.InferOutput<typeof TableSchema>;
@@ -27,7 +28,7 @@ export class TableModel implements Model {
   private readonly edges: Float64Array;
   private readonly extreme: boolean;
 
-  constructor(readonly json: unknown) {
+  constructor(private readonly json: unknown) {
     this.table = validate(TableSchema, json);
     const { states, symbols, start, transition, emission, end = states.map(() => 1) } = this.table;
     checkTagCount(states.length);
@@ -52,6 +53,14 @@ export class TableModel implements Model {
     return this.symbols.has(form.normalize());
   }
 
+  describeForm(form: string): string {
+    return this.knows(form) ? "a symbol of the table" : "not a symbol of the table";
+  }
+
+  refusalOf(form: string): string | undefined {
+    return this.knows(form) ? undefined : `the table model has no symbol ${JSON.stringify(form)}`;
+  }
+
   build(lattice: Lattice, { forms, confirmed }: Sequence): void {
     const states = this.tags.length;
     lattice.reset();
@@ -59,7 +68,7 @@ export class TableModel implements Model {
     lattice.edges = this.edges;
     forms.forEach((form, token) => {
       const symbol = this.symbols.get(form.normalize());
-      if (symbol === undefined) throw new InputError(missingSymbol(form));
+      if (symbol === undefined) throw new InputError(this.refusalOf(form));
       const first = lattice.addColumn(states, token === 0 ? 0 : states);
       for (let state = 0; state < states; state++) {
         lattice.setNode(first + state, state, this.table.emission[state][symbol], confirmed[token]);
@@ -71,10 +80,10 @@ export class TableModel implements Model {
   ownEvidence({ forms }: Sequence): number[] {
     return forms.map(() => 1);
   }
-}
 
-export function missingSymbol(form: string): string {
-  return `the table model has no symbol ${JSON.stringify(form)}`;
+  pack(): PackedModel {
+    return { table: this.json };
+  }
 }
 
 function checkLength(name: string, items: unknown[], length: number, unit: string): void {

@@ -1,33 +1,15 @@
 import { type Lattice, OPEN } from "../hmm/lattice.js";
 import { lowerBound } from "./counts/count-table.js";
-import { BOUNDARY, type Counts, FIRST_TAG, UNTAGGED } from "./counts/counts.js";
+import { BOUNDARY, FIRST_TAG, indexOfEach, UNTAGGED } from "./counts/counts.js";
 import { type Describe, describeWith } from "./weights/describe.js";
 import { Edges } from "./weights/edges.js";
-import type { Guesser } from "./guesser/guesser.js";
 import { idOf, totalOf } from "./counts/lexicon.js";
-import { indexOfEach, type Model, type Sequence } from "./model.js";
+import type { Model, PackedModel, Sequence } from "./model.js";
+import type { TrainedData } from "./trained-data.js";
 import { pairCount } from "./counts/pairs.js";
-import type { Smoothing } from "./weights/smoothing.js";
 import { gatherStatistics, type Statistics } from "./counts/statistics.js";
-import type { Scheme } from "../corpus/spans.js";
 import { Vocabulary } from "./weights/vocabulary.js";
 import { fingerprint, spell } from "./counts/words.js";
-
-/** Everything that defines a trained model, as plain data that can go to a file or a worker. */
-export interface TrainedData {
-  counts: Counts;
-  guesser: Guesser;
-  smoothing: Smoothing;
-  scheme: Scheme;
-  /** The sorted fingerprints of the training sentences. */
-  sentences: Int32Array;
-  /** How many times each confirmed tag was counted when the model was adapted; 0 if it was not. */
-  lessonWeight: number;
-  /** [keys] 1 for a key that the model knows from its lessons alone. Empty if it was not adapted. */
-  taught: Uint8Array;
-  /** Who made the training data, and under which licence. */
-  credit: string;
-}
 
 /**
  * A bigram HMM whose transitions see the previous word and whose emissions see the previous tag.
@@ -38,7 +20,7 @@ export interface TrainedData {
  * and the node p(t | w) / p(t). By Bayes' rule the middle terms and the node make p(w | t, s) up to a constant.
  */
 export class TrainedModel implements Model {
-  readonly kind = "trained";
+  readonly isLiteral = false;
   readonly tags: readonly string[];
   readonly tagIndex: ReadonlyMap<string, number>;
   private readonly vocabulary: Vocabulary;
@@ -60,6 +42,12 @@ export class TrainedModel implements Model {
     const { lexicon } = this.statistics;
     return totalOf(lexicon, idOf(lexicon, spell(form).key)) > 0;
   }
+
+  describeForm(form: string): string {
+    return this.knows(form) ? "seen in training" : "unseen in training";
+  }
+
+  refusalOf(): undefined {}
 
   build(lattice: Lattice, { forms, confirmed, cutBefore, cutAfter }: Sequence): void {
     const { vocabulary, edges } = this;
@@ -125,6 +113,10 @@ export class TrainedModel implements Model {
       codeBefore = code;
     }
     return factors;
+  }
+
+  pack(): PackedModel {
+    return { data: this.data };
   }
 
   private startSequence(): void {

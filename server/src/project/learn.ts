@@ -1,15 +1,17 @@
 import { placeOf } from "../corpus/batch.js";
-import { InputError } from "../errors.js";
 import { read } from "../corpus/read.js";
 import { Tagset, unknownTagMessage } from "../corpus/tagset.js";
+import { InputError } from "../errors.js";
 import { checkTagCount } from "../limits.js";
 import { type Counts, Tally } from "../model/counts/counts.js";
+import type { Model } from "../model/model.js";
 import { adapt, emptyModel } from "../model/train/train.js";
-import { type TrainedData, TrainedModel } from "../model/trained.js";
-import { batchesOf, type Source } from "./source.js";
+import { TrainedModel } from "../model/trained.js";
+import type { TrainedData } from "../model/trained-data.js";
 import { stampOf } from "../platform/files.js";
-import { type AnyModel, readModel } from "./models.js";
+import { readModel } from "./models.js";
 import { baseModelPath, type Project, readOptionsFor, trainFiles } from "./project.js";
+import { batchesOf, type Source } from "./source.js";
 
 export interface Adaptation {
   base: TrainedData;
@@ -29,7 +31,7 @@ interface Lesson {
 let remembered = new Map<string, Lesson>();
 
 /** The model of a file, or without one the model that knows only the project's tags. */
-export function baseModel(path: string | undefined, project: Project | undefined): AnyModel {
+export function baseModel(path: string | undefined, project: Project | undefined): Model {
   return path === undefined ? new TrainedModel(emptyModel([...new Set(project?.tags)])) : readModel(path);
 }
 
@@ -38,12 +40,11 @@ export async function projectModel(
   project: Project | undefined,
   chosen: string | undefined,
   fallback: string,
-): Promise<{ model: AnyModel; learntFrom: string[]; warnings: string[] }> {
+): Promise<{ model: Model; learntFrom: string[]; warnings: string[] }> {
   const model = baseModel(chosen ?? baseModelPath(project, fallback), project);
   const learntFrom = await trainFiles(project);
   const tags = project?.tags ?? [];
-  if (model.kind === "table" || learntFrom.length + tags.length === 0)
-    return { model, learntFrom: [], warnings: [] };
+  if (!model.data || learntFrom.length + tags.length === 0) return { model, learntFrom: [], warnings: [] };
   const files = learntFrom.map((path) => ({ path, options: readOptionsFor(project, path) }));
   const { data, warnings } = await learn({ base: model.data, tags, files, counted: [] });
   return { model: new TrainedModel(data), learntFrom, warnings };

@@ -1,15 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { InputError, messageOf } from "../errors.js";
 import { Tagset } from "../corpus/tagset.js";
-import type { Notice } from "../protocol.js";
-import type { Source } from "./source.js";
+import { InputError, messageOf } from "../errors.js";
+import type { Model } from "../model/model.js";
 import { stampOf } from "../platform/files.js";
-import { baseModel } from "./learn.js";
-import { type AnyModel, unpackModel } from "./models.js";
-import type { OpenFile } from "./open-file.js";
-import { type Project, readOptionsFor, trainFiles } from "./project.js";
 import { inSlices } from "../platform/slices.js";
 import { TaskRunner, WorkerStopped } from "../platform/worker-thread.js";
+import type { Notice } from "../protocol.js";
+import { baseModel } from "./learn.js";
+import { unpackModel } from "./models.js";
+import type { OpenFile } from "./open-file.js";
+import { type Project, readOptionsFor, trainFiles } from "./project.js";
+import type { Source } from "./source.js";
 
 export interface LiveModelEvents {
   /** The tagset or the model is another one. */
@@ -32,13 +33,13 @@ const ATTEMPTS = 3;
 export class LiveModel {
   readonly files = new Set<OpenFile>();
   tagset?: Tagset;
-  model?: AnyModel;
+  model?: Model;
   /** The URIs of the open files, and the paths of the others, that `model` was adapted to. */
   learntFrom = new Set<string>();
   /** Settles when there is a first model, or it is clear that there will be none. */
   readonly ready: Promise<void>;
   private becomeReady!: () => void;
-  private base?: AnyModel;
+  private base?: Model;
   private baseStamp?: string;
   private learns = true;
   private trainPaths?: string[];
@@ -94,11 +95,10 @@ export class LiveModel {
       const remedy = this.project?.model === undefined ? "model" : { path: this.project.path };
       return this.events.notice(`model ${this.path}`, { message, remedy });
     }
-    const extra = this.base.kind === "trained" ? (this.project?.tags ?? []) : [];
+    const extra = this.base.data ? (this.project?.tags ?? []) : [];
     this.tagset = new Tagset([...new Set([...this.base.tags, ...extra])]);
     // Suggestions from before the project's own tags and files are learnt would mislead.
-    const mustAdapt =
-      this.base.kind === "trained" && (this.hasExtraTags || (this.learns && !!this.project?.train?.length));
+    const mustAdapt = this.base.data && (this.hasExtraTags || (this.learns && !!this.project?.train?.length));
     this.learnt = undefined;
     this.use(mustAdapt ? undefined : this.base, new Set());
   }
@@ -129,7 +129,7 @@ export class LiveModel {
 
   private async adapt(): Promise<void> {
     const { base, project } = this;
-    if (base?.kind !== "trained") return;
+    if (!base?.data) return;
     const trainPaths = this.learns ? (this.trainPaths ??= await this.findTrainFiles()) : [];
     const open = this.learns ? [...this.files] : [];
     const revisions = (): string => open.map(({ document }) => document.revision).join();
@@ -184,7 +184,7 @@ export class LiveModel {
     return paths;
   }
 
-  private use(model: AnyModel | undefined, learntFrom: Set<string>): void {
+  private use(model: Model | undefined, learntFrom: Set<string>): void {
     if (model && model === this.model) return;
     this.model = model;
     this.learntFrom = learntFrom;

@@ -3,24 +3,19 @@ import { resolve } from "node:path";
 import { InputError } from "../errors.js";
 import { MAX_MODEL_BYTES } from "../limits.js";
 import { decodeModel, encodeModel } from "../model/file/model-file.js";
-import type { Statistics } from "../model/counts/statistics.js";
+import type { Model, PackedModel } from "../model/model.js";
 import { TableModel } from "../model/table.js";
-import { type TrainedData, TrainedModel } from "../model/trained.js";
-import { BUNDLED_MODELS } from "../protocol.js";
+import { TrainedModel } from "../model/trained.js";
 import { replaceFile, withFile } from "../platform/files.js";
 import { installed } from "../platform/installation.js";
-
-export type AnyModel = TrainedModel | TableModel;
-
-/** A model as plain data, which can go to a worker or come from one. */
-export type PackedModel = { table: unknown } | { data: TrainedData; statistics?: Statistics };
+import { BUNDLED_MODELS } from "../protocol.js";
 
 /** The file of a bundled model, or of a path that may be relative to `folder`. */
 export function modelPath(name: string, folder = ""): string {
   return Object.hasOwn(BUNDLED_MODELS, name) ? installed("models", `${name}.tagsure`) : resolve(folder, name);
 }
 
-export function readModel(path: string): AnyModel {
+export function readModel(path: string): Model {
   return withFile(path, () => {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats)
@@ -37,10 +32,6 @@ export function writeModel(path: string, model: PackedModel): Promise<void> {
   return replaceFile(path, "data" in model ? encodeModel(model.data) : `${JSON.stringify(model.table)}\n`);
 }
 
-export function packModel(model: AnyModel): PackedModel {
-  return model.kind === "table" ? { table: model.json } : { data: model.data };
-}
-
-export function unpackModel(packed: PackedModel): AnyModel {
+export function unpackModel(packed: PackedModel): Model {
   return "table" in packed ? new TableModel(packed.table) : new TrainedModel(packed.data, packed.statistics);
 }

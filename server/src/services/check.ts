@@ -1,7 +1,13 @@
-import { at } from "../errors.js";
-import type { Token } from "../corpus/sentence.js";
 import { type Batch, placeOf, visitSentences } from "../corpus/batch.js";
-import { type Tagging, type FindingCode, findingsOf, judge, messageOfFinding } from "../tagger/findings.js";
+import type { Token } from "../corpus/sentence.js";
+import { at } from "../errors.js";
+import {
+  type FindingCode,
+  findingsOf,
+  messageOfFinding,
+  type Tagging,
+  tagTokens,
+} from "../tagger/findings.js";
 
 /** An entry of `tagsure check --json`, and its message. */
 export interface Suspect {
@@ -54,7 +60,7 @@ export function misfitMessage(tags: readonly string[]): string {
 }
 
 function checkSentence(tagging: Tagging, batch: Batch, tokens: Token[]): Suspect[] {
-  const { taggedTokens } = at(placeOf(batch, tokens[0]), () => judge(tagging, tokens));
+  const { taggedTokens } = at(placeOf(batch, tokens[0]), () => tagTokens(tagging, tokens));
   let index = 0;
   return findingsOf(taggedTokens, tagging).map((finding) => {
     const { token, marginals, posterior } = finding.tagged;

@@ -1,18 +1,18 @@
-import { misfitMessage } from "./check.js";
 import { type Batch, placeOf, visitSentences } from "../corpus/batch.js";
-import { at, InputError } from "../errors.js";
 import { inferInlineTags } from "../corpus/layouts/infer-tags.js";
 import { looksLikeTag } from "../corpus/layouts/suffixes.js";
-import { quote, Tagset } from "../corpus/tagset.js";
-import { checkSequenceLength, checkTagCount } from "../limits.js";
-import type { Example, Model } from "../model/model.js";
-import { missingSymbol } from "../model/table.js";
+import type { Example } from "../corpus/sentence.js";
 import { TagSchema } from "../corpus/spans.js";
-import { validate } from "../validate.js";
+import { quote, Tagset } from "../corpus/tagset.js";
+import { at, InputError } from "../errors.js";
+import { checkSequenceLength, checkTagCount } from "../limits.js";
+import type { Model } from "../model/model.js";
 import { batchesOf, nameOf, type Source } from "../project/source.js";
+import { validate } from "../validate.js";
+import { misfitMessage } from "./check.js";
 
 /** What the files are read for: a model to score, or training with any tags that are known beforehand. */
-type Purpose = Model | { kind?: undefined; tags?: readonly string[] };
+type Purpose = { model?: Model; tags?: readonly string[] };
 
 /** How often a file has a tag, and where first. */
 type Uses = Map<string, { count: number; place: string; token: number }>;
@@ -23,7 +23,7 @@ export async function readExamples(
   purpose: Purpose = {},
   warn: (warning: string) => void = () => {},
 ): Promise<Example[]> {
-  const known = purpose.tags ?? [];
+  const known = purpose.model?.tags ?? purpose.tags ?? [];
   const examples: Example[] = [];
   const seen = new Set<string>();
   for (const source of sources) {
@@ -34,7 +34,7 @@ export async function readExamples(
     const { format } = batches[0];
     const isSuffixed = format.layout === "tok" && !format.column;
     // Without a model the whole file says what its tags are, which its first lines cannot.
-    const infers = isSuffixed && purpose.kind === undefined;
+    const infers = isSuffixed && !purpose.model;
     const inferred = infers
       ? at(nameOf(source), () =>
           inferInlineTags(
@@ -51,9 +51,8 @@ export async function readExamples(
       visitSentences(batch, tagset, (tokens) => {
         if (tokens.length > 1000) at(placeOf(batch, tokens[0]), () => checkSequenceLength(tokens.length));
         const tags = tokens.map((token, index) => {
-          if (purpose.kind === "table" && !purpose.knows(token.form)) {
-            throw new InputError(`${placeOf(batch, token)}: ${missingSymbol(token.form)}`);
-          }
+          const refusal = purpose.model?.refusalOf(token.form);
+          if (refusal) throw new InputError(`${placeOf(batch, token)}: ${refusal}`);
           const written = token.tag ?? token.foreignTag;
           if (written === undefined) return written;
           const tag = uses.has(written) || known.includes(written) ? written : written.normalize();
@@ -68,9 +67,9 @@ export async function readExamples(
         examples.push({ forms: tokens.map(({ form }) => form), tags });
       });
     }
-    if (purpose.kind) checkTagsFit(uses, purpose);
+    if (purpose.model) checkTagsFit(uses, purpose.model);
     if (format.layout === "columns") likelyHeadings(uses, known).forEach((warning) => warn(warning));
-    if (!purpose.kind) likelySlips(uses, known).forEach((warning) => warn(warning));
+    if (!purpose.model) likelySlips(uses, known).forEach((warning) => warn(warning));
   }
   return examples;
 }

@@ -1,13 +1,14 @@
 import { dirname } from "node:path";
-import { Review } from "./review-list.js";
-import { taggingFor } from "../tagger/findings.js";
 import { InputError } from "../errors.js";
-import type { Requests, Settings } from "../protocol.js";
-import { linesOf, type Source } from "../project/source.js";
+import type { PackedModel } from "../model/model.js";
 import { projectModel } from "../project/learn.js";
-import { type PackedModel, unpackModel } from "../project/models.js";
+import { unpackModel } from "../project/models.js";
 import { OpenFile } from "../project/open-file.js";
 import { projectAround } from "../project/project.js";
+import { linesOf, type Source } from "../project/source.js";
+import type { Requests, Settings } from "../protocol.js";
+import { taggingFor } from "../tagger/findings.js";
+import { Review } from "./review-list.js";
 
 /** Files that are judged by one model. */
 export interface ReviewBatch {

@@ -1,15 +1,15 @@
-import { InputError } from "../errors.js";
-import { toConllu, toTok, toTsv } from "../corpus/outputs.js";
-import { conlluColumn } from "../corpus/layouts/detect-columns.js";
-import { Rewriter } from "../corpus/rewriter.js";
-import type { Format, Token } from "../corpus/sentence.js";
-import { mayHideTag } from "../corpus/layouts/suffixes.js";
-import { quote, Tagset, unknownTagMessage } from "../corpus/tagset.js";
-import type { Loss } from "../loss/losses.js";
-import { missingSymbol } from "../model/table.js";
-import type { Output } from "../protocol.js";
-import { type Decoding, impossibleMessage, type Tagger } from "../tagger/tagger.js";
 import { type Batch, placeOf, visitSentences } from "../corpus/batch.js";
+import { conlluColumn } from "../corpus/layouts/detect-columns.js";
+import { mayHideTag } from "../corpus/layouts/suffixes.js";
+import { toConllu, toTok, toTsv } from "../corpus/outputs.js";
+import { Rewriter } from "../corpus/rewriter.js";
+import { exampleOf, type Format, type Token } from "../corpus/sentence.js";
+import { quote, Tagset, unknownTagMessage } from "../corpus/tagset.js";
+import { InputError } from "../errors.js";
+import type { Loss, LossChoice } from "../loss/losses.js";
+import type { Model } from "../model/model.js";
+import type { Output } from "../protocol.js";
+import { decode, type DecodedSentence, impossibleMessage } from "../tagger/decode.js";
 
 export interface TagOptions {
   loss: Loss;
@@ -30,9 +30,8 @@ export interface TaggedBatch {
   doubt?: string;
 }
 
-export function tagBatch(tagger: Tagger, batch: Batch, options: TagOptions): TaggedBatch {
-  const { loss, lambda, retag, confirmedOnly } = options;
-  const { model } = tagger;
+export function tagBatch(model: Model, batch: Batch, options: TagOptions): TaggedBatch {
+  const { retag, confirmedOnly } = options;
   const tagset = new Tagset(model.tags);
   const output = keepsLayout(options.output, batch) ? "same" : options.output;
   const rewriter = output === "same" ? new Rewriter(batch.text) : undefined;
@@ -50,27 +49,23 @@ export function tagBatch(tagger: Tagger, batch: Batch, options: TagOptions): Tag
         if (retag) token.tag = undefined;
         else if (token.foreignTag !== undefined)
           throw new InputError(misfitMessage(token, batch.format, tagset));
-        if (model.kind === "table" && !confirmedOnly && !model.knows(token.form))
-          throw new InputError(missingSymbol(token.form));
+        const refusal = confirmedOnly ? undefined : model.refusalOf(token.form);
+        if (refusal) throw new InputError(refusal);
         if (isInline && token.slotStart === token.slotEnd && mayHideTag(batch.text, token, tagset)) {
           doubt ??= `${placeOf(batch, token)}: ${doubtMessage(token)}`;
         }
       }
       culprit = tokens[0];
-      const sequence = tagger.sequenceOf(tokens);
-      const decoding = output === "jsonl" ? tagger.load(sequence).decode(loss, lambda) : undefined;
-      const { tags, impossible } =
-        decoding ??
-        (confirmedOnly
-          ? { tags: tokens.map(({ tag }) => tag), impossible: [] }
-          : tagger.tagsOnly(sequence, loss, lambda));
+      const example = exampleOf(tokens);
+      const decoded = confirmedOnly && output !== "jsonl" ? undefined : decode(model, example);
+      const { tags, impossible } = decoded?.bestTags(options) ?? { tags: example.tags, impossible: [] };
       for (const index of impossible) {
         const place = placeOf(batch, tokens[Math.min(index, tokens.length - 1)]);
         warnings.push(`${place}: impossible-sequence: ${impossibleMessage(tags, index)}`);
       }
 
-      if (decoding) {
-        text += toJsonLine(tagger, batch.line + tokens[0].line, tokens, decoding);
+      if (output === "jsonl") {
+        text += toJsonLine(decoded!, batch.line + tokens[0].line, tokens, options);
       } else if (rewriter) {
         for (let index = 0; index < tokens.length; index++) {
           if (tokens[index].tag === undefined && (retag || tags[index] !== undefined))
@@ -97,10 +92,11 @@ export function keepsLayout(output: Output, { format }: Pick<Batch, "format">): 
 }
 
 /** Built as text, since an object for each token's marginals would cost more than decoding them. */
-function toJsonLine(tagger: Tagger, line: number, tokens: Token[], decoding: Decoding): string {
+function toJsonLine(decoded: DecodedSentence, line: number, tokens: Token[], choice: LossChoice): string {
+  const decoding = decoded.best(choice);
   const json = JSON.stringify;
   const entries = tokens.map(({ form, tag }, index) => {
-    const marginals = tagger.marginals(index).map(({ tag, probability }) => `${json(tag)}:${probability}`);
+    const marginals = decoded.marginals(index).map(({ tag, probability }) => `${json(tag)}:${probability}`);
     return (
       `{"form":${json(form)},"tag":${json(decoding.tags[index] ?? null)},"confirmed":${tag !== undefined},` +
       `"posterior":${decoding.posteriors[index]},"marginals":{${marginals.join(",")}}}`
@@ -108,7 +104,7 @@ function toJsonLine(tagger: Tagger, line: number, tokens: Token[], decoding: Dec
   });
   // JSON has no infinity, so the logarithm of an impossible sequence comes out as null.
   const { logProbability, expectedLoss } = decoding;
-  const totals = json({ logProbability, logLikelihood: tagger.logLikelihood(), expectedLoss });
+  const totals = json({ logProbability, logLikelihood: decoded.logLikelihood, expectedLoss });
   return `{"line":${line},"tokens":[${entries.join(",")}],${totals.slice(1)}\n`;
 }
 

@@ -1,12 +1,11 @@
 import type { Batch } from "../corpus/batch.js";
-import { keepsLayout, tagBatch, type TaggedBatch, type TagOptions } from "./tag-batch.js";
-import { at } from "../errors.js";
 import { Tagset } from "../corpus/tagset.js";
-import { Tagger } from "../tagger/tagger.js";
-import { batchesOf, type Source } from "../project/source.js";
+import { at } from "../errors.js";
+import type { Model } from "../model/model.js";
 import { codecFor } from "../platform/encoding.js";
-import { type AnyModel, packModel } from "../project/models.js";
 import { TaskRunner } from "../platform/worker-thread.js";
+import { batchesOf, type Source } from "../project/source.js";
+import { keepsLayout, tagBatch, type TaggedBatch, type TagOptions } from "./tag-batch.js";
 
 /** How many batches may wait on each worker. It bounds the memory when the output is read slowly. */
 const BATCHES_AHEAD = 4;
@@ -14,13 +13,13 @@ const BATCHES_AHEAD = 4;
 /** Streams one file tagged. With several jobs, worker threads take its batches in turn, and the order is kept. */
 export async function* tagStream(
   source: Source,
-  model: AnyModel,
+  model: Model,
   options: TagOptions & { jobs?: number },
   warn: (warning: string) => void,
 ): AsyncGenerator<{ batch: Batch; bytes: string | Uint8Array }> {
   const { jobs = 1, loss, lambda, output, retag, confirmedOnly } = options;
   const tagOptions = { loss, lambda, output, retag, confirmedOnly };
-  const tagger = new Tagger(model);
+
   const codec = codecFor(source.options.encoding);
   const runners: TaskRunner[] = [];
   const queue: { batch: Batch; result: TaggedBatch | Promise<TaggedBatch> }[] = [];
@@ -33,7 +32,7 @@ export async function* tagStream(
     return { batch, bytes: keepsLayout(output, batch) ? at(batch.file, () => codec.encode(text)) : text };
   };
   const send = (batch: Batch, turn: number): Promise<TaggedBatch> => {
-    if (!runners[turn]) (runners[turn] = new TaskRunner()).run("useModel", packModel(model)).catch(() => {});
+    if (!runners[turn]) (runners[turn] = new TaskRunner()).run("useModel", model.pack()).catch(() => {});
     const result = runners[turn].run("tag", { batch, options: tagOptions });
     // A failure is reported when its turn comes.
     result.catch(() => {});
@@ -57,7 +56,7 @@ export async function* tagStream(
       const isLocal = jobs === 1 || count === 0;
       queue.push({
         batch,
-        result: isLocal ? tagBatch(tagger, batch, tagOptions) : send(batch, count % jobs),
+        result: isLocal ? tagBatch(model, batch, tagOptions) : send(batch, count % jobs),
       });
       count++;
       if (isLocal || queue.length >= BATCHES_AHEAD * jobs) yield await take();

@@ -1,12 +1,13 @@
 import { InputError } from "../errors.js";
-import type { Settings, TrainResult } from "../protocol.js";
+import type { Model } from "../model/model.js";
 import { train } from "../model/train/train.js";
+import { fileError, isSameFile } from "../platform/files.js";
+import { writeModel } from "../project/models.js";
+import { nameOf, type Source } from "../project/source.js";
+import type { Settings, TrainResult } from "../protocol.js";
 import { crossValidate, evaluate } from "../tagger/evaluate.js";
 import type { Evaluation } from "../tagger/scores.js";
-import { nameOf, type Source } from "../project/source.js";
 import { readExamples } from "./examples.js";
-import { fileError, isSameFile } from "../platform/files.js";
-import { type AnyModel, writeModel } from "../project/models.js";
 
 /** The long jobs, as both the command line and the editor's worker run them. */
 export type Progress = (share: number) => void;
@@ -44,11 +45,11 @@ export interface EvaluateJob extends Pick<Settings, "loss" | "lambda"> {
 /** Scores a model, or with a number of folds, the models that the files themselves would train. */
 export async function evaluateModel(
   { sources, loss, lambda, tags }: EvaluateJob,
-  subject: AnyModel | number,
+  subject: Model | number,
   onProgress: Progress,
 ): Promise<Evaluation> {
   const options = { loss, lambda, onProgress };
-  const examples = await readExamples(sources, typeof subject === "number" ? { tags } : subject);
+  const examples = await readExamples(sources, typeof subject === "number" ? { tags } : { model: subject });
   return about(sources, () =>
     typeof subject === "number"
       ? crossValidate(examples, subject, options)

@@ -1,20 +1,20 @@
 import type { Batch } from "../corpus/batch.js";
-import { tagBatch, type TaggedBatch, type TagOptions } from "./tag-batch.js";
 import { InputError } from "../errors.js";
 import { gatherStatistics } from "../model/counts/statistics.js";
+import type { Model, PackedModel } from "../model/model.js";
+import { replaceFile } from "../platform/files.js";
+import { type Adaptation, learn, projectModel } from "../project/learn.js";
+import { unpackModel } from "../project/models.js";
+import type { Project } from "../project/project.js";
+import type { Source } from "../project/source.js";
 import type { TrainResult } from "../protocol.js";
 import type { Evaluation } from "../tagger/scores.js";
-import { Tagger } from "../tagger/tagger.js";
-import type { Source } from "../project/source.js";
-import { replaceFile } from "../platform/files.js";
-import { type EvaluateJob, evaluateModel, type Progress, type TrainJob, trainModel } from "./train.js";
-import { type Adaptation, learn, projectModel } from "../project/learn.js";
-import { type PackedModel, unpackModel } from "../project/models.js";
-import type { Project } from "../project/project.js";
 import { reviewFiles } from "./review.js";
 import { tagStream } from "./tag.js";
+import { tagBatch, type TaggedBatch, type TagOptions } from "./tag-batch.js";
+import { type EvaluateJob, evaluateModel, type Progress, type TrainJob, trainModel } from "./train.js";
 
-let tagger: Tagger;
+let current: Model;
 
 /** What a worker can be asked to do. Inputs and results are plain data. */
 export const tasks = {
@@ -70,11 +70,11 @@ export const tasks = {
 
   /** Sets the model for the `tag` tasks that follow. */
   useModel(model: PackedModel): void {
-    tagger = new Tagger(unpackModel(model));
+    current = unpackModel(model);
   },
 
   tag({ batch, options }: { batch: Batch; options: TagOptions }): TaggedBatch {
-    return tagBatch(tagger, batch, options);
+    return tagBatch(current, batch, options);
   },
 };
 

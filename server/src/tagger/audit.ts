@@ -1,4 +1,4 @@
-import type { Marginal } from "./tagger.js";
+import type { Marginal } from "./decode.js";
 
 /** A written tag is doubted when its probability, with that tag left open, is below this. */
 export const DEFAULT_AUDIT_THRESHOLD = 0.05;

@@ -1,13 +1,13 @@
-import { InputError } from "../errors.js";
-import { type Loss, LOSSES } from "../loss/losses.js";
-import { OPEN } from "../hmm/lattice.js";
-import type { Example, Model } from "../model/model.js";
+import type { Example } from "../corpus/sentence.js";
 import { recogniseScheme, spansOf } from "../corpus/spans.js";
+import { InputError } from "../errors.js";
+import { type Loss, LOSS_NAMES } from "../loss/losses.js";
+import type { Model } from "../model/model.js";
 import { train } from "../model/train/train.js";
-import { TrainedModel } from "../model/trained.js";
 import { piecesOf } from "../model/train/tune.js";
+import { TrainedModel } from "../model/trained.js";
+import { decode } from "./decode.js";
 import { type Evaluation, type Outcome, type SentenceOutcome, summarise } from "./scores.js";
-import { Tagger } from "./tagger.js";
 
 export interface EvaluateOptions {
   /** The loss that the detailed figures are for. Accuracy is given for every loss. */
@@ -40,15 +40,14 @@ export function crossValidate(
 }
 
 function outcomesOf(model: Model, examples: readonly Example[], options: EvaluateOptions): SentenceOutcome[] {
-  const tagger = new Tagger(model);
   const hasSpans = recogniseScheme(model.tags, () => 0) !== "none";
   return examples.flatMap(({ forms, tags: gold }, index) => {
     if (index % 1000 === 0) options.onProgress?.(index / examples.length);
     const scored = [...gold.keys()].filter((token) => gold[token] !== undefined);
     if (scored.length === 0) return [];
-    tagger.load({ forms, confirmed: forms.map(() => OPEN) });
-    const decodings = LOSSES.map((loss) => tagger.decode(loss, options.lambda));
-    const shown = decodings[LOSSES.indexOf(options.loss)];
+    const decoded = decode(model, { forms, tags: [] });
+    const decodings = LOSS_NAMES.map((loss) => decoded.best({ ...options, loss }));
+    const shown = decodings[LOSS_NAMES.indexOf(options.loss)];
     const tokens = scored.map((token): Outcome => ({
       gold: gold[token]!,
       tag: shown.tags[token],

@@ -1,14 +1,13 @@
-import type { Token } from "../corpus/sentence.js";
+import { exampleOf, type Token } from "../corpus/sentence.js";
 import { Tagset, unknownTagMessage } from "../corpus/tagset.js";
 import type { Model } from "../model/model.js";
-import { missingSymbol } from "../model/table.js";
 import type { Settings } from "../protocol.js";
 import { doubt, doubtMessage, percent } from "./audit.js";
-import { type Decoding, impossibleMessage, type Marginal, Tagger } from "./tagger.js";
+import { type Cuts, decode, type DecodedSentence, impossibleMessage, type Marginal } from "./decode.js";
 
 /** All that decides what is said of a sentence, besides its text. A change makes a new one, so caches compare by identity. */
 export interface Tagging extends Pick<Settings, "loss" | "lambda" | "threshold" | "auditThreshold"> {
-  tagger: Tagger;
+  model: Model;
   tagset: Tagset;
   /** Whether the model was adapted to the text that it is judging. */
   isLesson: boolean;
@@ -20,7 +19,7 @@ export function taggingFor(
   isLesson: boolean,
 ): Tagging {
   return {
-    tagger: new Tagger(model),
+    model,
     tagset: new Tagset(model.tags),
     loss,
     lambda,
@@ -42,6 +41,8 @@ export interface TaggedToken {
   impossible?: string;
 }
 
+type TagRange = Cuts & { from?: number; to?: number; isBrief?: boolean };
+
 const NO_MARGINALS: Marginal[] = [];
 
 export type FindingCode = "low-posterior" | "impossible-sequence" | "unlikely-tag" | "unknown-tag";
@@ -52,42 +53,40 @@ export interface Finding {
 }
 
 /**
- * Judges the tokens `from` .. `to` - 1 of a sequence. If it returns a decoding, the tagger is left loaded
- * with the sequence; there is none where a table model lacks a symbol. `isBrief` gives marginals only to
- * the tokens that can have a finding: most of a view's memory would go to those of the others.
+ * Tags the tokens `from` .. `to` - 1 of a sequence. Nothing is decoded where the model refuses a form. `isBrief`
+ * gives marginals only to the tokens that can have a finding: most of a view's memory would go to the others'.
  */
-export function judge(
-  { tagger, loss, lambda, threshold, isLesson }: Tagging,
+export function tagTokens(
+  tagging: Tagging,
   tokens: readonly Token[],
-  { from = 0, to = tokens.length, cutBefore = false, cutAfter = false, isBrief = false } = {},
-): { taggedTokens: TaggedToken[]; decoding?: Decoding } {
-  const { model } = tagger;
+  { from = 0, to = tokens.length, isBrief = false, ...cuts }: TagRange = {},
+): { taggedTokens: TaggedToken[]; decoded?: DecodedSentence } {
+  const { model, threshold, isLesson } = tagging;
   const shown = tokens.slice(from, to);
-  if (model.kind === "table" && !tokens.every(({ form }) => model.knows(form))) {
+  if (tokens.some(({ form }) => model.refusalOf(form))) {
     const taggedTokens = shown.map((token) => {
-      const impossible = model.knows(token.form) ? undefined : missingSymbol(token.form);
-      return { token, tag: token.tag, posterior: 0, marginals: [], impossible };
+      return { token, tag: token.tag, posterior: 0, marginals: [], impossible: model.refusalOf(token.form) };
     });
     return { taggedTokens };
   }
-  const decoding = tagger.load({ ...tagger.sequenceOf(tokens), cutBefore, cutAfter }).decode(loss, lambda);
-  const marginalsOf = tagger.openMarginals(isLesson);
+  const decoded = decode(model, exampleOf(tokens), cuts);
+  const { tags, posteriors, impossible } = decoded.best(tagging);
+  const marginalsOf = decoded.openMarginals(isLesson);
   const taggedTokens = shown.map((token, index): TaggedToken => {
-    const tag = decoding.tags[from + index];
+    const tag = tags[from + index];
     const isWritten = token.tag !== undefined;
-    const isPlain =
-      !isWritten && decoding.posteriors[from + index] >= threshold && decoding.impossible.length === 0;
+    const isPlain = !isWritten && posteriors[from + index] >= threshold && impossible.length === 0;
     const marginals = isBrief && isPlain ? NO_MARGINALS : marginalsOf(from + index);
     const posterior = isWritten
       ? (marginals.find((marginal) => marginal.tag === tag)?.probability ?? 0)
-      : decoding.posteriors[from + index];
+      : posteriors[from + index];
     return { token, tag, posterior, marginals, impossible: undefined };
   });
-  for (const index of decoding.impossible) {
+  for (const index of impossible) {
     const tagged = taggedTokens[Math.min(index, tokens.length - 1) - from];
-    if (tagged) tagged.impossible = impossibleMessage(decoding.tags, index);
+    if (tagged) tagged.impossible = impossibleMessage(tags, index);
   }
-  return { taggedTokens, decoding };
+  return { taggedTokens, decoded };
 }
 
 export function isOpen({ token }: TaggedToken): boolean {

@@ -1,5 +1,5 @@
 import { InputError } from "../errors.js";
-import { type Loss, LOSSES } from "../loss/losses.js";
+import { type Loss, LOSS_NAMES } from "../loss/losses.js";
 
 export interface Outcome {
   gold: string;
@@ -11,7 +11,7 @@ export interface Outcome {
 export interface SentenceOutcome {
   tokens: Outcome[];
   goldSpans: number;
-  /** In the order of `LOSSES`. */
+  /** In the order of `LOSS_NAMES`. */
   byLoss: { right: number; impossible: boolean; spans: number; rightSpans: number }[];
 }
 
@@ -49,7 +49,7 @@ export function summarise(
 ): Evaluation {
   const tokens = sentences.flatMap((sentence) => sentence.tokens).sort((a, b) => a.posterior - b.posterior);
   if (tokens.length === 0) throw new InputError("no tagged token to compare with");
-  const scores = LOSSES.map((name, index) => [name, lossScore(sentences, index, tokens.length)]);
+  const scores = LOSS_NAMES.map((name, index) => [name, lossScore(sentences, index, tokens.length)]);
   const losses = Object.fromEntries(scores) as Record<Loss, LossScore>;
   const part = (outcomes: Outcome[]): Evaluation["known"] => ({
     tokens: outcomes.length,

@@ -1,4 +1,5 @@
-import type { InspectedPath, Inspection, Loss } from "../../../../server/src/protocol.js";
+import type { Loss } from "../../../../server/src/loss/losses.js";
+import type { InspectedPath, Inspection } from "../../../../server/src/protocol.js";
 import { element, percent, shape } from "./dom.js";
 
 /** A tag gets a row if it is on a path, or reaches this marginal somewhere. */

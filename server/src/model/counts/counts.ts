@@ -1,7 +1,7 @@
 import { grown } from "../../hmm/lattice.js";
 import { checkTagCount } from "../../limits.js";
 import { gather, tabulate } from "./count-table.js";
-import { type Example, indexOfEach } from "../model.js";
+import type { Example } from "../../corpus/sentence.js";
 import { casingAt, CASINGS, detached, HASH_SEED, mix, spell, type Spelling, spread } from "./words.js";
 
 /** In counts, tag t is the code t + FIRST_TAG. The two codes below it stand for no tag. */
@@ -186,6 +186,12 @@ export function taggedTokens({ pairs, counts }: Counts): number {
 
 export function keyOf(word: number): number {
   return (word / CASINGS) | 0;
+}
+
+export function indexOfEach(items: readonly string[]): Map<string, number> {
+  const index = new Map<string, number>();
+  for (let position = 0; position < items.length; position++) index.set(items[position], position);
+  return index;
 }
 
 function intern(index: Map<string, number>, item: string): number {

@@ -1,14 +1,15 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import * as v from "valibot";
+import { SCHEMES, TagSchema } from "../../corpus/spans.js";
 import { InputError } from "../../errors.js";
 import { checkTagCount, MAX_MODEL_BYTES } from "../../limits.js";
 import { parseJson, validate } from "../../validate.js";
 import { pairSizes } from "../counts/counts.js";
 import { SLOTS } from "../guesser/features.js";
-import { rangeOf, SMOOTHING_NAMES } from "../weights/smoothing.js";
 import { TableModel } from "../table.js";
-import { SCHEMES, TagSchema } from "../../corpus/spans.js";
-import { type TrainedData, TrainedModel } from "../trained.js";
+import { TrainedModel } from "../trained.js";
+import type { TrainedData } from "../trained-data.js";
+import { rangeOf, SMOOTHING_NAMES } from "../weights/smoothing.js";
 
 /*
  * A trained model's file is the line "tagsure-model VERSION" and then one gzip stream, whose checksum

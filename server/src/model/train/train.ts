@@ -1,5 +1,8 @@
+import type { Example } from "../../corpus/sentence.js";
+import { recogniseScheme, type Scheme, TagSchema } from "../../corpus/spans.js";
 import { InputError } from "../../errors.js";
 import { checkSequenceLength } from "../../limits.js";
+import { validate } from "../../validate.js";
 import {
   BOUNDARY,
   countExamples,
@@ -9,14 +12,11 @@ import {
   taggedTokens,
 } from "../counts/counts.js";
 import { gatherLexicon } from "../counts/lexicon.js";
-import { trainGuesser } from "../guesser/fit.js";
-import type { Example } from "../model.js";
-import { DEFAULT_SMOOTHING } from "../weights/smoothing.js";
-import { recogniseScheme, type Scheme, TagSchema } from "../../corpus/spans.js";
-import type { TrainedData } from "../trained.js";
-import { tune } from "./tune.js";
 import { fingerprint } from "../counts/words.js";
-import { validate } from "../../validate.js";
+import { trainGuesser } from "../guesser/fit.js";
+import type { TrainedData } from "../trained-data.js";
+import { DEFAULT_SMOOTHING } from "../weights/smoothing.js";
+import { tune } from "./tune.js";
 
 export interface TrainOptions {
   /** Tags that the model should have even if no example does. */

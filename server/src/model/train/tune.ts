@@ -1,14 +1,16 @@
+import type { Example } from "../../corpus/sentence.js";
 import { Posterior } from "../../hmm/forward-backward.js";
 import { Lattice, OPEN } from "../../hmm/lattice.js";
 import { mostProbablePath } from "../../hmm/paths.js";
-import { mergeCounts, Tally } from "../counts/counts.js";
-import { describeWith, remembering } from "../weights/describe.js";
-import { trainGuesser } from "../guesser/fit.js";
-import { minimise } from "./minimise.js";
-import { type Example, indexOfEach, type Sequence } from "../model.js";
-import { DEFAULT_SMOOTHING, rangeOf, type Smoothing, SMOOTHING_NAMES } from "../weights/smoothing.js";
+import { indexOfEach, mergeCounts, Tally } from "../counts/counts.js";
 import { gatherStatistics } from "../counts/statistics.js";
-import { type TrainedData, TrainedModel } from "../trained.js";
+import { trainGuesser } from "../guesser/fit.js";
+import type { Sequence } from "../model.js";
+import { TrainedModel } from "../trained.js";
+import type { TrainedData } from "../trained-data.js";
+import { describeWith, remembering } from "../weights/describe.js";
+import { DEFAULT_SMOOTHING, rangeOf, type Smoothing, SMOOTHING_NAMES } from "../weights/smoothing.js";
+import { minimise } from "./minimise.js";
 
 const FOLDS = 10;
 /** Folds are added until they hold this many tokens. */

@@ -1,15 +1,15 @@
+import { mayFollow, type Scheme, spanTag } from "../../corpus/spans.js";
 import { grown, OPEN } from "../../hmm/lattice.js";
 import { BOUNDARY, FIRST_TAG } from "../counts/counts.js";
+import { addCounts, idOf } from "../counts/lexicon.js";
+import type { Statistics } from "../counts/statistics.js";
+import { Casing, detached, spell, type Spelling } from "../counts/words.js";
+import type { TrainedData } from "../trained-data.js";
 import type { Describe } from "./describe.js";
 import { Emissions } from "./emissions.js";
-import { addCounts, idOf } from "../counts/lexicon.js";
 import { type Level, Neighbours } from "./neighbours.js";
 import type { Smoothing } from "./smoothing.js";
-import type { Statistics } from "../counts/statistics.js";
-import { mayFollow, type Scheme, spanTag } from "../../corpus/spans.js";
 import { TextMap } from "./text-map.js";
-import type { TrainedData } from "../trained.js";
-import { Casing, detached, spell, type Spelling } from "../counts/words.js";
 
 /** A word that is ready for the lattice. */
 export interface Entry {

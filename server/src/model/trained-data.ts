@@ -1,0 +1,20 @@
+import type { Scheme } from "../corpus/spans.js";
+import type { Counts } from "./counts/counts.js";
+import type { Guesser } from "./guesser/guesser.js";
+import type { Smoothing } from "./weights/smoothing.js";
+
+/** Everything that defines a trained model, as plain data that can go to a file or a worker. */
+export interface TrainedData {
+  counts: Counts;
+  guesser: Guesser;
+  smoothing: Smoothing;
+  scheme: Scheme;
+  /** The sorted fingerprints of the training sentences. */
+  sentences: Int32Array;
+  /** How many times each confirmed tag was counted when the model was adapted; 0 if it was not. */
+  lessonWeight: number;
+  /** [keys] 1 for a key that the model knows from its lessons alone. Empty if it was not adapted. */
+  taught: Uint8Array;
+  /** Who made the training data, and under which licence. */
+  credit: string;
+}

@@ -1,0 +1,227 @@
+import type { Example } from "../corpus/sentence.js";
+import { Posterior } from "../hmm/forward-backward.js";
+import { Lattice, OPEN } from "../hmm/lattice.js";
+import { deadEnds, impossibleSteps, mostProbablePaths, type Path } from "../hmm/paths.js";
+import { checkSequenceLength } from "../limits.js";
+import { interpolationSteps } from "../loss/interpolated.js";
+import { type LossChoice, LOSSES } from "../loss/losses.js";
+import type { Model, Sequence } from "../model/model.js";
+
+export interface Marginal {
+  tag: string;
+  probability: number;
+}
+
+/** A tag for each token, with what the model says of them together. */
+export interface Decoding {
+  /** Where no sequence is possible, a table model leaves the open tokens without a tag. */
+  tags: (string | undefined)[];
+  posteriors: number[];
+  /** ln p(c | s), and -Infinity for an impossible sequence. */
+  logProbability: number;
+  /** n − Σᵢ p(cᵢ | s). */
+  expectedWrong: number;
+  /** The tokens that cannot follow the one before them. The index past the last token is the sentence's end. */
+  impossible: readonly number[];
+}
+
+/** Whether the tokens are a window on a longer sequence that goes on before or after them. */
+export type Cuts = Pick<Sequence, "cutBefore" | "cutAfter">;
+
+/** Decodes a sentence, given those of its tags that are confirmed. */
+export function decode(model: Model, { forms, tags }: Example, cuts: Cuts = {}): DecodedSentence {
+  checkSequenceLength(forms.length);
+  const confirmed = forms.map((_, token) =>
+    tags[token] === undefined ? OPEN : (model.tagIndex.get(tags[token]) ?? OPEN),
+  );
+  return new DecodedSentence(model, { forms, confirmed, cutBefore: cuts.cutBefore, cutAfter: cuts.cutAfter });
+}
+
+/**
+ * A cache of one lattice, since allocating one for each sentence would cost more than decoding it. A sentence
+ * whose lattice has gone builds it again, so no answer depends on what was asked before.
+ */
+const cache = {
+  lattice: new Lattice(),
+  posterior: new Posterior(),
+  /** The number of the sentence that the lattice is built for. */
+  sentence: -1,
+  /** Absent until the posterior is computed. */
+  conflicts: undefined as number[] | undefined,
+};
+let sentences = 0;
+
+/** A sentence under a model: a value, whose answers never change. Each is worked out when it is asked for. */
+export class DecodedSentence {
+  private readonly number = sentences++;
+
+  constructor(
+    readonly model: Model,
+    private readonly sequence: Sequence,
+  ) {
+    // A form that the model refuses is an error now, and not at the first question.
+    this.built();
+  }
+
+  /** Where the words and confirmed tags alone leave no path, numbered as in `Decoding.impossible`. */
+  get conflicts(): readonly number[] {
+    return this.solved().conflicts!;
+  }
+
+  /** Each side of a conflict is decoded apart, unless the model must be used as given. */
+  get hasPath(): boolean {
+    return this.conflicts.length === 0 || !this.model.isLiteral;
+  }
+
+  /** ln p(s), joint with the confirmed tags. A model whose weights are relative has none. */
+  get logLikelihood(): number | undefined {
+    if (!this.model.isLiteral || this.sequence.forms.length === 0) return undefined;
+    return this.hasPath ? this.solved().posterior.logTotal : -Infinity;
+  }
+
+  /** The sequence with the least expected loss. */
+  best(choice: LossChoice): Decoding & { expectedLoss: number } {
+    const { lattice, posterior } = this.solved();
+    const loss = LOSSES[choice.loss];
+    const { tags, posteriors, logProbability, expectedWrong, impossible } =
+      this.hasPath && lattice.tokens > 0
+        ? this.describe(loss.decode(lattice, posterior, choice))
+        : this.withoutPath();
+    const expectedLoss = loss.expectedLoss({ probability: Math.exp(logProbability), expectedWrong }, choice);
+    return { tags, posteriors, logProbability, expectedWrong, impossible, expectedLoss };
+  }
+
+  /** The tags of `best`, which some losses find without the forward-backward pass. */
+  bestTags(choice: LossChoice): Pick<Decoding, "tags" | "impossible"> {
+    const { lattice, conflicts } = this.built();
+    const nodes = conflicts ? undefined : LOSSES[choice.loss].decodeAlone?.(lattice);
+    return nodes ? { tags: this.tagsAt(nodes), impossible: [] } : this.best(choice);
+  }
+
+  /** Whether `best` is what it would be in the longer sequence that these tokens are a window on. */
+  holdsInWindow(choice: LossChoice): boolean {
+    const { lattice, posterior } = this.solved();
+    return LOSSES[choice.loss].holdsInWindow?.(lattice, posterior, choice) ?? true;
+  }
+
+  /** The most probable sequences, best first. There must be a path. */
+  likeliest(count: number): Decoding[] {
+    const { lattice, posterior } = this.solved();
+    return mostProbablePaths(lattice, posterior, count).map((path) => this.describe(path));
+  }
+
+  /** The interpolated decoder's answers, each with the λ from which it holds. There must be a path. */
+  interpolationSteps(): { from: number; decoding: Decoding }[] {
+    const { lattice, posterior } = this.solved();
+    const steps = interpolationSteps(lattice, posterior);
+    return steps.map(({ from, path }) => ({ from, decoding: this.describe(path) }));
+  }
+
+  /** Every tag above zero, the most probable first. */
+  marginals(token: number): Marginal[] {
+    const { lattice, posterior } = this.solved();
+    return this.hasPath ? this.ranked(token, posterior.marginals, lattice.firstNode[token + 1]) : [];
+  }
+
+  /**
+   * Returns a function from a token to its marginals as if its own tag were not confirmed, by a model that
+   * has not learnt from that token. `isLesson` says that the model was adapted to this sequence.
+   */
+  openMarginals(isLesson: boolean): (token: number) => Marginal[] {
+    let factors: number[] | undefined;
+    return (token) => {
+      const written = this.sequence.confirmed[token];
+      if (written === OPEN || !this.hasPath) return this.marginals(token);
+      factors ??= this.model.ownEvidence(this.sequence, isLesson);
+      const { lattice, posterior } = this.solved();
+      const weights: number[] = [];
+      for (let node = lattice.firstNode[token + 1]; node < lattice.firstNode[token + 2]; node++) {
+        const factor = lattice.tags[node] === written ? factors[token] : 1;
+        weights.push(posterior.context[node] * lattice.openWeights[node] * factor);
+      }
+      const total = weights.reduce((sum, weight) => sum + weight);
+      const shares = weights.map((weight) => weight / total);
+      return this.ranked(token, shares, 0);
+    };
+  }
+
+  private built(): typeof cache {
+    if (cache.sentence === this.number) return cache;
+    // Building may fail halfway.
+    cache.sentence = -1;
+    cache.conflicts = undefined;
+    this.model.build(cache.lattice, this.sequence);
+    cache.sentence = this.number;
+    return cache;
+  }
+
+  private solved(): typeof cache {
+    const { lattice, posterior, conflicts } = this.built();
+    if (conflicts) return cache;
+    cache.conflicts = [];
+    if (lattice.tokens === 0 || posterior.compute(lattice)) return cache;
+    for (const column of deadEnds(lattice)) {
+      cache.conflicts.push(column - 1);
+      if (!this.model.isLiteral) lattice.detach(column);
+    }
+    if (this.hasPath) posterior.compute(lattice);
+    return cache;
+  }
+
+  private describe(path: Path): Decoding {
+    const { lattice, posterior } = this.solved();
+    const { conflicts } = this;
+    const tags = this.tagsAt(path.nodes);
+    return {
+      tags,
+      posteriors: tags.map((_, token) => posterior.marginals[path.nodes[token + 1]]),
+      logProbability: conflicts.length > 0 ? -Infinity : path.logProbability,
+      expectedWrong: Math.max(0, tags.length - path.expectedRight),
+      impossible: conflicts.concat(impossibleSteps(lattice, path).map((column) => column - 1)),
+    };
+  }
+
+  private withoutPath(): Decoding {
+    const { confirmed } = this.sequence;
+    return {
+      tags: confirmed.map((tag) => this.model.tags[tag]),
+      posteriors: confirmed.map(() => 0),
+      logProbability: this.hasPath ? 0 : -Infinity,
+      expectedWrong: confirmed.length,
+      impossible: this.conflicts,
+    };
+  }
+
+  private tagsAt(nodes: number[]): string[] {
+    const { lattice } = this.built();
+    const tags = new Array<string>(nodes.length - 2);
+    for (let token = 0; token < tags.length; token++)
+      tags[token] = this.model.tags[lattice.tags[nodes[token + 1]]];
+    return tags;
+  }
+
+  /** An insertion sort, which keeps ties in the order of the tags and is the quickest on so few. */
+  private ranked(token: number, values: ArrayLike<number>, offset: number): Marginal[] {
+    const { firstNode, tags } = this.built().lattice;
+    const ranking = new Array<Marginal>(firstNode[token + 2] - firstNode[token + 1]);
+    let count = 0;
+    for (let node = firstNode[token + 1]; node < firstNode[token + 2]; node++) {
+      const probability = values[offset++];
+      if (!(probability > 0)) continue;
+      let rank = count++;
+      for (; rank > 0 && ranking[rank - 1].probability < probability; rank--)
+        ranking[rank] = ranking[rank - 1];
+      ranking[rank] = { tag: this.model.tags[tags[node]], probability };
+    }
+    return count < ranking.length ? ranking.slice(0, count) : ranking;
+  }
+}
+
+/** Says why the tags around `token`, an entry of `Decoding.impossible`, cannot be. */
+export function impossibleMessage(tags: readonly (string | undefined)[], token: number): string {
+  const [before, tag] = [tags[token - 1], tags[token]];
+  if (token === tags.length && before !== undefined) return `${before} cannot end a sentence`;
+  if (token === 0 && tag !== undefined) return `${tag} cannot start this sentence`;
+  if (before !== undefined && tag !== undefined) return `${tag} cannot follow ${before} here`;
+  return "no tag sequence gets past this token";
+}
