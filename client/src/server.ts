@@ -1,23 +1,30 @@
+import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
-import { LanguageClient, State, TransportKind } from "vscode-languageclient/node";
+import {
+  LanguageClient,
+  type NotificationType,
+  type RequestType,
+  State,
+  TransportKind,
+  WorkDoneProgress,
+} from "vscode-languageclient/node";
 import {
   type LayoutOptions,
-  type Notifications,
-  PROJECT_FILE,
-  type Requests,
-  type Status,
   type Notice,
+  Notifications,
+  PROJECT_FILE,
+  type Status,
   WRITE_TAG,
 } from "../../server/src/protocol.js";
 import { LANGUAGES, SCHEMES } from "./editors.js";
-import { inert } from "./messages.js";
 import { provideInlayHints } from "./hints/requests.js";
+import { inert } from "./messages.js";
 
 /** The language server, with its custom messages typed. */
 export class Server implements vscode.Disposable {
   readonly statuses = new Map<string, Status>();
   readonly status = new vscode.EventEmitter<Status>();
-  readonly progress = new vscode.EventEmitter<number>();
+
   private readonly client: LanguageClient;
   private readonly layouts = new Map<string, LayoutOptions>();
   private readonly watcher = vscode.workspace.createFileSystemWatcher(`**/${PROJECT_FILE}`);
@@ -39,11 +46,8 @@ export class Server implements vscode.Disposable {
         middleware: { provideInlayHints },
       },
     );
-    this.client.onNotification("tagsure/notice", showNotice);
-    this.client.onNotification("tagsure/progress", ({ share }: { share: number }) =>
-      this.progress.fire(share),
-    );
-    this.client.onNotification("tagsure/status", (status: Status) => {
+    this.client.onNotification(Notifications.notice, showNotice);
+    this.client.onNotification(Notifications.status, (status) => {
       this.statuses.set(status.uri, status);
       this.status.fire(status);
     });
@@ -60,22 +64,40 @@ export class Server implements vscode.Disposable {
     return this.client.isRunning() ? this.client.restart() : this.client.start();
   }
 
-  request<Name extends keyof Requests>(
-    name: Name,
-    params: Requests[Name][0],
+  request<Params, Result>(
+    { method }: RequestType<Params, Result, void>,
+    params: Params,
     cancel?: vscode.CancellationToken,
-  ): Promise<Requests[Name][1]> {
-    return cancel ? this.client.sendRequest(name, params, cancel) : this.client.sendRequest(name, params);
+  ): Promise<Result> {
+    return cancel ? this.client.sendRequest(method, params, cancel) : this.client.sendRequest(method, params);
   }
 
-  notify<Name extends keyof Notifications>(name: Name, params: Notifications[Name]): void {
-    this.client.sendNotification(name, params).catch(() => {});
+  /** A long request, under a notification with its progress and a Cancel button. */
+  requestWithProgress<Params, Result>(
+    title: string,
+    type: RequestType<Params, Result, void>,
+    params: Params,
+  ): Thenable<Result> {
+    const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+    return vscode.window.withProgress(options, (progress, cancel) => {
+      const workDoneToken = randomUUID();
+      let shown = 0;
+      const listener = this.client.onProgress(WorkDoneProgress.type, workDoneToken, (step) => {
+        if (step.kind === "report")
+          progress.report({ increment: -shown + (shown = step.percentage ?? shown) });
+      });
+      return this.request(type, { ...params, workDoneToken }, cancel).finally(() => listener.dispose());
+    });
+  }
+
+  notify<Params>({ method }: NotificationType<Params>, params: Params): void {
+    this.client.sendNotification(method, params).catch(() => {});
   }
 
   /** Kept here as well, for a server that has to start again. */
   chooseLayout(uri: string, options: LayoutOptions): void {
     this.layouts.set(uri, options);
-    this.notify("tagsure/layout", { uri, options });
+    this.notify(Notifications.layout, { uri, options });
   }
 
   dispose(): Promise<void> {

@@ -1,4 +1,11 @@
-import type { Position, Range, TextEdit } from "vscode-languageserver";
+import {
+  NotificationType,
+  type Position,
+  type Range,
+  RequestType,
+  type TextEdit,
+  type WorkDoneProgressParams,
+} from "vscode-languageserver-protocol";
 import type { Loss } from "./loss/losses.js";
 
 /** What the client and the server agree on beyond standard LSP. docs/editors.md says which parts are public. */
@@ -145,42 +152,55 @@ export interface ReviewGroup {
   items: { uri: string; range: Range; isSuspect: boolean; message: string; context: string }[];
 }
 
+export interface ReviewList {
+  groups: ReviewGroup[];
+  words: number;
+  skipped: string[];
+}
+
 export interface TrainResult {
   tokens: number;
   tags: number;
   heldOutAccuracy?: number;
 }
 
-/** Each request's parameters and result. */
-export interface Requests {
-  "tagsure/token": [Place, TokenInfo | null];
-  "tagsure/find": [Place & Search, Found | null];
-  "tagsure/propose": [{ uri: string; action: Action }, Proposal];
-  "tagsure/occurrences": [Place, { version: number; occurrences: Occurrence[] }];
-  "tagsure/inspect": [Place, Inspection | null];
-  "tagsure/tokenize": [{ text: string }, string];
-  "tagsure/export": [
-    { uri: string; out: string; output: Output; confirmedOnly: boolean },
-    { warnings: string[] },
-  ];
-  "tagsure/train": [{ uris: string[]; out: string }, TrainResult & { warnings: string[] }];
-  "tagsure/evaluate": [{ uris: string[]; folds?: number }, { html: string }];
-  "tagsure/review": [{ uris: string[] }, { groups: ReviewGroup[]; words: number; skipped: string[] }];
-  /** Those of the files that a tagsure.json names as part of its corpus. */
-  "tagsure/claims": [{ uris: string[] }, string[]];
-  /** Writes the file's layout, or its project's model, to tagsure.json. */
-  "tagsure/remember": [{ uri: string; layout?: LayoutOptions; model?: string }, null];
-}
+const request = <Params, Result>(name: string): RequestType<Params, Result, void> =>
+  new RequestType(`tagsure/${name}`);
 
-export interface Notifications {
+export const Requests = {
+  token: request<Place, TokenInfo | null>("token"),
+  find: request<Place & Search, Found | null>("find"),
+  propose: request<{ uri: string; action: Action }, Proposal>("propose"),
+  occurrences: request<Place, { version: number; occurrences: Occurrence[] }>("occurrences"),
+  inspect: request<Place, Inspection | null>("inspect"),
+  tokenize: request<{ text: string }, string>("tokenize"),
+
+  export: request<
+    { uri: string; out: string; output: Output; confirmedOnly: boolean } & WorkDoneProgressParams,
+    { warnings: string[] }
+  >("export"),
+  train: request<
+    { uris: string[]; out: string } & WorkDoneProgressParams,
+    TrainResult & { warnings: string[] }
+  >("train"),
+  evaluate: request<{ uris: string[]; folds?: number } & WorkDoneProgressParams, { html: string }>(
+    "evaluate",
+  ),
+  review: request<{ uris: string[] }, ReviewList>("review"),
+  /** Those of the files that a tagsure.json names as part of its corpus. */
+  claims: request<{ uris: string[] }, string[]>("claims"),
+  /** Writes the file's layout, or its project's model, to tagsure.json. */
+  remember: request<{ uri: string; layout?: LayoutOptions; model?: string }, null>("remember"),
+};
+
+export const Notifications = {
   /** From the server. */
-  "tagsure/status": Status;
-  "tagsure/progress": { share: number };
-  "tagsure/notice": Notice;
+  status: new NotificationType<Status>("tagsure/status"),
+  notice: new NotificationType<Notice>("tagsure/notice"),
   /** From the client. Settings to use in place of the user's, while a picker is open. An empty object ends that. */
-  "tagsure/preview": Partial<Settings>;
-  "tagsure/layout": { uri: string; options: LayoutOptions };
-}
+  preview: new NotificationType<Partial<Settings>>("tagsure/preview"),
+  layout: new NotificationType<{ uri: string; options: LayoutOptions }>("tagsure/layout"),
+};
 
 /** Something that the user must put right. */
 export interface Notice {

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import type { Action } from "../../../server/src/protocol.js";
+import { type Action, Requests } from "../../../server/src/protocol.js";
 import { corpusEditor, placeOf, plain } from "../editors.js";
 import { counted, inert, mention, Refusal } from "../messages.js";
-import { pickTag, tokenAtCursor } from "./review-loop.js";
 import type { Server } from "../server.js";
+import { pickTag, tokenAtCursor } from "./review-loop.js";
 import { askForShare } from "./settings.js";
 import { writeTags } from "./write-tags.js";
 
@@ -30,7 +30,7 @@ export async function acceptConfident(server: Server, given?: number): Promise<v
 export async function tagOccurrences(server: Server): Promise<void> {
   const editor = corpusEditor();
   const token = await tokenAtCursor(server, editor);
-  const { version, occurrences } = await server.request("tagsure/occurrences", placeOf(editor));
+  const { version, occurrences } = await server.request(Requests.occurrences, placeOf(editor));
   if (occurrences.length === 0) throw new Refusal(`${token.form} has a tag wherever it stands.`);
   const tag = await pickTag(
     token,

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { type Output, PROJECT_FILE } from "../../../server/src/protocol.js";
+import { type Output, PROJECT_FILE, Requests } from "../../../server/src/protocol.js";
 import { CORPUS_GLOB, corpusEditor } from "../editors.js";
 import { counted, inert, Refusal } from "../messages.js";
 import type { Server } from "../server.js";
@@ -21,7 +21,7 @@ export async function findCorpusFiles(server: Server): Promise<string[]> {
   const nearby = await Promise.all(
     projects.map((uri) => find(new vscode.RelativePattern(vscode.Uri.joinPath(uri, ".."), "**"))),
   );
-  const claimed = await server.request("tagsure/claims", { uris: nearby.flat().map(String) });
+  const claimed = await server.request(Requests.claims, { uris: nearby.flat().map(String) });
   return [...new Set([...(await find(CORPUS_GLOB)).map(String), ...claimed])].sort();
 }
 
@@ -50,7 +50,7 @@ export async function tokenize(server: Server): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   if (!editor) throw new Refusal("Open the text to tokenize first.");
   const text = editor.document.getText(editor.selection.isEmpty ? undefined : editor.selection);
-  const content = await server.request("tagsure/tokenize", { text });
+  const content = await server.request(Requests.tokenize, { text });
   await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: "tok", content }));
 }
 
@@ -77,9 +77,7 @@ export async function exportFile(server: Server): Promise<void> {
     output: format.output,
     confirmedOnly: scope.confirmedOnly,
   };
-  const { warnings } = await withProgress(server, "Exporting", (cancel) =>
-    server.request("tagsure/export", params, cancel),
-  );
+  const { warnings } = await server.requestWithProgress("Exporting", Requests.export, params);
   if (warnings.length > 0) {
     void vscode.window.showWarningMessage(
       inert(`The export has ${counted(warnings.length, "warning")}. ${warnings[0]}`),
@@ -129,23 +127,6 @@ export async function newProject(): Promise<void> {
   void vscode.window.showInformationMessage(
     "Paste your text, a sentence a line, and confirm tags. The model learns from each one.",
   );
-}
-
-/** A notification with the server's progress and a Cancel button. */
-export function withProgress<T>(
-  server: Server,
-  title: string,
-  job: (cancel: vscode.CancellationToken) => Promise<T>,
-): Thenable<T> {
-  const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
-  return vscode.window.withProgress(options, (progress, cancel) => {
-    let shown = 0;
-    const listener = server.progress.event((share) => {
-      progress.report({ increment: 100 * (share - shown) });
-      shown = share;
-    });
-    return job(cancel).finally(() => listener.dispose());
-  });
 }
 
 function exists(uri: vscode.Uri): Thenable<boolean> {

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { type LayoutOptions, PROJECT_FILE } from "../../../server/src/protocol.js";
+import { type LayoutOptions, PROJECT_FILE, Requests } from "../../../server/src/protocol.js";
 import { isCorpus } from "../editors.js";
 import { Refusal, showingErrors } from "../messages.js";
 import type { Server } from "../server.js";
@@ -44,14 +44,14 @@ export async function setLayout(server: Server, given?: LayoutOptions): Promise<
   const question =
     "The layout holds until this window closes. Keep it for the command line and your colleagues too?";
   void vscode.window.showInformationMessage(question, `Save in ${PROJECT_FILE}`).then(async (answer) => {
-    if (answer) await showingErrors(() => server.request("tagsure/remember", { uri, layout }));
+    if (answer) await showingErrors(() => server.request(Requests.remember, { uri, layout }));
   });
 }
 
 /** A plain file that a tagsure.json names is a corpus file too. */
 export async function adoptIfClaimed(server: Server, document: vscode.TextDocument): Promise<void> {
   if (document.uri.scheme !== "file" || !["plaintext", "xml", "tsv"].includes(document.languageId)) return;
-  const claimed = await server.request("tagsure/claims", { uris: [document.uri.toString()] });
+  const claimed = await server.request(Requests.claims, { uris: [document.uri.toString()] });
   if (claimed.length > 0 && !document.isClosed)
     await vscode.languages.setTextDocumentLanguage(document, "tok");
 }

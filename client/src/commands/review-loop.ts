@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Choice, Search, TokenInfo } from "../../../server/src/protocol.js";
+import { type Choice, Requests, type Search, type TokenInfo } from "../../../server/src/protocol.js";
 import { corpusEditor, placeOf, toRange } from "../editors.js";
 import { inert, mention, Refusal } from "../messages.js";
 import type { Server } from "../server.js";
@@ -105,7 +105,7 @@ export class ReviewLoop implements vscode.Disposable {
     const editor = corpusEditor();
     const found = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: "Searching" },
-      () => this.server.request("tagsure/find", { ...placeOf(editor), ...search }),
+      () => this.server.request(Requests.find, { ...placeOf(editor), ...search }),
     );
     if (found) {
       this.show(editor, toRange(found.range), found.posterior);
@@ -131,7 +131,7 @@ export class ReviewLoop implements vscode.Disposable {
 }
 
 export async function tokenAtCursor(server: Server, editor: vscode.TextEditor): Promise<TokenInfo> {
-  const token = await server.request("tagsure/token", placeOf(editor));
+  const token = await server.request(Requests.token, placeOf(editor));
   if (!token) throw new Refusal("Put the cursor on a token first.");
   return token;
 }

@@ -1,6 +1,12 @@
 import * as vscode from "vscode";
 import { type Loss, LOSS_NAMES, LOSSES } from "../../../server/src/loss/losses.js";
-import { BUNDLED_MODELS, PROJECT_FILE, type Settings } from "../../../server/src/protocol.js";
+import {
+  BUNDLED_MODELS,
+  Notifications,
+  PROJECT_FILE,
+  Requests,
+  type Settings,
+} from "../../../server/src/protocol.js";
 import { activeCorpusEditor } from "../editors.js";
 import { inert, mention } from "../messages.js";
 import type { Server } from "../server.js";
@@ -35,7 +41,7 @@ export async function switchLoss(server: Server, given?: Loss): Promise<void> {
     detail: LOSSES[loss].description,
   }));
   picker.activeItems = picker.items.filter(({ loss }) => loss === setting("loss"));
-  picker.onDidChangeActive(([item]) => item && server.notify("tagsure/preview", { loss: item.loss }));
+  picker.onDidChangeActive(([item]) => item && server.notify(Notifications.preview, { loss: item.loss }));
   const chosen = await new Promise<Loss | undefined>((resolve) => {
     picker.onDidAccept(() => resolve(picker.activeItems[0]?.loss));
     picker.onDidHide(() => resolve(undefined));
@@ -45,7 +51,7 @@ export async function switchLoss(server: Server, given?: Loss): Promise<void> {
   try {
     if (chosen) await changeSetting("loss", chosen);
   } finally {
-    server.notify("tagsure/preview", {});
+    server.notify(Notifications.preview, {});
   }
 }
 
@@ -54,25 +60,25 @@ export async function setLambda(server: Server, given?: number): Promise<void> {
     "0 counts wrong tags only, and 1 wrong sentences only. This switches to the interpolated loss.";
   try {
     const preview = (lambda: number): void =>
-      server.notify("tagsure/preview", { lambda, loss: "interpolated" });
+      server.notify(Notifications.preview, { lambda, loss: "interpolated" });
     const lambda = given ?? (await askForShare("Interpolation weight λ", prompt, setting("lambda"), preview));
     if (lambda === undefined) return;
     await changeSetting("lambda", lambda);
     await changeSetting("loss", "interpolated");
   } finally {
-    server.notify("tagsure/preview", {});
+    server.notify(Notifications.preview, {});
   }
 }
 
 export async function setThreshold(server: Server, given?: number): Promise<void> {
   const prompt = "A suggestion whose posterior is below this is marked for review.";
   try {
-    const preview = (threshold: number): void => server.notify("tagsure/preview", { threshold });
+    const preview = (threshold: number): void => server.notify(Notifications.preview, { threshold });
     const threshold =
       given ?? (await askForShare("Confidence threshold", prompt, setting("threshold"), preview));
     if (threshold !== undefined) await changeSetting("threshold", threshold);
   } finally {
-    server.notify("tagsure/preview", {});
+    server.notify(Notifications.preview, {});
   }
 }
 
@@ -102,7 +108,7 @@ export async function selectModel(server: Server, given?: string): Promise<void>
   if (model === undefined) return;
   const uri = activeCorpusEditor()?.document.uri.toString() ?? "";
   if (!server.statuses.get(uri)?.project?.setsModel) return changeSetting("model", model);
-  await server.request("tagsure/remember", { uri, model });
+  await server.request(Requests.remember, { uri, model });
   mention(`the model is set in ${PROJECT_FILE}`);
 }
 

@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
-import { findCorpusFiles, withProgress } from "./corpus-files.js";
+import { Requests } from "../../../server/src/protocol.js";
 import { activeCorpusEditor } from "../editors.js";
 import { counted, inert } from "../messages.js";
 import type { Server } from "../server.js";
+import { findCorpusFiles } from "./corpus-files.js";
 
 const FOLDS = 5;
 
@@ -16,8 +17,10 @@ export async function trainModel(server: Server): Promise<void> {
     filters: { "Tagsure model": ["tagsure"] },
   });
   if (!target) return;
-  const { tokens, tags, heldOutAccuracy, warnings } = await withProgress(server, "Training", (cancel) =>
-    server.request("tagsure/train", { uris, out: target.fsPath }, cancel),
+  const { tokens, tags, heldOutAccuracy, warnings } = await server.requestWithProgress(
+    "Training",
+    Requests.train,
+    { uris, out: target.fsPath },
   );
   if (warnings.length > 0) void vscode.window.showWarningMessage(inert(warnings.join(" ")));
   const accuracy =
@@ -43,9 +46,10 @@ export async function evaluateModel(server: Server): Promise<void> {
   ];
   const method = await vscode.window.showQuickPick(methods, { title: "Evaluate what?" });
   if (!method) return;
-  const { html } = await withProgress(server, "Evaluating", (cancel) =>
-    server.request("tagsure/evaluate", { uris, folds: method.folds }, cancel),
-  );
+  const { html } = await server.requestWithProgress("Evaluating", Requests.evaluate, {
+    uris,
+    folds: method.folds,
+  });
   const options = { localResourceRoots: [] };
   vscode.window.createWebviewPanel(
     "tagsure.report",

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Action } from "../../../server/src/protocol.js";
+import { type Action, Requests } from "../../../server/src/protocol.js";
 import { toRange } from "../editors.js";
 import { counted, Refusal } from "../messages.js";
 import type { Server } from "../server.js";
@@ -16,7 +16,7 @@ export async function writeTags(
   seenVersion = editor.document.version,
 ): Promise<number | undefined> {
   const { document } = editor;
-  const { version, edits, tokens, impossible } = await server.request("tagsure/propose", {
+  const { version, edits, tokens, impossible } = await server.request(Requests.propose, {
     uri: document.uri.toString(),
     action,
   });

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { ReviewGroup } from "../../../server/src/protocol.js";
+import { Requests, type ReviewGroup } from "../../../server/src/protocol.js";
 import { findCorpusFiles } from "../commands/corpus-files.js";
 import { counted } from "../messages.js";
 import type { Server } from "../server.js";
@@ -68,8 +68,7 @@ export class ReviewView implements vscode.TreeDataProvider<Node>, vscode.Disposa
     try {
       const { groups, words, skipped } = await vscode.window.withProgress(
         { location: { viewId: "tagsure.review" } },
-        async () =>
-          this.server.request("tagsure/review", { uris: await findCorpusFiles(this.server) }, token),
+        async () => this.server.request(Requests.review, { uris: await findCorpusFiles(this.server) }, token),
       );
       this.lastScanMs = Date.now() - started;
       this.groups = groups;

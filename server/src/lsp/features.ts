@@ -1,5 +1,7 @@
 import { join, relative, sep } from "node:path";
 import { CancellationToken, type Position } from "vscode-languageserver";
+import { tokenizeText } from "../corpus/prose/to-tok.js";
+import { InputError } from "../errors.js";
 import { completions, tokenInfo } from "../features/choices.js";
 import { highlights } from "../features/highlights.js";
 import { fileMark, inlayHints, MAX_HINTS } from "../features/hints.js";
@@ -7,11 +9,9 @@ import { hover } from "../features/hover.js";
 import { inspect } from "../features/inspection.js";
 import { find } from "../features/navigation.js";
 import { occurrences, propose } from "../features/proposals.js";
-import { tokenizeText } from "../corpus/prose/to-tok.js";
 import { quickFixes } from "../features/quick-fixes.js";
-import { InputError } from "../errors.js";
 import { addTag } from "../project/edits.js";
-import { ADD_TAG, BUNDLED_MODELS, PROJECT_FILE, WRITE_TAG } from "../protocol.js";
+import { ADD_TAG, BUNDLED_MODELS, PROJECT_FILE, Requests, WRITE_TAG } from "../protocol.js";
 import type { Session } from "./session.js";
 
 /** The requests about one open file. */
@@ -72,27 +72,27 @@ export function serveFeatures(session: Session): void {
     return null;
   });
 
-  session.onRequest("tagsure/token", async ({ uri, position }) => {
+  session.onRequest(Requests.token, async ({ uri, position }) => {
     return tokenInfo(needed(await session.analysisOf(uri)), position);
   });
-  session.onRequest("tagsure/inspect", async ({ uri, position }) => {
+  session.onRequest(Requests.inspect, async ({ uri, position }) => {
     const analysis = await session.analysisOf(uri);
     return analysis ? inspect(analysis, position) : null;
   });
-  session.onRequest("tagsure/find", async ({ uri, position, ...search }, cancel) => {
+  session.onRequest(Requests.find, async ({ uri, position, ...search }, cancel) => {
     return needed(await session.run(uri, cancel, (analysis) => find(analysis, position, search)));
   });
-  session.onRequest("tagsure/propose", async ({ uri, action }, cancel) => {
+  session.onRequest(Requests.propose, async ({ uri, action }, cancel) => {
     return needed(await session.run(uri, cancel, (analysis) => propose(analysis, action)));
   });
-  session.onRequest("tagsure/occurrences", async ({ uri, position }, cancel) => {
+  session.onRequest(Requests.occurrences, async ({ uri, position }, cancel) => {
     return needed(
       await session.run(uri, cancel, function* (analysis) {
         return { version: analysis.document.version, occurrences: yield* occurrences(analysis, position) };
       }),
     );
   });
-  session.onRequest("tagsure/tokenize", ({ text }) => tokenizeText(text));
+  session.onRequest(Requests.tokenize, ({ text }) => tokenizeText(text));
 }
 
 export function needed<T>(result: T | undefined): T {

@@ -9,9 +9,9 @@ import { version } from "../../../package.json";
 import { HIGHLIGHT_LEGEND } from "../features/highlights.js";
 import { releaseMemory } from "../platform/memory.js";
 import { OpenFile, pathOf } from "../project/open-file.js";
-import { readSettings } from "./settings.js";
-import { ADD_TAG, type LayoutOptions, type Settings, WRITE_TAG } from "../protocol.js";
+import { ADD_TAG, type LayoutOptions, Notifications, type Settings, WRITE_TAG } from "../protocol.js";
 import type { Session } from "./session.js";
+import { readSettings } from "./settings.js";
 
 /** Not every client watches files, and none watches outside its folders, so the server looks for itself. */
 const POLL_MS = 1000;
@@ -91,12 +91,12 @@ export function serveLifecycle(session: Session): void {
   );
   connection.onDidChangeWatchedFiles(() => workspace.poll());
   connection.onDidSaveTextDocument(() => workspace.poll());
-  session.onNotification("tagsure/preview", (settings) => {
+  connection.onNotification(Notifications.preview, (settings) => {
     preview = settings;
     configure();
   });
   const chosenLayouts = new Map<string, LayoutOptions>();
-  session.onNotification("tagsure/layout", ({ uri, options }) => {
+  connection.onNotification(Notifications.layout, ({ uri, options }) => {
     chosenLayouts.set(uri, options);
     const file = files.get(uri);
     if (!file) return;

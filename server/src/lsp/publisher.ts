@@ -1,7 +1,8 @@
 import type { Diagnostic, Range } from "vscode-languageserver";
 import { type Counts, diagnostic, listing, misfitOf, sweep } from "../features/diagnostics.js";
-import type { OpenFile } from "../project/open-file.js";
 import { inSlices } from "../platform/slices.js";
+import type { OpenFile } from "../project/open-file.js";
+import { Notifications } from "../protocol.js";
 import type { Session } from "./session.js";
 
 /** Typing and hints go first: whole-file work starts after this pause. */
@@ -96,7 +97,7 @@ export class Publisher {
     const { project } = file;
     const model = workspace.nameOfModel(file);
     void connection.sendDiagnostics({ uri, version, diagnostics });
-    this.session.notify("tagsure/status", {
+    this.session.notify(Notifications.status, {
       uri,
       version,
       model,

@@ -1,20 +1,24 @@
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import type { CancellationToken } from "vscode-languageserver";
+import type { CancellationToken, WorkDoneProgressParams } from "vscode-languageserver";
 import { InputError } from "../errors.js";
 import { TaskRunner } from "../platform/worker-thread.js";
 import { editProject } from "../project/edits.js";
 import { pathOf } from "../project/open-file.js";
 import { claims, type Project, readOptionsFor } from "../project/project.js";
 import type { Source } from "../project/source.js";
-import { PROJECT_FILE } from "../protocol.js";
+import { PROJECT_FILE, Requests } from "../protocol.js";
 import type { ReviewBatch } from "../services/review.js";
+import type { Progress } from "../services/train.js";
 import { needed } from "./features.js";
 import type { Session } from "./session.js";
 
 /** The requests about many files. Each runs in a worker of its own, which cancelling ends. */
 export function serveJobs(session: Session): void {
   const { files, workspace } = session;
-  const onProgress = (share: number): void => session.notify("tagsure/progress", { share });
+  const progressOf = ({ workDoneToken }: WorkDoneProgressParams): Progress => {
+    const reporter = session.connection.window.attachWorkDoneProgress(workDoneToken);
+    return (share) => reporter.report(100 * share);
+  };
   const projectOf = (uri: string): Project | undefined => {
     const path = pathOf(uri);
     return workspace.projects.around(path && dirname(path)).project;
@@ -24,12 +28,12 @@ export function serveJobs(session: Session): void {
     return files.get(uri)?.source ?? { path, options: readOptionsFor(projectOf(uri), path) };
   };
 
-  session.onRequest("tagsure/train", ({ uris, out }, cancel) => {
+  session.onRequest(Requests.train, ({ uris, out, ...rest }, cancel) => {
     const job = { sources: uris.map(sourceOf), out, tags: projectOf(uris[0])?.tags };
-    return inWorker(cancel, (runner) => runner.run("train", job, onProgress));
+    return inWorker(cancel, (runner) => runner.run("train", job, progressOf(rest)));
   });
 
-  session.onRequest("tagsure/evaluate", ({ uris, folds }, cancel) => {
+  session.onRequest(Requests.evaluate, ({ uris, folds, ...rest }, cancel) => {
     const { loss, lambda } = workspace.settings;
     const sources = uris.map(sourceOf);
     const subject = folds ?? {
@@ -38,12 +42,12 @@ export function serveJobs(session: Session): void {
     };
     const title = sources.map(({ path }) => basename(path)).join(", ") + (folds ? ` (${folds} folds)` : "");
     return inWorker(cancel, async (runner) => {
-      const evaluation = await runner.run("evaluate", { sources, loss, lambda, subject }, onProgress);
+      const evaluation = await runner.run("evaluate", { sources, loss, lambda, subject }, progressOf(rest));
       return { html: await runner.run("report", { evaluation, title }) };
     });
   });
 
-  session.onRequest("tagsure/export", async ({ uri, out, output, confirmedOnly }, cancel) => {
+  session.onRequest(Requests.export, async ({ uri, out, output, confirmedOnly }, cancel) => {
     needed(await session.analysisOf(uri));
     const file = files.get(uri)!;
     if (file.path === resolve(out))
@@ -54,7 +58,7 @@ export function serveJobs(session: Session): void {
     return inWorker(cancel, (runner) => runner.run("export", job));
   });
 
-  session.onRequest("tagsure/review", ({ uris }, cancel) => {
+  session.onRequest(Requests.review, ({ uris }, cancel) => {
     const groupOf = (uri: string): string =>
       JSON.stringify([projectOf(uri)?.path, workspace.settingPath(pathOf(uri))]);
     const batches = new Map<string, ReviewBatch>();
@@ -73,11 +77,11 @@ export function serveJobs(session: Session): void {
     );
   });
 
-  session.onRequest("tagsure/claims", ({ uris }) =>
+  session.onRequest(Requests.claims, ({ uris }) =>
     uris.filter((uri) => claims(projectOf(uri), pathOf(uri) ?? uri)),
   );
 
-  session.onRequest("tagsure/remember", async ({ uri, layout, model }) => {
+  session.onRequest(Requests.remember, async ({ uri, layout, model }) => {
     const file = pathOf(uri);
     if (file === undefined)
       throw new InputError("Save the file first, so that it has a folder for tagsure.json.");

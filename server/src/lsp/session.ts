@@ -4,6 +4,8 @@ import {
   type Connection,
   LSPErrorCodes,
   MessageType,
+  type NotificationType,
+  type RequestType,
   ResponseError,
   ShowMessageNotification,
   type TextEdit,
@@ -11,10 +13,10 @@ import {
 } from "vscode-languageserver";
 import type { Analysis, Work } from "../document/analysis.js";
 import { InputError } from "../errors.js";
-import type { OpenFile } from "../project/open-file.js";
 import { inSlices } from "../platform/slices.js";
+import type { OpenFile } from "../project/open-file.js";
 import { Workspace } from "../project/workspace.js";
-import type { Notifications, Requests, Notice } from "../protocol.js";
+import { type Notice, Notifications } from "../protocol.js";
 import { Publisher } from "./publisher.js";
 
 /** A request that someone is waiting for gets longer slices than background work. */
@@ -66,41 +68,28 @@ export class Session {
   }
 
   /** Handles one of our own requests. An input error reaches the client as its message alone. */
-  onRequest<Name extends keyof Requests>(
-    name: Name,
-    handler: (
-      params: Requests[Name][0],
-      cancel: CancellationToken,
-    ) => Requests[Name][1] | Promise<Requests[Name][1]>,
+  onRequest<Params, Result>(
+    type: RequestType<Params, Result, void>,
+    handler: (params: Params, cancel: CancellationToken) => Result | Promise<Result>,
   ): void {
-    this.connection.onRequest(
-      name as string,
-      async (params: Requests[Name][0], cancel: CancellationToken) => {
-        try {
-          return await handler(params, cancel);
-        } catch (error) {
-          if (cancel.isCancellationRequested) throw cancelled();
-          throw error instanceof InputError
-            ? new ResponseError(LSPErrorCodes.RequestFailed, error.message)
-            : error;
-        }
-      },
-    );
+    this.connection.onRequest(type.method, async (params: Params, cancel: CancellationToken) => {
+      try {
+        return await handler(params, cancel);
+      } catch (error) {
+        if (cancel.isCancellationRequested) throw cancelled();
+        throw error instanceof InputError
+          ? new ResponseError(LSPErrorCodes.RequestFailed, error.message)
+          : error;
+      }
+    });
   }
 
-  onNotification<Name extends keyof Notifications>(
-    name: Name,
-    handler: (params: Notifications[Name]) => void,
-  ): void {
-    this.connection.onNotification(name as string, handler);
-  }
-
-  notify<Name extends keyof Notifications>(name: Name, params: Notifications[Name]): void {
-    if (this.isExtension) void this.connection.sendNotification(name, params);
+  notify<Params>(type: NotificationType<Params>, params: Params): void {
+    if (this.isExtension) void this.connection.sendNotification(type.method, params);
   }
 
   tell(notice: Notice): void {
-    if (this.isExtension) return this.notify("tagsure/notice", notice);
+    if (this.isExtension) return this.notify(Notifications.notice, notice);
     const hint = notice.remedy === "model" ? " Set tagsure.model to choose another." : "";
     const message = `Tagsure: ${notice.message}${hint}`;
     void this.connection.sendNotification(ShowMessageNotification.type, {

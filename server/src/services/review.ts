@@ -6,7 +6,7 @@ import { unpackModel } from "../project/models.js";
 import { OpenFile } from "../project/open-file.js";
 import { projectAround } from "../project/project.js";
 import { linesOf, type Source } from "../project/source.js";
-import type { Requests, Settings } from "../protocol.js";
+import type { ReviewList, Settings } from "../protocol.js";
 import { taggingFor } from "../tagger/findings.js";
 import { Review } from "./review-list.js";
 
@@ -24,7 +24,7 @@ export async function reviewFiles({
 }: {
   batches: ReviewBatch[];
   settings: Settings;
-}): Promise<Requests["tagsure/review"][1]> {
+}): Promise<ReviewList> {
   const review = new Review();
   const skipped: string[] = [];
   const orSkip = (action: () => Promise<void>): Promise<void> =>

@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
+import { Requests } from "../../../../server/src/protocol.js";
+import { changeSetting } from "../../commands/settings.js";
+import { writeTags } from "../../commands/write-tags.js";
 import { activeCorpusEditor, isCorpus, placeOf } from "../../editors.js";
 import { showingErrors } from "../../messages.js";
 import type { Server } from "../../server.js";
-import { changeSetting } from "../../commands/settings.js";
-import { writeTags } from "../../commands/write-tags.js";
 import type { FromPage, ToPage } from "./messages.js";
 
 const PAUSE_MS = 40;
@@ -60,7 +61,7 @@ export class Inspector implements vscode.WebviewViewProvider, vscode.Disposable 
     const { editor } = this;
     if (!this.view?.visible) return;
     const isOpen = editor && vscode.window.visibleTextEditors.includes(editor);
-    const inspection = isOpen ? await this.server.request("tagsure/inspect", placeOf(editor)) : null;
+    const inspection = isOpen ? await this.server.request(Requests.inspect, placeOf(editor)) : null;
     await this.view?.webview.postMessage({ inspection } satisfies ToPage);
   }
 
