@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { read } from "../../server/src/corpus/read.js";
+import { exampleOf } from "../../server/src/corpus/sentence.js";
 import { countExamples, mergeCounts } from "../../server/src/model/counts/counts.js";
 import { decode } from "../../server/src/tagger/decode.js";
 import { conllu, editor, english, finish } from "../support/editor.js";
@@ -68,10 +69,7 @@ test.each(Object.keys(TEXTS))(
 
       finish(live.file.lessons.update());
       const { sentences } = read(text, fresh.file.document.format, fresh.file.lessons.tagset);
-      const examples = sentences.map((tokens) => ({
-        forms: tokens.map(({ form }) => form),
-        tags: tokens.map(({ tag }) => tag),
-      }));
+      const examples = sentences.map(exampleOf);
       expect(mergeCounts(english.tags, [live.file.lessons.snapshot()])).toEqual(
         mergeCounts(english.tags, [countExamples(examples)]),
       );
@@ -101,8 +99,8 @@ test.each(["sequence", "label", "label-valid", "interpolated"])(
       );
       expect(file.document.segments.length).toBeGreaterThan(10);
       expect(taggedTokens.map(({ tag }) => tag)).toEqual(tags);
-      const errors = taggedTokens.map(({ token, posterior }, index) =>
-        token.tag ? 0 : Math.abs(posterior - posteriors[index]),
+      const errors = taggedTokens.map(({ cell, posterior }, index) =>
+        cell.tag ? 0 : Math.abs(posterior - posteriors[index]),
       );
       expect(Math.max(...errors)).toBeLessThan(1e-12);
       return tags;

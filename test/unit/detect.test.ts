@@ -13,7 +13,7 @@ const weather = new Tagset(["H", "C"]);
 /** Shows a tag of the model as `form=TAG`, a tag that it lacks as `form≠TAG`, and a sentence break as ` ¶ `. */
 function reading(text, { tagset = upos, name = "-", ...options } = {}) {
   const { sentences, faults } = read(text, detectFormat(text, name, options, tagset), tagset);
-  const show = ({ form, tag, foreignTag }) =>
+  const show = ({ form, cells: [{ tag, foreignTag }] }) =>
     form.replaceAll(" ", "·") + (tag ? `=${tag}` : foreignTag ? `≠${foreignTag}` : "");
   return [
     ...sentences.map((tokens) => tokens.map(show).join(" ")),

@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { toConllu, toTok, toTsv } from "../../server/src/corpus/outputs.js";
-import { detectFormat } from "../../server/src/corpus/recognise.js";
 import { applyEdits, read, tagEdit } from "../../server/src/corpus/read.js";
+import { detectFormat } from "../../server/src/corpus/recognise.js";
 import { Rewriter } from "../../server/src/corpus/rewriter.js";
 import { cutIntoStretches, lastSentenceEnd } from "../../server/src/corpus/segments.js";
+import { cellOf } from "../../server/src/corpus/sentence.js";
 import { Tagset } from "../../server/src/corpus/tagset.js";
 
 const TAGS = ["NOUN", "VERB", "PRP$", ",", "B-LOC", "名詞"];
@@ -109,7 +110,10 @@ function write({ sentences, bom, trailing, lineBreak, endsInBreak }, linesOf, ta
   );
   return bom + lines.map((text) => text + trailing).join(lineBreak) + (endsInBreak ? lineBreak : "");
 }
-const plain = (sentences) => sentences.map((tokens) => tokens.map(({ form, tag }) => ({ form, tag })));
+const plain = (sentences) =>
+  sentences.map((tokens) =>
+    tokens.map(({ form, tag, cells }) => ({ form, tag: cells ? cells[0].tag : tag })),
+  );
 
 describe.each(Object.entries(LAYOUTS))("%s", (_, [format, linesOf]) => {
   const property = (check) =>
@@ -145,11 +149,11 @@ describe.each(Object.entries(LAYOUTS))("%s", (_, [format, linesOf]) => {
       expect(
         applyEdits(
           text,
-          tokens.map((token, index) => tagEdit(token, tags[index])),
+          tokens.map((token, index) => tagEdit(cellOf(token), tags[index])),
         ),
       ).toBe(expected);
       const rewriter = new Rewriter(text);
-      tokens.forEach((token, index) => rewriter.write(token, tags[index]));
+      tokens.forEach((token, index) => rewriter.write(cellOf(token), tags[index]));
       expect(Buffer.from(rewriter.finish()).toString()).toBe(expected);
     });
   });
@@ -158,7 +162,7 @@ describe.each(Object.entries(LAYOUTS))("%s", (_, [format, linesOf]) => {
     property((file, text) => {
       const edits = read(text, format, tagset)
         .sentences.flat()
-        .map((token) => tagEdit(token, undefined));
+        .map((token) => tagEdit(cellOf(token), undefined));
       expect(plain(read(applyEdits(text, edits), format, tagset).sentences)).toEqual(plain(file.sentences));
     });
   });
@@ -246,7 +250,7 @@ function checkStretches(text, format) {
   let [offset, line] = [0, 0];
   for (const stretch of stretches) {
     for (const token of read(stretch.text, format, tagset).sentences.flat()) {
-      for (const key of ["start", "end", "slotStart", "slotEnd"]) token[key] += offset;
+      for (const range of [token, ...token.cells]) for (const key of ["start", "end"]) range[key] += offset;
       sentences.at(-1).push({ ...token, line: token.line + line });
     }
     if (stretch.closes) sentences.push([]);
@@ -266,7 +270,7 @@ test("ranges count UTF-16 units", () => {
 
 test("writing a tag adds the cells that a short row lacks", () => {
   const [[token]] = read("owl\n", { ...rows, column: 4 }, tagset).sentences;
-  expect(applyEdits("owl\n", [tagEdit(token, "NOUN")])).toBe("owl\t_\t_\tNOUN\n");
+  expect(applyEdits("owl\n", [tagEdit(cellOf(token), "NOUN")])).toBe("owl\t_\t_\tNOUN\n");
 });
 
 test.each([

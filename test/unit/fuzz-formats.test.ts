@@ -70,7 +70,13 @@ test("any text gives an input error, or tokens whose ranges are in order and ins
       const lines = text.split(/\r\n|[\r\n]/);
       const tokens = read(text, format, tagset).sentences.flat();
       let done = 0;
-      for (const { form, line, start, end, slotStart, slotEnd } of tokens) {
+      for (const {
+        form,
+        line,
+        start,
+        end,
+        cells: [{ start: slotStart, end: slotEnd }],
+      } of tokens) {
         const [from, to] = [Math.min(start, slotStart), Math.max(end, slotEnd)];
         expect(form).not.toBe("");
         expect(
@@ -82,8 +88,8 @@ test("any text gives an input error, or tokens whose ranges are in order and ins
       const inStretches = cutIntoStretches(text, format).flatMap((part) =>
         read(part.text, format, tagset).sentences.flat(),
       );
-      expect(inStretches.map(({ form, tag }) => [form, tag])).toEqual(
-        tokens.map(({ form, tag }) => [form, tag]),
+      expect(inStretches.map(({ form, cells }) => [form, cells[0].tag])).toEqual(
+        tokens.map(({ form, cells }) => [form, cells[0].tag]),
       );
       if (format.layout === "tok")
         for (const tag of inferInlineTags([text], format)) expect(tag).toMatch(/^\S+$/);

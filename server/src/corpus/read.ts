@@ -2,7 +2,7 @@ import { readRow } from "./layouts/cells.js";
 import { readInline } from "./layouts/inline.js";
 import { kindOfLine } from "./layouts/lines.js";
 import { forEachLine } from "./scan.js";
-import type { Edit, Format, Fault, Reading, Token } from "./sentence.js";
+import type { Cell, Edit, Fault, Format, Reading, Token } from "./sentence.js";
 import type { Tagset } from "./tagset.js";
 
 /** Reads a file, or any stretch of it that `segments.ts` cut. It never throws: a bad line becomes a fault. */
@@ -47,18 +47,9 @@ export function forEachSentence(
   endSentence();
 }
 
-/** The edit that writes a tag, or with `undefined` clears it. It touches nothing but the token's slot. */
-export function tagEdit(token: Token, tag: string | undefined): Edit {
-  const blank = token.prefix === "" ? "_" : "";
-  const text = tag === undefined ? blank : token.prefix + spellTag(token, tag);
-  return { start: token.slotStart, end: token.slotEnd, text };
-}
-
-/** A tag as it must stand in the token's slot: a spreadsheet's cell needs quotes around the tag `,`. */
-export function spellTag({ quotes }: Token, tag: string): string {
-  if (!quotes || !/[",;]/.test(tag)) return tag;
-  const escaped = tag.replaceAll('"', '""');
-  return quotes === "inside" ? escaped : `"${escaped}"`;
+/** The edit that writes a tag, or with `undefined` clears it. It touches nothing but the cell. */
+export function tagEdit({ start, end, prefix, syntax }: Cell, tag: string | undefined): Edit {
+  return { start, end, text: tag === undefined ? (prefix ? "" : syntax.blank) : prefix + syntax.spell(tag) };
 }
 
 /** The edits must be in order and must not overlap. */

@@ -1,5 +1,5 @@
-import { spellTag, tagEdit } from "./read.js";
-import type { Token } from "./sentence.js";
+import { tagEdit } from "./read.js";
+import type { Cell } from "./sentence.js";
 
 const encoder = new TextEncoder();
 
@@ -21,14 +21,14 @@ export class Rewriter {
   }
 
   /** Writes a tag, or with `undefined` clears it. */
-  write(token: Token, tag: string | undefined): void {
-    const prefix = tag === undefined ? "" : token.prefix;
-    const text = tag === undefined ? tagEdit(token, tag).text : spellTag(token, tag);
+  write(cell: Cell, tag: string | undefined): void {
+    const prefix = tag === undefined ? "" : cell.prefix;
+    const text = tag === undefined ? tagEdit(cell, tag).text : cell.syntax.spell(tag);
     this.reserve(3 * (prefix.length + text.length));
-    this.copyTo(token.slotStart);
-    if (token.slotEnd > token.slotStart) {
+    this.copyTo(cell.start);
+    if (cell.end > cell.start) {
       const { length } = this;
-      this.copyTo(token.slotEnd);
+      this.copyTo(cell.end);
       this.length = length;
     }
     this.append(prefix);

@@ -33,20 +33,43 @@ export interface Format {
 /** Offsets count UTF-16 units from the start of the text that was read. */
 export interface Token {
   form: string;
-  /** The written tag, if the model has it. */
-  tag: string | undefined;
-  /** A written tag that the model lacks. */
-  foreignTag: string | undefined;
   /** From 0. */
   line: number;
+  /** The range of the form. */
   start: number;
   end: number;
+  /** One for each of the format's layers. */
+  cells: Cell[];
+}
+
+/** Where a token has, or can get, its tag in one layer. */
+export interface Cell {
+  /** The written tag, if the layer's tagset has it. */
+  tag: string | undefined;
+  /** A written tag that the tagset lacks. */
+  foreignTag: string | undefined;
   /** The range that `tagEdit` replaces by `prefix` and the tag. */
-  slotStart: number;
-  slotEnd: number;
+  start: number;
+  end: number;
   prefix: string;
-  /** In a file with quoted cells: whether the slot lies inside quotes or outside any. */
-  quotes?: "inside" | "outside";
+  syntax: CellSyntax;
+}
+
+export interface CellSyntax {
+  /** A tag as it must stand in the cell, with any quotes or escapes. */
+  spell(tag: string): string;
+  /** What a cleared cell holds. */
+  blank: string;
+}
+
+/** The cell of the layer that the model tags. */
+export function cellOf(token: Token): Cell {
+  return token.cells[0];
+}
+
+/** The end of a token's form, or of its tag if that comes later. */
+export function endOf(token: Token): number {
+  return Math.max(token.end, cellOf(token).end);
 }
 
 /** A sentence as a model sees it. Tokens without a tag give context only. */
@@ -56,7 +79,7 @@ export interface Example {
 }
 
 export function exampleOf(tokens: readonly Token[]): Example {
-  return { forms: tokens.map(({ form }) => form), tags: tokens.map(({ tag }) => tag) };
+  return { forms: tokens.map(({ form }) => form), tags: tokens.map((token) => cellOf(token).tag) };
 }
 
 export interface Fault {

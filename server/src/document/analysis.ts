@@ -1,6 +1,6 @@
 import type { Position } from "vscode-languageserver";
 import { read } from "../corpus/read.js";
-import type { Fault, Token } from "../corpus/sentence.js";
+import { endOf, type Fault, type Token } from "../corpus/sentence.js";
 import { InputError } from "../errors.js";
 import type { DecodedSentence } from "../tagger/decode.js";
 import { type Finding, findingsOf, type TaggedToken, type Tagging, tagTokens } from "../tagger/findings.js";
@@ -96,7 +96,7 @@ export class Analysis {
     const { taggedTokens } = this.view(segment);
     const index = taggedTokens.findIndex(({ token }) =>
       this.document.format.layout === "tok"
-        ? token.start <= offset && offset <= Math.max(token.end, token.slotEnd)
+        ? token.start <= offset && offset <= endOf(token)
         : segment.line + token.line === position.line,
     );
     return index < 0 ? undefined : { segment, index, tagged: taggedTokens[index] };
@@ -189,7 +189,7 @@ function summarise({
   return {
     stamp,
     tokens: taggedTokens.length,
-    confirmed: taggedTokens.reduce((sum, { token }) => sum + Number(token.tag !== undefined), 0),
+    confirmed: taggedTokens.reduce((sum, { cell }) => sum + Number(cell.tag !== undefined), 0),
     foreign,
     suspect: findings.length - uncertain.length - foreign,
     faults: faults.length,

@@ -1,5 +1,5 @@
 import { read } from "../corpus/read.js";
-import type { Token } from "../corpus/sentence.js";
+import { exampleOf, type Token } from "../corpus/sentence.js";
 import type { Tagset } from "../corpus/tagset.js";
 import { type Counts, Tally } from "../model/counts/counts.js";
 import type { Work } from "./analysis.js";
@@ -69,7 +69,7 @@ export class DocumentLessons {
       before = [...tokensOf(first), ...before].slice(-CONTEXT_TOKENS);
     }
     const tokens = [...before, ...tokensOf(segment)];
-    const example = { forms: tokens.map(({ form }) => form), tags: tokens.map(({ tag }) => tag) };
+    const example = exampleOf(tokens);
     const isTagged = example.tags.some((tag) => tag !== undefined);
     const receipt = isTagged
       ? this.tally.add(example, before.length, tokens.length + Number(segment.closes))

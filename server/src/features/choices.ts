@@ -1,6 +1,5 @@
 import { type CompletionItem, CompletionItemKind, type Position } from "vscode-languageserver";
 import { glossesFor } from "../corpus/known-tags.js";
-import { spellTag } from "../corpus/read.js";
 import type { Analysis } from "../document/analysis.js";
 import type { Choice, TokenInfo } from "../protocol.js";
 import { percent } from "../tagger/audit.js";
@@ -11,14 +10,14 @@ import { contextOf } from "../tagger/findings.js";
 export function tokenInfo(analysis: Analysis, position: Position): TokenInfo | null {
   const found = analysis.tokenAt(position);
   if (!found) return null;
-  const { token, tag, marginals } = analysis.solve(found.segment).centre.taggedTokens[found.index];
+  const { token, cell, tag, marginals } = analysis.solve(found.segment).centre.taggedTokens[found.index];
   return {
     version: analysis.document.version,
     range: found.segment.locator().rangeOf(token.start, token.end),
     form: token.form,
     context: contextOf(analysis.view(found.segment).taggedTokens, found.index),
     tag,
-    confirmed: token.tag !== undefined,
+    confirmed: cell.tag !== undefined,
     choices: choicesOf(analysis, marginals),
   };
 }
@@ -28,28 +27,28 @@ export function completions(analysis: Analysis, position: Position): CompletionI
   const found = analysis.tokenAt(position);
   if (!found) return [];
   const { segment, index, tagged } = found;
-  const { token } = tagged;
+  const { token, cell } = tagged;
   const { layout, column, separator } = analysis.document.format;
   const locator = segment.locator();
   const offset = locator.offsetAt(position);
   let asked = token;
-  let start = token.slotStart;
+  let start = cell.start;
   if (layout === "tok" && !column) {
     // A tag that is half typed reads as part of the word, so the word is decoded again without it.
     const cut = segment.text.lastIndexOf(separator, offset - 1);
     if (cut <= token.start || segment.text[cut - 1] === "\\") return [];
     start = cut + 1;
     const form = segment.text.slice(token.start, cut).replaceAll(`\\${separator}`, () => separator);
-    asked = { ...token, form, tag: undefined };
-  } else if (token.prefix !== "" || offset < token.slotStart || offset > token.slotEnd) {
+    asked = { ...token, form, cells: [{ ...cell, tag: undefined }] };
+  } else if (cell.prefix !== "" || offset < cell.start || offset > cell.end) {
     return [];
   }
   const { centre } = analysis.solve(segment, (each, tokens) => {
     if (each === segment) tokens[index] = asked;
   });
   const { marginals } = centre.taggedTokens[index];
-  const range = locator.rangeOf(start, token.slotEnd);
-  const isBlank = segment.text.slice(start, token.slotEnd) === "_";
+  const range = locator.rangeOf(start, cell.end);
+  const isBlank = segment.text.slice(start, cell.end) === "_";
   return choicesOf(analysis, marginals).map(({ tag, probability, gloss }, rank) => ({
     label: tag,
     kind: CompletionItemKind.EnumMember,
@@ -58,7 +57,7 @@ export function completions(analysis: Analysis, position: Position): CompletionI
     sortText: String(rank).padStart(4, "0"),
     filterText: isBlank ? `_${tag}` : tag,
     preselect: rank === 0,
-    textEdit: { range, newText: spellTag(token, tag) },
+    textEdit: { range, newText: cell.syntax.spell(tag) },
   }));
 }
 

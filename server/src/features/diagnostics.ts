@@ -1,9 +1,10 @@
 import { type Diagnostic, DiagnosticSeverity, type Position } from "vscode-languageserver";
 import { read } from "../corpus/read.js";
-import type { Status } from "../protocol.js";
+import { cellOf } from "../corpus/sentence.js";
 import type { Analysis, Work } from "../document/analysis.js";
 import { comparePositions, type Segment } from "../document/document.js";
 import { outwardFrom } from "../document/order.js";
+import type { Status } from "../protocol.js";
 import { type Finding, messageOfFinding } from "../tagger/findings.js";
 
 /** VS Code draws no more squiggles than this in a file. */
@@ -66,13 +67,13 @@ export function diagnosticOf(
   finding: Finding,
   rangeOf: (start: number, end: number) => Diagnostic["range"],
 ): Diagnostic {
-  const { token } = finding.tagged;
-  const isWritten = token.tag !== undefined || token.foreignTag !== undefined;
+  const { token, cell } = finding.tagged;
+  const isWritten = cell.tag !== undefined || cell.foreignTag !== undefined;
   // An inline tag is marked with its form. In a row, other cells may stand between the two.
-  const start = isWritten && token.slotStart !== token.end ? token.slotStart : token.start;
+  const start = isWritten && cell.start !== token.end ? cell.start : token.start;
   return diagnostic(
     finding.code,
-    rangeOf(start, isWritten ? token.slotEnd : token.end),
+    rangeOf(start, isWritten ? cell.end : token.end),
     messageOfFinding(finding, tagging),
   );
 }
@@ -88,16 +89,21 @@ export function diagnostic(
 /** One diagnostic in place of thousands, where the tags at the start of the file are of another tagset. */
 export function misfitOf({ document, tagging: { tagset } }: Analysis): Diagnostic | undefined {
   const tokens = read(document.text(8192).slice(0, 8192), document.format, tagset).sentences.flat();
-  const foreign = tokens.filter(({ foreignTag }) => foreignTag !== undefined);
-  if (foreign.length <= tokens.filter(({ tag }) => tag !== undefined).length) return undefined;
+  const cells = tokens.map(cellOf);
+  const foreign = cells.filter(({ foreignTag }) => foreignTag !== undefined);
+  if (foreign.length <= cells.filter(({ tag }) => tag !== undefined).length) return undefined;
   const strange = [...new Set(foreign.map(({ foreignTag }) => foreignTag!))].filter(
     (tag) => tagset.resembling(tag).length === 0,
   );
   if (strange.length < 3) return undefined;
-  const [{ start, slotEnd }] = foreign;
+  const { start } = tokens[cells.indexOf(foreign[0])];
   let [segment, offset] = [document.segments[0], 0];
   while (offset + segment.text.length <= start)
     [offset, segment] = [offset + segment.text.length, document.segments[segment.index + 1]];
   const message = `The file's tags (${strange.slice(0, 3).join(", ")}) do not fit the model; select another model or column`;
-  return diagnostic("unknown-tag", segment.locator().rangeOf(start - offset, slotEnd - offset), message);
+  return diagnostic(
+    "unknown-tag",
+    segment.locator().rangeOf(start - offset, foreign[0].end - offset),
+    message,
+  );
 }

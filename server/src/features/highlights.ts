@@ -12,11 +12,11 @@ export function* highlights(analysis: Analysis, range: Range): Work<SemanticToke
   for (const segment of analysis.document.segmentsIn(range)) {
     if (count > MAX_HINTS) break;
     const { positionAt } = segment.locator();
-    for (const { token } of analysis.view(segment).taggedTokens) {
+    for (const { cell } of analysis.view(segment).taggedTokens) {
       count++;
-      if (token.tag === undefined) continue;
-      const { line, character } = positionAt(token.slotStart);
-      builder.push(line, character, token.slotEnd - token.slotStart, 0, 0);
+      if (cell.tag === undefined) continue;
+      const { line, character } = positionAt(cell.start);
+      builder.push(line, character, cell.end - cell.start, 0, 0);
     }
     yield;
   }

@@ -32,7 +32,7 @@ export function* inlayHints(
     const locator = segment.locator();
     for (const tagged of analysis.view(segment).taggedTokens) {
       if (!isSuggested(tagged)) continue;
-      const { start, end, text } = tagEdit(tagged.token, tagged.tag);
+      const { start, end, text } = tagEdit(tagged.cell, tagged.tag);
       const slot = locator.rangeOf(start, end);
       if (comparePositions(slot.end, range.start) < 0 || comparePositions(slot.end, range.end) > 0) continue;
       const hint: InlayHint = {

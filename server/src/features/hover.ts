@@ -1,5 +1,6 @@
 import type { Hover, Position } from "vscode-languageserver";
 import { glossesFor } from "../corpus/known-tags.js";
+import { endOf } from "../corpus/sentence.js";
 import type { Analysis } from "../document/analysis.js";
 import { isCut } from "../document/window.js";
 import { LOSS_NAMES } from "../loss/losses.js";
@@ -21,16 +22,16 @@ export function hover(analysis: Analysis, position: Position, hasLinks: boolean)
   const { segment, index } = found;
   const { centre, decoded, window } = analysis.solve(segment);
   const tagged = centre.taggedTokens[index];
-  const { token } = tagged;
-  const range = segment.locator().rangeOf(token.start, Math.max(token.end, token.slotEnd));
+  const { token, cell } = tagged;
+  const range = segment.locator().rangeOf(token.start, endOf(token));
   const link = (tag: string): string =>
-    hasLinks && tag !== token.tag
+    hasLinks && tag !== cell.tag
       ? ` [confirm](${commandUri(WRITE_TAG, [document.uri, document.version, range.start, tag])})`
       : "";
 
   const parts = [`**${escape(token.form)}** · ${model.describeForm(token.form)}`];
-  if (token.tag !== undefined)
-    parts.push(`Confirmed as ${escape(token.tag)}. With this tag left open, the model would say:`);
+  if (cell.tag !== undefined)
+    parts.push(`Confirmed as ${escape(cell.tag)}. With this tag left open, the model would say:`);
   if (tagged.marginals.length > 0)
     parts.push(table(tagged, glossesFor(model.tags), link, hasLinks ? "&emsp;" : ""));
 

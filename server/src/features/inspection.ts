@@ -1,5 +1,5 @@
 import type { Position } from "vscode-languageserver";
-import { exampleOf } from "../corpus/sentence.js";
+import { cellOf, exampleOf } from "../corpus/sentence.js";
 import type { Analysis } from "../document/analysis.js";
 import { isCut } from "../document/window.js";
 import { LOSS_NAMES } from "../loss/losses.js";
@@ -45,7 +45,7 @@ export function inspect(analysis: Analysis, position: Position): Inspection | nu
     tokens: shown.map(({ token, position }, index) => ({
       form: token.form,
       position,
-      confirmed: token.tag,
+      confirmed: cellOf(token).tag,
       marginals: decoded.marginals(index).map(({ tag, probability }) => [tag, probability]),
     })),
     loss,

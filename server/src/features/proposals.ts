@@ -1,12 +1,12 @@
 import type { Position, Range, TextEdit } from "vscode-languageserver";
-import { InputError } from "../errors.js";
 import { applyEdits, read, tagEdit } from "../corpus/read.js";
-import type { Edit, Token } from "../corpus/sentence.js";
+import { type Cell, cellOf, type Edit, endOf, type Token } from "../corpus/sentence.js";
 import { unknownTagMessage } from "../corpus/tagset.js";
-import type { Action, Occurrence, Proposal } from "../protocol.js";
 import type { Analysis, Work } from "../document/analysis.js";
 import type { Segment } from "../document/document.js";
 import { windowAround } from "../document/window.js";
+import { InputError } from "../errors.js";
+import type { Action, Occurrence, Proposal } from "../protocol.js";
 import { contextOf, isOpen, isSuggested, type TaggedToken } from "../tagger/findings.js";
 
 /** The tags to write in one segment, by the index of their token. */
@@ -26,14 +26,14 @@ export function* propose(analysis: Analysis, action: Action): Work<Proposal> {
   const set = (
     segment: Segment,
     index: number,
-    token: Token,
+    cell: Cell,
     tag: string | undefined,
     needsCheck: boolean,
   ): void => {
     const { tagset } = analysis.tagging;
     if (tag !== undefined && !tagset.has(tag)) throw new InputError(unknownTagMessage(tag, tagset));
     const change: Change = changes.get(segment) ?? { tags: new Map(), edits: [], needsCheck };
-    if (!change.tags.has(index)) change.edits.push(tagEdit(token, tag));
+    if (!change.tags.has(index)) change.edits.push(tagEdit(cell, tag));
     change.tags.set(index, tag);
     changes.set(segment, change);
   };
@@ -47,7 +47,7 @@ export function* propose(analysis: Analysis, action: Action): Work<Proposal> {
         !(segment.opens && segment.closes) || taggedTokens.some(({ impossible }) => impossible);
       taggedTokens.forEach((tagged, index) => {
         if (!isSuggested(tagged) || tagged.posterior < atLeast || !isInside(tagged)) return;
-        set(segment, index, tagged.token, tagged.tag, needsCheck);
+        set(segment, index, tagged.cell, tagged.tag, needsCheck);
       });
       yield;
     }
@@ -58,11 +58,11 @@ export function* propose(analysis: Analysis, action: Action): Work<Proposal> {
       const { segment, index, tagged } = found;
       const isWanted =
         action.kind === "write"
-          ? tag !== (tagged.token.tag ?? tagged.token.foreignTag)
+          ? tag !== (tagged.cell.tag ?? tagged.cell.foreignTag)
           : action.kind === "fill"
             ? isOpen(tagged)
             : isSuggested(tagged);
-      if (isWanted) set(segment, index, tagged.token, action.kind === "acceptToken" ? tagged.tag : tag, true);
+      if (isWanted) set(segment, index, tagged.cell, action.kind === "acceptToken" ? tagged.tag : tag, true);
       yield;
     }
   }
@@ -115,8 +115,7 @@ function insideOf(segment: Segment, ranges: Range[] | undefined): (tagged: Tagge
   if (!ranges) return () => true;
   const { offsetAt } = segment.locator();
   const spans = ranges.map(({ start, end }) => [offsetAt(start), offsetAt(end)]);
-  return ({ token }) =>
-    spans.some(([start, end]) => Math.max(token.end, token.slotEnd) > start && token.start < end);
+  return ({ token }) => spans.some(([start, end]) => endOf(token) > start && token.start < end);
 }
 
 function* newlyImpossible(analysis: Analysis, changes: Map<Segment, Change>): Work<number> {
@@ -125,7 +124,7 @@ function* newlyImpossible(analysis: Analysis, changes: Map<Segment, Change>): Wo
   for (const [segment, { needsCheck }] of changes) {
     if (!needsCheck || checked.has(segment)) continue;
     const { parts, decoded } = analysis.solve(segment, (each, tokens) =>
-      changes.get(each)?.tags.forEach((tag, index) => (tokens[index].tag = tag)),
+      changes.get(each)?.tags.forEach((tag, index) => (cellOf(tokens[index]).tag = tag)),
     );
     for (const part of parts) checked.add(part.segment);
     const after = decoded?.conflicts ?? [];

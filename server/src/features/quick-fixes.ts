@@ -5,16 +5,16 @@ import {
   type TextEdit,
   type WorkspaceEdit,
 } from "vscode-languageserver";
-import { tagEdit } from "../corpus/read.js";
-import type { Edit } from "../corpus/sentence.js";
+import { tokenizeText } from "../corpus/prose/to-tok.js";
 import { looksLikeProse } from "../corpus/prose/tokenize.js";
+import { tagEdit } from "../corpus/read.js";
+import { type Edit, endOf } from "../corpus/sentence.js";
+import type { Analysis } from "../document/analysis.js";
+import { comparePositions, type Segment } from "../document/document.js";
 import { ADD_TAG } from "../protocol.js";
 import { percent } from "../tagger/audit.js";
-import type { Analysis } from "../document/analysis.js";
-import { diagnosticOf } from "./diagnostics.js";
-import { comparePositions, type Segment } from "../document/document.js";
-import { tokenizeText } from "../corpus/prose/to-tok.js";
 import { type Finding, isOpen, rivalsOf } from "../tagger/findings.js";
+import { diagnosticOf } from "./diagnostics.js";
 
 export interface FixContext {
   /** Wraps edits of this document for the client. */
@@ -47,13 +47,11 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
         };
       };
       const touches = (start: number, end: number): boolean => overlap(rangeOf(start, end), range);
-      const touched = taggedTokens.filter(({ token }) =>
-        touches(token.start, Math.max(token.end, token.slotEnd)),
-      );
+      const touched = taggedTokens.filter(({ token }) => touches(token.start, endOf(token)));
       const forFindings = findings
         .filter(({ tagged }) => touched.includes(tagged))
         .flatMap((finding) => {
-          const { foreignTag } = finding.tagged.token;
+          const { foreignTag } = finding.tagged.cell;
           const diagnostics = [diagnosticOf(analysis, finding, rangeOf)];
           const actions = fixesFor(analysis, finding).map(([title, edit]) => fix(title, edit));
           return [...actions, ...(foreignTag === undefined ? [] : addTag(foreignTag))].map((action) => ({
@@ -74,26 +72,26 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
 }
 
 function fixesFor({ document, tagging }: Analysis, { code, tagged }: Finding): [string, Edit][] {
-  const { token, tag, posterior } = tagged;
+  const { cell, tag, posterior } = tagged;
   const write = (verb: string, tag: string, probability?: number): [string, Edit] => [
     `${verb} ${tag}${probability === undefined ? "" : ` (${percent(probability)})`}`,
-    tagEdit(token, tag),
+    tagEdit(cell, tag),
   ];
   if (code === "unknown-tag") {
     const tags = new Set([
-      ...tagging.tagset.resembling(token.foreignTag!).slice(0, 3),
+      ...tagging.tagset.resembling(cell.foreignTag!).slice(0, 3),
       ...(tag === undefined ? [] : [tag]),
     ]);
     const fixes = [...tags].map((other) => write("Change to", other));
     const { layout, column, separator } = document.format;
-    const escaping = { start: token.slotStart, end: token.slotStart, text: "\\" };
-    return layout === "tok" && !column && token.prefix === separator
+    const escaping = { start: cell.start, end: cell.start, text: "\\" };
+    return layout === "tok" && !column && cell.prefix === separator
       ? [...fixes, ["Read it as part of the word", escaping]]
       : fixes;
   }
-  const verb = token.tag === undefined ? "Confirm" : "Change to";
+  const verb = cell.tag === undefined ? "Confirm" : "Change to";
   const rivals = rivalsOf(tagged).map((rival) => write(verb, rival.tag, rival.probability));
-  if (token.tag !== undefined) return [...rivals, ["Clear the tag", tagEdit(token, undefined)]];
+  if (cell.tag !== undefined) return [...rivals, ["Clear the tag", tagEdit(cell, undefined)]];
   return tag === undefined ? [] : [write(verb, tag, posterior), ...rivals];
 }
 

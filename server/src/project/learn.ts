@@ -1,5 +1,6 @@
 import { placeOf } from "../corpus/batch.js";
 import { read } from "../corpus/read.js";
+import { cellOf, exampleOf } from "../corpus/sentence.js";
 import { Tagset, unknownTagMessage } from "../corpus/tagset.js";
 import { InputError } from "../errors.js";
 import { checkTagCount } from "../limits.js";
@@ -77,10 +78,10 @@ async function readLesson(source: Source, tagset: Tagset): Promise<Lesson> {
       const { sentences, faults } = read(batch.text, batch.format, tagset);
       if (faults.length > 0) warning ??= `${placeOf(batch, faults[0])}: ${faults[0].message}`;
       for (const tokens of sentences) {
-        const foreign = tokens.find(({ foreignTag }) => foreignTag !== undefined);
+        const foreign = tokens.find((token) => cellOf(token).foreignTag !== undefined);
         if (foreign)
-          warning ??= `${placeOf(batch, foreign)}: ${unknownTagMessage(foreign.foreignTag!, tagset)}`;
-        tally.add({ forms: tokens.map(({ form }) => form), tags: tokens.map(({ tag }) => tag) });
+          warning ??= `${placeOf(batch, foreign)}: ${unknownTagMessage(cellOf(foreign).foreignTag!, tagset)}`;
+        tally.add(exampleOf(tokens));
       }
     }
   } catch (error) {

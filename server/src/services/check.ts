@@ -1,5 +1,5 @@
 import { type Batch, placeOf, visitSentences } from "../corpus/batch.js";
-import type { Token } from "../corpus/sentence.js";
+import { cellOf, type Token } from "../corpus/sentence.js";
 import { at } from "../errors.js";
 import {
   type FindingCode,
@@ -33,7 +33,8 @@ export class FileCheck {
   add(batch: Batch): void {
     this.file = batch.file;
     visitSentences(batch, this.tagging.tagset, (tokens) => {
-      for (const { tag, foreignTag } of tokens) if ((tag ?? foreignTag) !== undefined) this.written++;
+      for (const { tag, foreignTag } of tokens.map(cellOf))
+        if ((tag ?? foreignTag) !== undefined) this.written++;
       for (const suspect of checkSentence(this.tagging, batch, tokens)) this.found.push(suspect);
     });
   }
@@ -63,8 +64,8 @@ function checkSentence(tagging: Tagging, batch: Batch, tokens: Token[]): Suspect
   const { taggedTokens } = at(placeOf(batch, tokens[0]), () => tagTokens(tagging, tokens));
   let index = 0;
   return findingsOf(taggedTokens, tagging).map((finding) => {
-    const { token, marginals, posterior } = finding.tagged;
-    const likely = token.foreignTag === undefined ? [] : tagging.tagset.resembling(token.foreignTag);
+    const { token, cell, marginals, posterior } = finding.tagged;
+    const likely = cell.foreignTag === undefined ? [] : tagging.tagset.resembling(cell.foreignTag);
     index = tokens.indexOf(token, index);
     return {
       file: batch.file,
@@ -72,8 +73,8 @@ function checkSentence(tagging: Tagging, batch: Batch, tokens: Token[]): Suspect
       token: index + 1,
       form: token.form,
       code: finding.code,
-      tag: token.tag ?? token.foreignTag ?? null,
-      suggestion: likely[0] ?? marginals.find(({ tag }) => tag !== token.tag)?.tag ?? null,
+      tag: cell.tag ?? cell.foreignTag ?? null,
+      suggestion: likely[0] ?? marginals.find(({ tag }) => tag !== cell.tag)?.tag ?? null,
       posterior: finding.code === "unlikely-tag" ? posterior : 0,
       message: messageOfFinding(finding, tagging),
     };

@@ -1,7 +1,7 @@
 import { type Batch, placeOf, visitSentences } from "../corpus/batch.js";
 import { inferInlineTags } from "../corpus/layouts/infer-tags.js";
 import { looksLikeTag } from "../corpus/layouts/suffixes.js";
-import type { Example } from "../corpus/sentence.js";
+import { cellOf, type Example } from "../corpus/sentence.js";
 import { TagSchema } from "../corpus/spans.js";
 import { quote, Tagset } from "../corpus/tagset.js";
 import { at, InputError } from "../errors.js";
@@ -53,7 +53,7 @@ export async function readExamples(
         const tags = tokens.map((token, index) => {
           const refusal = purpose.model?.refusalOf(token.form);
           if (refusal) throw new InputError(`${placeOf(batch, token)}: ${refusal}`);
-          const written = token.tag ?? token.foreignTag;
+          const written = cellOf(token).tag ?? cellOf(token).foreignTag;
           if (written === undefined) return written;
           const tag = uses.has(written) || known.includes(written) ? written : written.normalize();
           const use = uses.get(tag);

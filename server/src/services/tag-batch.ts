@@ -3,7 +3,7 @@ import { conlluColumn } from "../corpus/layouts/detect-columns.js";
 import { mayHideTag } from "../corpus/layouts/suffixes.js";
 import { toConllu, toTok, toTsv } from "../corpus/outputs.js";
 import { Rewriter } from "../corpus/rewriter.js";
-import { exampleOf, type Format, type Token } from "../corpus/sentence.js";
+import { type Cell, cellOf, exampleOf, type Format, type Token } from "../corpus/sentence.js";
 import { quote, Tagset, unknownTagMessage } from "../corpus/tagset.js";
 import { InputError } from "../errors.js";
 import type { Loss, LossChoice } from "../loss/losses.js";
@@ -46,12 +46,13 @@ export function tagBatch(model: Model, batch: Batch, options: TagOptions): Tagge
     try {
       for (const token of tokens) {
         culprit = token;
-        if (retag) token.tag = undefined;
-        else if (token.foreignTag !== undefined)
-          throw new InputError(misfitMessage(token, batch.format, tagset));
+        const cell = cellOf(token);
+        if (retag) cell.tag = undefined;
+        else if (cell.foreignTag !== undefined)
+          throw new InputError(misfitMessage(cell, batch.format, tagset));
         const refusal = confirmedOnly ? undefined : model.refusalOf(token.form);
         if (refusal) throw new InputError(refusal);
-        if (isInline && token.slotStart === token.slotEnd && mayHideTag(batch.text, token, tagset)) {
+        if (isInline && cell.start === cell.end && mayHideTag(batch.text, token, tagset)) {
           doubt ??= `${placeOf(batch, token)}: ${doubtMessage(token)}`;
         }
       }
@@ -68,8 +69,8 @@ export function tagBatch(model: Model, batch: Batch, options: TagOptions): Tagge
         text += toJsonLine(decoded!, batch.line + tokens[0].line, tokens, options);
       } else if (rewriter) {
         for (let index = 0; index < tokens.length; index++) {
-          if (tokens[index].tag === undefined && (retag || tags[index] !== undefined))
-            rewriter.write(tokens[index], tags[index]);
+          if (cellOf(tokens[index]).tag === undefined && (retag || tags[index] !== undefined))
+            rewriter.write(cellOf(tokens[index]), tags[index]);
         }
       } else {
         const tagged = tokens.map(({ form }, index) => ({ form, tag: tags[index] }));
@@ -95,7 +96,7 @@ export function keepsLayout(output: Output, { format }: Pick<Batch, "format">): 
 function toJsonLine(decoded: DecodedSentence, line: number, tokens: Token[], choice: LossChoice): string {
   const decoding = decoded.best(choice);
   const json = JSON.stringify;
-  const entries = tokens.map(({ form, tag }, index) => {
+  const entries = tokens.map(({ form, cells: [{ tag }] }, index) => {
     const marginals = decoded.marginals(index).map(({ tag, probability }) => `${json(tag)}:${probability}`);
     return (
       `{"form":${json(form)},"tag":${json(decoding.tags[index] ?? null)},"confirmed":${tag !== undefined},` +
@@ -109,7 +110,7 @@ function toJsonLine(decoded: DecodedSentence, line: number, tokens: Token[], cho
 }
 
 function misfitMessage(
-  { foreignTag = "" }: Token,
+  { foreignTag = "" }: Cell,
   { layout, column, separator }: Format,
   tagset: Tagset,
 ): string {

@@ -1,4 +1,4 @@
-import { exampleOf, type Token } from "../corpus/sentence.js";
+import { type Cell, cellOf, exampleOf, type Token } from "../corpus/sentence.js";
 import { Tagset, unknownTagMessage } from "../corpus/tagset.js";
 import type { Model } from "../model/model.js";
 import type { Settings } from "../protocol.js";
@@ -32,6 +32,8 @@ export function taggingFor(
 /** What the model says of one token. */
 export interface TaggedToken {
   token: Token;
+  /** Its cell in the layer that the model tags. */
+  cell: Cell;
   /** The written tag, or else the suggestion. */
   tag: string | undefined;
   /** With a written tag left open, here and in `marginals`. */
@@ -65,7 +67,14 @@ export function tagTokens(
   const shown = tokens.slice(from, to);
   if (tokens.some(({ form }) => model.refusalOf(form))) {
     const taggedTokens = shown.map((token) => {
-      return { token, tag: token.tag, posterior: 0, marginals: [], impossible: model.refusalOf(token.form) };
+      return {
+        token,
+        cell: cellOf(token),
+        tag: cellOf(token).tag,
+        posterior: 0,
+        marginals: [],
+        impossible: model.refusalOf(token.form),
+      };
     });
     return { taggedTokens };
   }
@@ -74,13 +83,14 @@ export function tagTokens(
   const marginalsOf = decoded.openMarginals(isLesson);
   const taggedTokens = shown.map((token, index): TaggedToken => {
     const tag = tags[from + index];
-    const isWritten = token.tag !== undefined;
+    const cell = cellOf(token);
+    const isWritten = cell.tag !== undefined;
     const isPlain = !isWritten && posteriors[from + index] >= threshold && impossible.length === 0;
     const marginals = isBrief && isPlain ? NO_MARGINALS : marginalsOf(from + index);
     const posterior = isWritten
       ? (marginals.find((marginal) => marginal.tag === tag)?.probability ?? 0)
       : posteriors[from + index];
-    return { token, tag, posterior, marginals, impossible: undefined };
+    return { token, cell, tag, posterior, marginals, impossible: undefined };
   });
   for (const index of impossible) {
     const tagged = taggedTokens[Math.min(index, tokens.length - 1) - from];
@@ -89,8 +99,8 @@ export function tagTokens(
   return { taggedTokens, decoded };
 }
 
-export function isOpen({ token }: TaggedToken): boolean {
-  return token.tag === undefined && token.foreignTag === undefined;
+export function isOpen({ cell }: TaggedToken): boolean {
+  return cell.tag === undefined && cell.foreignTag === undefined;
 }
 
 /** Whether the token has a tag to accept. */
@@ -104,10 +114,10 @@ export function findingsOf(
 ): Finding[] {
   const findings: Finding[] = [];
   for (const tagged of taggedTokens) {
-    const { token, posterior, marginals, impossible } = tagged;
-    if (token.foreignTag !== undefined) findings.push({ code: "unknown-tag", tagged });
+    const { cell, posterior, marginals, impossible } = tagged;
+    if (cell.foreignTag !== undefined) findings.push({ code: "unknown-tag", tagged });
     else if (impossible !== undefined) findings.push({ code: "impossible-sequence", tagged });
-    else if (token.tag !== undefined && doubt(token.tag, marginals, auditThreshold))
+    else if (cell.tag !== undefined && doubt(cell.tag, marginals, auditThreshold))
       findings.push({ code: "unlikely-tag", tagged });
     if (isSuggested(tagged) && posterior < threshold) findings.push({ code: "low-posterior", tagged });
   }
@@ -132,10 +142,10 @@ export function rivalsOf({ tag, marginals }: TaggedToken): Marginal[] {
 }
 
 export function messageOfFinding({ code, tagged }: Finding, { tagset }: Tagging): string {
-  const { token, tag, posterior, marginals } = tagged;
+  const { cell, tag, posterior, marginals } = tagged;
   switch (code) {
     case "unknown-tag":
-      return unknownTagMessage(token.foreignTag!, tagset);
+      return unknownTagMessage(cell.foreignTag!, tagset);
     case "impossible-sequence":
       return `This sequence has probability zero: ${tagged.impossible}`;
     case "unlikely-tag":

@@ -1,9 +1,16 @@
 import { skipSpace, skipWord, trimEnd } from "../scan.js";
-import type { Format, Token } from "../sentence.js";
-import { isWellKnownTag } from "./suffixes.js";
+import { cellOf, type CellSyntax, type Format, type Token } from "../sentence.js";
 import { quote, type Tagset } from "../tagset.js";
+import { isWellKnownTag } from "./suffixes.js";
 
 const QUOTE = 34;
+
+export const PLAIN: CellSyntax = { spell: (tag) => tag, blank: "_" };
+const IN_QUOTES: CellSyntax = { spell: (tag) => tag.replaceAll('"', '""'), blank: "_" };
+const QUOTABLE: CellSyntax = {
+  spell: (tag) => (/[",;]/.test(tag) ? `"${IN_QUOTES.spell(tag)}"` : tag),
+  blank: "_",
+};
 
 /**
  * The start and end of each cell, without the space around it and with its quotes. A space as separator
@@ -66,19 +73,16 @@ export function cellToken(
   const written = inset ? unquote(cell) : cell;
   const isBlank = written === "" || written === "_";
   const tag = isBlank ? undefined : tagset.find(written);
-  const token: Token = {
+  const prefix = missing > 0 ? `${separator}_`.repeat(missing - 1) + separator : "";
+  const foreignTag = isBlank || tag !== undefined ? undefined : written;
+  const syntax = inset ? IN_QUOTES : quoted ? QUOTABLE : PLAIN;
+  return {
     form: quoted && isInQuotes(form) ? unquote(form) : form,
-    tag,
-    foreignTag: isBlank || tag !== undefined ? undefined : written,
     line,
     start,
     end,
-    slotStart: slotStart + inset,
-    slotEnd: slotEnd - inset,
-    prefix: missing > 0 ? `${separator}_`.repeat(missing - 1) + separator : "",
+    cells: [{ tag, foreignTag, start: slotStart + inset, end: slotEnd - inset, prefix, syntax }],
   };
-  if (quoted) token.quotes = inset ? "inside" : "outside";
-  return token;
 }
 
 /** Reads one line of `columns` or `conllu`. Returns its token, the cause of its fault, or nothing if it is no word. */
@@ -111,7 +115,7 @@ export function readRow(
     if (cells.some(isUnclosed))
       return 'a quote opens a cell and does not close on its line; write a quote mark as """"';
   }
-  if (token.prefix !== "" && separator !== " ") {
+  if (cellOf(token).prefix !== "" && separator !== " ") {
     const last = /\s(\S+)$/.exec(token.form.slice(-100))?.[1] ?? "";
     if (last.length > 1 ? isWellKnownTag(last) || tagset.tags.includes(last) : last === "O") {
       return `a space stands before the tag ${last}, where other rows have ${JSON.stringify(separator)}`;

@@ -1,9 +1,9 @@
-import { cellToken, splitCells } from "./cells.js";
-import { endOfMarkup, startOfClosingMarkup } from "./markup.js";
 import { isSpace } from "../scan.js";
-import type { Format, Fault, Token } from "../sentence.js";
-import { isForeignTag, separatorBefore } from "./suffixes.js";
+import type { Fault, Format, Token } from "../sentence.js";
 import type { Tagset } from "../tagset.js";
+import { cellToken, PLAIN, splitCells } from "./cells.js";
+import { endOfMarkup, startOfClosingMarkup } from "./markup.js";
+import { isForeignTag, separatorBefore } from "./suffixes.js";
 
 const LESS_THAN = 60;
 const BACKSLASH = 92;
@@ -48,14 +48,10 @@ export function readInline(
       const prefix = text.charCodeAt(end - 1) === BACKSLASH ? joint(form, separator) : separator;
       tokens.push({
         form,
-        tag: undefined,
-        foreignTag: undefined,
         line,
         start,
         end,
-        slotStart: end,
-        slotEnd: end,
-        prefix,
+        cells: [{ tag: undefined, foreignTag: undefined, start: end, end, prefix, syntax: PLAIN }],
       });
     } else {
       tokens.push(suffixedToken(text.slice(start, end), start, line, format, tagset));
@@ -97,7 +93,13 @@ function suffixedToken(word: string, start: number, line: number, format: Format
   const form = written.includes("\\") ? written.replaceAll(`\\${separator}`, () => separator) : written;
   const end = start + written.length;
   const prefix = joint(written, separator);
-  return { form, tag, foreignTag, line, start, end, slotStart: end, slotEnd: start + word.length, prefix };
+  return {
+    form,
+    line,
+    start,
+    end,
+    cells: [{ tag, foreignTag, start: end, end: start + word.length, prefix, syntax: PLAIN }],
+  };
 }
 
 function factoredToken(
