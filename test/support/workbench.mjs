@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { launchBrowser, startCodeServer } from "../../scripts/code-server.cjs";
@@ -26,10 +26,12 @@ export async function startWorkbench({ extensions = [], settings = {}, ...option
   const browser = await launchBrowser();
   const settingsPath = join(server.profile, "data", "User", "settings.json");
   const startingSettings = JSON.parse(readFileSync(settingsPath, "utf8"));
+  const answerLate = delayServer(server.profile);
   let page;
   return {
     /** Opens the first of the files in a new window, with the settings as they were at the start. */
     async open(files, moreSettings = {}, viewport = { width: 1280, height: 800 }) {
+      answerLate(0);
       await page?.context().close();
       writeFileSync(settingsPath, JSON.stringify({ ...startingSettings, ...moreSettings }));
       const folder = folderWith(files);
@@ -38,7 +40,7 @@ export async function startWorkbench({ extensions = [], settings = {}, ...option
       await page.goto(server.addressOf(folder, first ? { openFile: join(folder, first) } : {}));
       await page.waitForSelector('.activitybar [aria-label^="Tagsure"]', { timeout: 90_000 });
       if (first) await page.waitForSelector(".view-line", { timeout: 90_000 });
-      return windowOf(page, folder);
+      return { ...windowOf(page, folder), answerLate };
     },
     /** For `afterEach`: a failed test leaves a picture of its window. */
     async showFailure({ task }) {
@@ -52,6 +54,28 @@ export async function startWorkbench({ extensions = [], settings = {}, ...option
       server.stop();
     },
   };
+}
+
+/**
+ * Gives a window's `answerLate(milliseconds)`, which delays all that the language server sends from then on.
+ * `answerLate(Infinity)` holds everything back until the next call, so a test can lose a race on purpose:
+ * hold, act as the user, and release with `answerLate(0)`. Each new window starts with no delay.
+ */
+function delayServer(profile) {
+  const delayPath = join(profile, "delay");
+  const answerLate = (milliseconds) => {
+    writeFileSync(`${delayPath}.next`, String(milliseconds));
+    renameSync(`${delayPath}.next`, delayPath);
+  };
+  answerLate(0);
+  const installed = readdirSync(join(profile, "extensions")).find((name) => name.startsWith("tagsure."));
+  const entry = join(profile, "extensions", installed, "dist", "server.js");
+  renameSync(entry, join(dirname(entry), "prompt-server.js"));
+  const [preload, delay] = [resolve("test/support/late-server.cjs"), delayPath].map((path) =>
+    JSON.stringify(path),
+  );
+  writeFileSync(entry, `require(${preload})(${delay});\nrequire("./prompt-server.js");\n`);
+  return answerLate;
 }
 
 function windowOf(page, folder) {
