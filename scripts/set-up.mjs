@@ -6,9 +6,8 @@ const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?
 
 if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")) {
   console.error("Installing the npm packages");
-  execFileSync(
-    process.execPath,
-    [process.env.npm_execpath, "ci", "--include=dev", "--no-audit", "--no-fund"],
-    { stdio: "inherit" },
-  );
+  // A global install hands its settings down, and these packages belong in this folder.
+  const here = ["--global=false", "--location=project", "--prefix", process.cwd()];
+  const flags = ["--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", ...here];
+  execFileSync(process.execPath, [process.env.npm_execpath, "ci", ...flags], { stdio: ["ignore", 2, 2] });
 }

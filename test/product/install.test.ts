@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { listFiles, PackageManager } from "@vscode/vsce";
+import { createVSIX, listFiles, PackageManager } from "@vscode/vsce";
 import { expect, test } from "vitest";
 import which from "which";
 import { folderWith } from "../support/workbench.mjs";
@@ -57,7 +57,8 @@ test("the package from npm pack works outside the checkout", () => {
   expectWorkingInstall(join(folder, readdirSync(folder)[0]));
 });
 
-test("the package from a git URL builds itself and works", { timeout: 600_000 }, () => {
+/** A repository with the files that a clone would have. */
+function freshClone() {
   // npm mangles a git URL that has an escaped character, so this folder's name is plain.
   const repository = join(folderWith({}), "..", "source");
   const files = run(".", "git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
@@ -67,7 +68,30 @@ test("the package from a git URL builds itself and works", { timeout: 600_000 },
   const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
   for (const args of [["init"], ["add", "."], [...identity, "commit", "-m", "All"]])
     run(repository, "git", args);
-  expectWorkingInstall(`git+${pathToFileURL(repository)}`);
+  return repository;
+}
+
+test("the package from a git URL builds itself and works", { timeout: 600_000 }, () => {
+  expectWorkingInstall(`git+${pathToFileURL(freshClone())}`);
+});
+
+test.each([
+  ["a fresh clone", () => "."],
+  ["a git URL", (clone) => `git+${pathToFileURL(clone)}`],
+])("a global install from %s gives the command", { timeout: 600_000 }, (_, sourceOf) => {
+  const [clone, prefix] = [freshClone(), folderWith({})];
+  npm(clone, "install", "--global", "--prefix", prefix, sourceOf(clone));
+  expect(run(prefix, join(prefix, "bin", "tagsure"), ["tag"], "We swim")).toBe("We/PRON swim/VERB");
+  expect(readdirSync(join(prefix, "lib", "node_modules"))).toEqual(["tagsure"]);
+  expect(run(clone, "git", ["status", "--short"])).toBe("");
+});
+
+test("vsce takes the extension without a flag, and each link on its page leads somewhere", async () => {
+  await createVSIX({ packagePath: join(folderWith({}), "a.vsix") });
+  const page = readFileSync("dist/extension-page.md", "utf8");
+  const targets = page.match(/(?<=\]\()(?!https:)[^)]+/g);
+  expect(targets).toContain("#docs-formats-md-plain-prose");
+  expect(targets.filter((target) => !page.includes(`<a id="${target.slice(1)}">`))).toEqual([]);
 });
 
 test("the .vsix is small, and holds what it needs with its notices", async () => {
