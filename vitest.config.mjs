@@ -1,7 +1,9 @@
 import { defineConfig } from "vitest/config";
+import { missingDataReporter } from "./test/support/shared-data.mjs";
 
 export default defineConfig({
   test: {
+    reporters: ["default", missingDataReporter],
     // Generous, because these bound a hang and measure nothing.
     testTimeout: 180_000,
     hookTimeout: 300_000,

@@ -22,6 +22,16 @@ async function bareRows(window, editor = 0) {
 
 const showsMidway = async (window) => (await window.rows()).some(({ text }) => text.includes("Midway/"));
 
+/** Has the hints of the present view drawn again, which shows as their question marks come or go. */
+async function redraw(window) {
+  const hasDoubts = async () => (await window.rows()).some(({ hints }) => hints.join("").includes("?"));
+  const hadDoubts = await hasDoubts();
+  await window.command("Tagsure: Set Confidence Threshold");
+  await window.page.locator(".quick-input-title", { hasText: /threshold/i }).waitFor();
+  await window.type(hadDoubts ? "0\n" : "0.8\n");
+  await expect.poll(hasDoubts).toBe(!hadDoubts);
+}
+
 describe("the installed extension", () => {
   let workbench;
   beforeAll(async () => void (workbench = await startWorkbench()));
@@ -71,7 +81,8 @@ describe("the installed extension", () => {
     await window.goToLine("500:150");
     await window.command("Tagsure: Toggle");
     await expect.poll(() => showsMidway(window)).toBe(true);
-    await window.page.waitForTimeout(1000);
+    await redraw(window);
+    expect(await showsMidway(window)).toBe(true);
 
     const topLine = async () =>
       Number((await window.rows()).map(({ text }) => /^\d+/.exec(text)).find(Boolean));
@@ -80,7 +91,7 @@ describe("the installed extension", () => {
       await window.press("Alt+PageDown");
       await expect.poll(topLine).toBeGreaterThan(before);
       const scrolled = await topLine();
-      await window.page.waitForTimeout(1000);
+      await redraw(window);
       await expect.poll(() => bareRows(window)).toEqual([]);
       // The row that the top edge cuts through may change.
       expect(Math.abs((await topLine()) - scrolled)).toBeLessThanOrEqual(1);
@@ -138,6 +149,17 @@ describe("the installed extension", () => {
       await expect.poll(looks).toBe(3);
     },
   );
+
+  test("has a page whose links lead into the manual", async () => {
+    const window = await workbench.open({});
+    await window.press("Control+Shift+X");
+    await window.page.locator(".extension-list-item", { hasText: "Tagsure" }).click();
+    const page = window.webview();
+    await page.getByRole("link", { name: "Losses", exact: true }).first().click();
+    const heading = page.getByRole("heading", { name: "Losses", exact: true, level: 1 });
+    await expect.poll(() => heading.evaluate((node) => node.getBoundingClientRect().top)).toBeLessThan(100);
+    expect(await page.locator("img").count()).toBe(0);
+  });
 
   test("says what is wrong with a missing model, and offers the way out", async () => {
     const window = await workbench.open({ "a.tok": "We swim" }, { "tagsure.model": "gone.tagsure" });

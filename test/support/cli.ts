@@ -6,9 +6,7 @@ import { fileURLToPath } from "node:url";
 import { expect, onTestFinished } from "vitest";
 
 export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
-/** Public corpora, which lie beside the checkout and may be absent. */
-export const SHARED = fileURLToPath(new URL("../../../shared/data", import.meta.url));
-export const treebank = (name) => join(SHARED, "treebanks", name);
+export { SHARED, treebank } from "./shared-data.mjs";
 
 /** A folder with these files for the length of one test, in which the built command line runs. */
 export function workspace(files = {}) {

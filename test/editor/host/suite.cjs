@@ -1,6 +1,6 @@
 const assert = require("node:assert/strict");
 const { execFileSync } = require("node:child_process");
-const { setTimeout: sleep } = require("node:timers/promises");
+const { setInterval } = require("node:timers/promises");
 const vscode = require("vscode");
 
 const { executeCommand } = vscode.commands;
@@ -26,17 +26,15 @@ async function labels({ document }) {
   return hints.map(({ label }) => label.replace("?", "")).join(" ");
 }
 
+/** Looks again and again, until `read` gives what is expected or half a minute has passed. */
 async function eventually(read, expected) {
-  for (let tries = 0; tries < 300; tries++) {
-    if (
-      (await Promise.resolve()
-        .then(read)
-        .catch(() => {})) === expected
-    )
-      return;
-    await sleep(100);
+  for await (const deadline of setInterval(25, Date.now() + 30_000)) {
+    try {
+      return assert.equal(await read(), expected);
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
   }
-  assert.equal(await read(), expected);
 }
 
 teardown(async () => {
