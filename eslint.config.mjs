@@ -57,7 +57,7 @@ export default defineConfig(
     languageOptions: { globals: { ...globals.browser, ...globals.mocha } },
   },
   {
-    files: ["{client,server}/src/**/*.ts"],
+    files: ["{client,server}/src/**/*.{ts,tsx}"],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],

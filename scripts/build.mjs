@@ -38,7 +38,7 @@ const results = await Promise.all([
   build({
     ...common,
     platform: "browser",
-    entryPoints: { inspector: "client/src/webviews/inspector/page.ts" },
+    entryPoints: { inspector: "client/src/webviews/inspector/page.tsx" },
   }),
 ]);
 

@@ -22,17 +22,19 @@ async function openAtDisagreement(viewport) {
 }
 
 async function shoot({ page }, name, part = page) {
-  await page.waitForTimeout(5000);
-  await part.screenshot({ path: `docs/images/${name}.png` });
+  await page.locator(".quick-input-widget").waitFor({ state: "hidden" });
+  await part.screenshot({ animations: "disabled", path: `docs/images/${name}.png` });
 }
 
 const editor = await openAtDisagreement({ width: 1180, height: 470 });
-await editor.page.waitForTimeout(2000);
+await editor.startedUp();
 for (let row = 0; row < 6; row++) await editor.press("Control+ArrowUp");
 await editor.command("Tagsure: Show Posterior Marginals");
+await editor.page.locator(".monaco-hover table").waitFor();
 await shoot(editor, "editor");
 
 const inspector = await openAtDisagreement({ width: 1400, height: 960 });
 await inspector.command("Tagsure: Inspect Sentence");
+await inspector.webview().getByRole("grid").waitFor();
 await shoot(inspector, "inspector", inspector.page.locator(".part.panel"));
 await workbench.stop();

@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
-import { Requests } from "../../../../server/src/protocol.js";
-import { changeSetting } from "../../commands/settings.js";
+import { type Action, DEFAULT_SETTINGS, type Inspection, Requests } from "../../../../server/src/protocol.js";
+import { changeSetting, setting } from "../../commands/settings.js";
 import { writeTags } from "../../commands/write-tags.js";
 import { activeCorpusEditor, isCorpus, placeOf } from "../../editors.js";
-import { showingErrors } from "../../messages.js";
+import { mention, Refusal, showingErrors } from "../../messages.js";
 import type { Server } from "../../server.js";
-import type { FromPage, ToPage } from "./messages.js";
+import { History } from "./history.js";
+import { type FromPage, identityOf, type ToPage } from "./messages.js";
 
 const PAUSE_MS = 40;
 
@@ -15,6 +16,13 @@ export class Inspector implements vscode.WebviewViewProvider, vscode.Disposable 
   private view?: vscode.WebviewView;
   private editor = activeCorpusEditor();
   private timer?: NodeJS.Timeout;
+  private shown: Inspection | null = null;
+  /** The slider's place. It runs ahead of the setting while that is being saved. */
+  private lambda = lambdaSetting();
+  private isSavingLambda = false;
+  /** Clicks can come faster than the server answers, and each must see the result of the one before. */
+  private lastEdit = Promise.resolve();
+  private readonly history = new History();
   private readonly listeners: vscode.Disposable[];
 
   constructor(
@@ -29,7 +37,14 @@ export class Inspector implements vscode.WebviewViewProvider, vscode.Disposable 
     this.listeners = [
       vscode.window.registerWebviewViewProvider("tagsure.inspector", this),
       vscode.window.onDidChangeActiveTextEditor(follow),
-      vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => follow(textEditor)),
+      vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
+        follow(textEditor);
+        if (textEditor === this.editor) this.post({ kind: "follow" });
+      }),
+      vscode.workspace.onDidChangeConfiguration(() => {
+        if (this.isSavingLambda || this.lambda === lambdaSetting()) return;
+        this.post({ kind: "lambda", lambda: (this.lambda = lambdaSetting()) });
+      }),
       server.status.event(() => follow(activeCorpusEditor())),
     ];
   }
@@ -47,7 +62,7 @@ export class Inspector implements vscode.WebviewViewProvider, vscode.Disposable 
 <html lang="en"><head><meta charset="utf-8"><title>Sentence Inspector</title>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${webview.cspSource}; script-src 'nonce-${nonce}'">
 <link rel="stylesheet" href="${webview.asWebviewUri(style)}"></head>
-<body><script nonce="${nonce}" src="${webview.asWebviewUri(script)}"></script></body></html>`;
+<body><main></main><script nonce="${nonce}" src="${webview.asWebviewUri(script)}"></script></body></html>`;
     webview.onDidReceiveMessage((message: FromPage) => showingErrors(() => this.receive(message)));
     view.onDidDispose(() => (this.view = undefined));
   }
@@ -57,20 +72,71 @@ export class Inspector implements vscode.WebviewViewProvider, vscode.Disposable 
     for (const listener of this.listeners) listener.dispose();
   }
 
+  private post(message: ToPage): void {
+    void this.view?.webview.postMessage(message);
+  }
+
   private async update(): Promise<void> {
     const { editor } = this;
     if (!this.view?.visible) return;
     const isOpen = editor && vscode.window.visibleTextEditors.includes(editor);
     const inspection = isOpen ? await this.server.request(Requests.inspect, placeOf(editor)) : null;
-    await this.view?.webview.postMessage({ inspection } satisfies ToPage);
+    if (editor === this.editor) this.post({ kind: "inspection", inspection: (this.shown = inspection) });
   }
 
-  private async receive(message: FromPage): Promise<void> {
-    if (message.kind === "ready") return this.update();
-    if (message.kind === "lambda") return changeSetting("lambda", message.lambda);
+  private receive(message: FromPage): Promise<void> {
+    if (message.kind === "lambda") return this.saveLambda(message.lambda);
+    if (message.kind === "ready") {
+      this.post({ kind: "lambda", lambda: this.lambda });
+      return this.update();
+    }
     const { editor } = this;
-    if (message.uri !== editor?.document.uri.toString()) return;
-    await writeTags(this.server, editor, { kind: "fill", tags: message.tags }, message.version);
-    await this.update();
+    const edit = async (): Promise<void> => {
+      if (!editor || editor !== this.editor) return;
+      if ("sentence" in message) await this.confirm(editor, message);
+      else if (!(await this.history.step(editor, message.kind === "undo" ? "undo" : "redo")))
+        mention(`the inspector has nothing to ${message.kind}`);
+      await this.update();
+    };
+    // When one fails, those that wait behind it fail with it.
+    const turn = (this.lastEdit = this.lastEdit.then(edit));
+    return turn.finally(() => this.lastEdit === turn && (this.lastEdit = Promise.resolve()));
   }
+
+  /** Only the latest value is saved, so the setting never comes back with one that the slider has left. */
+  private async saveLambda(lambda: number): Promise<void> {
+    this.lambda = lambda;
+    if (this.isSavingLambda) return;
+    this.isSavingLambda = true;
+    try {
+      for (let saved; saved !== this.lambda;) await changeSetting("lambda", (saved = this.lambda));
+    } finally {
+      this.isSavingLambda = false;
+    }
+  }
+
+  private async confirm(
+    editor: vscode.TextEditor,
+    message: Extract<FromPage, { sentence: string }>,
+  ): Promise<void> {
+    const { document } = editor;
+    if (this.shown?.version !== document.version) await this.update();
+    const { shown } = this;
+    if (shown?.uri !== document.uri.toString() || identityOf(shown) !== message.sentence)
+      throw new Refusal("The inspector has left that sentence, so nothing was written.");
+    const { tokens, version } = shown;
+    const action: Action =
+      message.kind === "confirmTag"
+        ? { kind: "write", position: tokens[message.token].position, tag: message.tag }
+        : {
+            kind: "fill",
+            tags: message.tags.map((tag, token) => ({ position: tokens[token].position, tag })),
+          };
+    await this.history.record(document, () => writeTags(this.server, editor, action, version));
+  }
+}
+
+function lambdaSetting(): number {
+  const lambda = setting("lambda");
+  return typeof lambda === "number" && lambda >= 0 && lambda <= 1 ? lambda : DEFAULT_SETTINGS.lambda;
 }

@@ -1,6 +1,7 @@
 import * as Plot from "@observablehq/plot";
-import { escapeUTF8 as escape } from "entities/escape";
 import { parseHTML } from "linkedom";
+import type { JSX } from "preact";
+import { renderToString } from "preact-render-to-string";
 import type { Evaluation } from "../../tagger/scores.js";
 import { headline, rate, type Table, tablesOf } from "./tables.js";
 
@@ -21,7 +22,7 @@ export function htmlReport(evaluation: Evaluation, title: string): string {
   const { document } = parseHTML("<html></html>");
   const { losses, words, thresholds, tags } = tablesOf(evaluation);
   const cut = evaluation.tags.length > MAX_MATRIX_TAGS ? `, for the ${MAX_MATRIX_TAGS} commonest tags` : "";
-  const chart = (heading: string, note: string, options: Plot.PlotOptions): string => {
+  const chart = (heading: string, note: string, options: Plot.PlotOptions): JSX.Element => {
     const svg = Plot.plot({
       document,
       width: 440,
@@ -31,26 +32,68 @@ export function htmlReport(evaluation: Evaluation, title: string): string {
       ariaLabel: heading,
       ...options,
     });
-    return `<section><h2>${heading}</h2><p>${note}</p>${svg.outerHTML}</section>`;
+    return (
+      <section>
+        <h2>{heading}</h2>
+        <p>{note}</p>
+        <div dangerouslySetInnerHTML={{ __html: svg.outerHTML }} />
+      </section>
+    );
   };
-  return `<!doctype html>
-<html lang="en"><head><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Evaluation: ${escape(title)}</title><style>${STYLE}</style></head>
-<body><h1>Evaluation: ${escape(title)}</h1><p>${escape(headline(evaluation))}</p><main>
-<div>${table(losses)}${table(words)}</div>
-<div>${chart("Review curve", "Accuracy after you correct the least sure tokens first.", reviewCurve(evaluation))}
-${chart("Reliability", "The diagonal is ideal. Larger dots hold more tokens.", reliability(evaluation))}</div>
-<div>${chart("Confusion matrix", `Tokens by written and suggested tag${cut}. Errors are red.`, matrix(evaluation))}</div>
-<div>${table(thresholds)}${table(tags)}</div>
-</main></body></html>
-`;
+  const page = (
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
+        <title>Evaluation: {title}</title>
+        <style dangerouslySetInnerHTML={{ __html: STYLE }} />
+      </head>
+      <body>
+        <h1>Evaluation: {title}</h1>
+        <p>{headline(evaluation)}</p>
+        <main>
+          <div>{[losses, words].map(table)}</div>
+          <div>
+            {chart(
+              "Review curve",
+              "Accuracy after you correct the least sure tokens first.",
+              reviewCurve(evaluation),
+            )}
+            {chart(
+              "Reliability",
+              "The diagonal is ideal. Larger dots hold more tokens.",
+              reliability(evaluation),
+            )}
+          </div>
+          <div>
+            {chart(
+              "Confusion matrix",
+              `Tokens by written and suggested tag${cut}. Errors are red.`,
+              matrix(evaluation),
+            )}
+          </div>
+          <div>{[thresholds, tags].map(table)}</div>
+        </main>
+      </body>
+    </html>
+  );
+  return `<!doctype html>\n${renderToString(page)}\n`;
 }
 
-function table({ title, header, rows }: Table): string {
-  const row = (cells: string[], name: string): string =>
-    `<tr>${cells.map((cell) => `<${name}>${escape(cell)}</${name}>`).join("")}</tr>`;
-  return `<section><h2>${title}</h2><table>${row(header, "th")}${rows.map((cells) => row(cells, "td")).join("")}</table></section>`;
+function table({ title, header, rows }: Table): JSX.Element {
+  const row = (cells: string[], Cell: "th" | "td"): JSX.Element => (
+    <tr>
+      {cells.map((text) => (
+        <Cell>{text}</Cell>
+      ))}
+    </tr>
+  );
+  return (
+    <section>
+      <h2>{title}</h2>
+      <table>{[row(header, "th"), ...rows.map((cells) => row(cells, "td"))]}</table>
+    </section>
+  );
 }
 
 function reviewCurve({ review }: Evaluation): Plot.PlotOptions {

@@ -1,0 +1,17 @@
+import type { Inspection } from "../../../../server/src/protocol.js";
+
+const RIGHT_TO_LEFT =
+  /[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Syriac}\p{Script=Thaana}\p{Script=Nko}\p{Script=Adlam}]/u;
+
+export function directionOf({ tokens }: Inspection): "rtl" | "ltr" {
+  const words = tokens.filter(({ form }) => /\p{L}/u.test(form));
+  return words.filter(({ form }) => RIGHT_TO_LEFT.test(form)).length > words.length / 2 ? "rtl" : "ltr";
+}
+
+/** Never rounds a doubtful thing to certain, or a possible one to impossible. */
+export function percent(probability: number): string {
+  if (probability > 0 && probability < 1e-6) return "<0.0001%";
+  if (probability > 0 && probability < 0.001) return `${(100 * probability).toPrecision(1)}%`;
+  if (probability > 0.999 && probability < 1 - 1e-12) return ">99.9%";
+  return `${(100 * probability).toFixed(probability === 0 || probability > 0.999 ? 0 : 1)}%`;
+}
