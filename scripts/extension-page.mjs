@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { posix } from "node:path";
 import { loadModel } from "../dist/index.mjs";
 
-const EXAMPLE = "We saw her duck under the fence .";
+const EXAMPLE = "Short walks help tired minds .";
 
 const THRESHOLD = JSON.parse(readFileSync("package.json", "utf8")).contributes.configuration.properties[
   "tagsure.threshold"
