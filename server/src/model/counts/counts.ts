@@ -32,7 +32,7 @@ export class Tally {
   private pairs = Array.from({ length: 4 }, () => new Int32Array(256));
   private counts = new Int32Array(256);
   private length = 0;
-  /** An open-addressed index of the pairs; each slot holds a row + 1. */
+  /** An open-addressed index of each row + 1, since a Map needs a string for four numbers and counts half as fast. */
   private slots = new Int32Array(1024);
 
   /**

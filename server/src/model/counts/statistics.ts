@@ -2,7 +2,7 @@ import { accumulate, type CountTable, sortedRows } from "./count-table.js";
 import { type Counts, FIRST_TAG, keyOf, pairSizes, UNTAGGED } from "./counts.js";
 import { gatherKinship, type Kinship } from "./kinship.js";
 import { gatherLexicon, type Lexicon } from "./lexicon.js";
-import { gatherPairs } from "./pairs.js";
+import { gatherPairs, type Pairs } from "./pairs.js";
 import { CASINGS, HASH_SEED, hashText, isSyllabic, mix, shapeOf } from "./words.js";
 
 /**
@@ -21,8 +21,7 @@ export interface Statistics {
   next: CountTable[];
   /** [LEVELS] The same for the previous tag. */
   previous: CountTable[];
-  /** See pairs.ts. */
-  pairs: Int32Array;
+  pairs: Pairs;
   /** From the hash of a shape, or of a shape and an ending, to its group. */
   shapes: Map<number, number>;
   endings: Map<number, number>;

@@ -1,9 +1,9 @@
 import { tabulate } from "../counts/count-table.js";
 import { FIRST_TAG, keyOf } from "../counts/counts.js";
 import { Features, SLOTS } from "./features.js";
-import { type Guesser, HashIndex, softmax, UNIT } from "./guesser.js";
+import { type Guesser, softmax, UNIT } from "./guesser.js";
 import type { Lexicon } from "../counts/lexicon.js";
-import { CASINGS, spread } from "../counts/words.js";
+import { CASINGS } from "../counts/words.js";
 
 /** Words seen more often than this do not resemble unseen words. */
 const RARE = 100;
@@ -74,19 +74,16 @@ function describe(lexicon: Lexicon, words: number[]): Samples {
 
 function numbered(occurrences: Int32Array): Pick<Samples, "features" | "hashes" | "support"> {
   const [features, hashes, support] = [0, 1, 2].map(() => new Int32Array(occurrences.length));
-  // An open-addressed index; each slot holds a feature + 1.
-  const slots = new Int32Array(2 ** (33 - Math.clz32(occurrences.length >> 1)));
-  let count = 0;
+  const numbers = new Map<number, number>();
   for (let place = 0; place < occurrences.length; place++) {
     const hash = occurrences[place];
-    let slot = spread(hash);
-    while (slots[(slot &= slots.length - 1)] !== 0 && hashes[slots[slot] - 1] !== hash) slot++;
-    const feature = (slots[slot] ||= ++count) - 1;
+    let feature = numbers.get(hash);
+    if (feature === undefined) numbers.set(hash, (feature = numbers.size));
     hashes[feature] = hash;
     support[feature]++;
     features[place] = feature;
   }
-  return { features, hashes: hashes.subarray(0, count), support: support.subarray(0, count) };
+  return { features, hashes: hashes.subarray(0, numbers.size), support: support.subarray(0, numbers.size) };
 }
 
 /** Chooses the tags for which each feature has a weight. */
@@ -220,9 +217,7 @@ class Regression {
 function pack(samples: Samples, cells: Cells, fitted: Float32Array): Guesser {
   const rounded = new Int32Array(fitted.length);
   for (let cell = 0; cell < fitted.length; cell++) rounded[cell] = Math.round(fitted[cell] / UNIT);
-  const order = samples.hashes.toSorted();
-  const index = new HashIndex(order);
-  samples.hashes.map((hash) => index.find(hash)).forEach((place, feature) => (order[place] = feature));
+  const order = [...samples.hashes.keys()].sort((a, b) => samples.hashes[a] - samples.hashes[b]);
   const hashes = new Int32Array(order.length);
   const first = new Int32Array(order.length + 1);
   const tags = new Int32Array(rounded.length);

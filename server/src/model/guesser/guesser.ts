@@ -1,3 +1,4 @@
+import { lowerBound } from "../counts/count-table.js";
 import { Features } from "./features.js";
 import type { Lexicon } from "../counts/lexicon.js";
 
@@ -20,14 +21,14 @@ export type Guess = (key: string, id: number, casing: number, into: Float64Array
 
 export function guessWith({ hashes, first, tags, weights }: Guesser, lexicon: Lexicon): Guess {
   const features = new Features(lexicon);
-  const index = new HashIndex(hashes);
   return (key, id, casing, into) => {
     features.clear();
     features.add(key, id, casing);
     into.fill(0);
     for (let position = 0; position < features.hashCount; position++) {
-      const feature = index.find(features.hashes[position]);
-      if (feature < 0) continue;
+      const hash = features.hashes[position];
+      const feature = lowerBound(hashes, 0, hashes.length, hash);
+      if (feature === hashes.length || hashes[feature] !== hash) continue;
       for (let cell = first[feature], end = first[feature + 1]; cell < end; cell++)
         into[tags[cell]] += weights[cell];
     }
@@ -37,32 +38,6 @@ export function guessWith({ hashes, first, tags, weights }: Guesser, lexicon: Le
     }
     softmax(into, UNIT);
   };
-}
-
-/** Finds hashes in their sorted list. They are spread evenly, so their top bits all but give their place. */
-export class HashIndex {
-  private readonly shift: number;
-  private readonly starts: Int32Array;
-
-  constructor(private readonly hashes: Int32Array) {
-    this.shift = Math.clz32(hashes.length + 2);
-    const starts = (this.starts = new Int32Array(2 ** (32 - this.shift) + 1));
-    for (let place = 0; place < hashes.length; place++) starts[this.bucket(hashes[place]) + 1]++;
-    for (let bucket = 1; bucket < starts.length; bucket++) starts[bucket] += starts[bucket - 1];
-  }
-
-  /** The hash's place, or -1. */
-  find(hash: number): number {
-    const bucket = this.bucket(hash);
-    for (let place = this.starts[bucket]; place < this.starts[bucket + 1]; place++) {
-      if (this.hashes[place] === hash) return place;
-    }
-    return -1;
-  }
-
-  private bucket(hash: number): number {
-    return (hash ^ (1 << 31)) >>> this.shift;
-  }
 }
 
 /** No tag falls further than this behind the best, so that any tag can be confirmed. */

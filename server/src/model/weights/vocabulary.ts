@@ -9,7 +9,6 @@ import type { Describe } from "./describe.js";
 import { Emissions } from "./emissions.js";
 import { type Level, Neighbours } from "./neighbours.js";
 import type { Smoothing } from "./smoothing.js";
-import { TextMap } from "./text-map.js";
 
 /** A word that is ready for the lattice. */
 export interface Entry {
@@ -24,7 +23,6 @@ export interface Entry {
 
 /** A form that was met, with its entries for where its case is telling and for where it is not. */
 interface Form extends Spelling {
-  text: string;
   sure: Entry | undefined;
   unsure: Entry | undefined;
 }
@@ -54,7 +52,7 @@ export class Vocabulary {
   boundary: Entry;
   private nodes = 0;
   private characters = 0;
-  private readonly forms = new TextMap<Form>();
+  private readonly forms = new Map<string, Form>();
   /** Entries with a confirmed tag added that is not among the word's candidates. */
   private readonly widenedEntries = new Map<number, Entry>();
   private readonly scheme: Scheme;
@@ -143,7 +141,9 @@ export class Vocabulary {
   private addForm(text: string): Form {
     const { key, casing, isSmall, closes } = spell(text, (key) => idOf(this.statistics.lexicon, key) > 0);
     this.characters += text.length;
-    return this.forms.add({ text, key, casing, isSmall, closes, sure: undefined, unsure: undefined });
+    const form: Form = { key, casing, isSmall, closes, sure: undefined, unsure: undefined };
+    this.forms.set(text, form);
+    return form;
   }
 
   private compile(spelling: Spelling, isUnsure: boolean, confirmed: number): Entry {
