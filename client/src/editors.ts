@@ -16,6 +16,11 @@ export function activeCorpusEditor(): vscode.TextEditor | undefined {
   return editor && isCorpus(editor.document) ? editor : undefined;
 }
 
+/** The active corpus file or, from a page such as the walkthrough, one that is on screen beside it. */
+export function nearestCorpusEditor(): vscode.TextEditor | undefined {
+  return activeCorpusEditor() ?? vscode.window.visibleTextEditors.find(({ document }) => isCorpus(document));
+}
+
 export function corpusEditor(): vscode.TextEditor {
   const editor = activeCorpusEditor();
   if (!editor)
@@ -31,6 +36,19 @@ export function plain({ line, character }: vscode.Position): Place["position"] {
   return { line, character };
 }
 
+export function toPosition({ line, character }: Place["position"]): vscode.Position {
+  return new vscode.Position(line, character);
+}
+
 export function toRange({ start, end }: Record<"start" | "end", Place["position"]>): vscode.Range {
   return new vscode.Range(start.line, start.character, end.line, end.character);
+}
+
+export function isInView({ visibleRanges }: vscode.TextEditor, position: vscode.Position): boolean {
+  return visibleRanges.some((view) => view.contains(position));
+}
+
+/** Settles when the window has carried out all that was asked of it, and its events have come back. */
+export async function redrawn(): Promise<void> {
+  await vscode.commands.executeCommand("noop");
 }

@@ -4,6 +4,8 @@ import type { LayoutOptions } from "../../server/src/protocol.js";
 import { acceptConfident, acceptFile, acceptSelection, tagOccurrences } from "./commands/bulk.js";
 import { exportFile, newProject, openExample, tokenize } from "./commands/corpus-files.js";
 import { adoptIfClaimed, setLayout } from "./commands/layout.js";
+import { offerToSplit } from "./commands/pasted-prose.js";
+import { type Commands, register } from "./commands/register.js";
 import { ReviewLoop } from "./commands/review-loop.js";
 import {
   changeSetting,
@@ -14,10 +16,11 @@ import {
   switchLoss,
 } from "./commands/settings.js";
 import { evaluateModel, trainModel } from "./commands/training.js";
-import { isCorpus, toRange } from "./editors.js";
+import { nearestCorpusEditor, toRange } from "./editors.js";
 import { anchorCursor } from "./hints/cursor-anchor.js";
+import { DrawnHints } from "./hints/drawn.js";
 import { explainLargeFiles } from "./hints/large-files.js";
-import { Refusal, showingErrors } from "./messages.js";
+import { Refusal } from "./messages.js";
 import { Server } from "./server.js";
 import { type ReviewItem, ReviewView } from "./views/review.js";
 import { showStatus } from "./views/status-bar.js";
@@ -26,31 +29,29 @@ import { Inspector } from "./webviews/inspector/panel.js";
 let running: Server | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const server = (running = new Server(context));
-  const loop = new ReviewLoop(server);
+  const hints = new DrawnHints();
+  const server = (running = new Server(context, hints));
+  const loop = new ReviewLoop(server, hints);
   const review = new ReviewView(server);
 
-  // Keys can come faster than the server answers, and each must see the result of the one before.
-  let last: Promise<unknown> = Promise.resolve();
-  const inTurn = (action: () => Promise<void>): Promise<void> =>
-    (last = last.then(action, action)) as Promise<void>;
-
-  const commands: Record<string, (...args: never[]) => unknown> = {
+  const commands: Commands = {
     switchLoss: (loss?: Loss) => switchLoss(server, loss),
     setLambda: (lambda?: number) => setLambda(server, lambda),
     setThreshold: (threshold?: number) => setThreshold(server, threshold),
     selectModel: (model?: string) => selectModel(server, model),
     toggleHints: () => changeSetting("hints", !setting("hints")),
+    toggleUncertainOnly,
     showMarginals,
-    nextUncertain: () => inTurn(() => loop.go("next")),
-    previousUncertain: () => inTurn(() => loop.go("previous")),
-    leastSure: () => inTurn(() => loop.go("leastSure")),
-    nextDisagreement: () => inTurn(() => loop.go("disagreement")),
-    skip: () => inTurn(() => loop.skip()),
-    accept: () => inTurn(() => loop.accept()),
-    chooseTag: (tag?: string) => inTurn(() => loop.choose(tag)),
-    clearTag: () => inTurn(() => loop.clear()),
-    acceptSentence: () => inTurn(() => loop.acceptSentence()),
+    nextUncertain: () => loop.go("next"),
+    previousUncertain: () => loop.go("previous"),
+    leastSure: () => loop.go("leastSure"),
+    nextDisagreement: () => loop.go("disagreement"),
+    skip: () => loop.skip(),
+    accept: (which?: unknown) => loop.accept(which === "shown"),
+    takeCandidate: (candidate = 2) => loop.take(candidate),
+    chooseTag: (tag?: string) => loop.choose(tag),
+    clearTag: () => loop.clear(),
+    acceptSentence: (which?: unknown) => loop.acceptSentence(which === "shown"),
     acceptSelection: () => acceptSelection(server),
     acceptFile: () => acceptFile(server),
     acceptConfident: (atLeast?: number) => acceptConfident(server, atLeast),
@@ -65,25 +66,22 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     openExample: () => openExample(context),
     refreshReview: () => review.refresh(),
     restartServer: () => server.restart(),
-    revealToken: async ({ uri, range }: ReviewItem) =>
-      loop.show(await vscode.window.showTextDocument(vscode.Uri.parse(uri)), toRange(range)),
+    revealToken: ({ uri, range }: ReviewItem) => loop.reveal(vscode.Uri.parse(uri), toRange(range)),
   };
 
   const adopt = (document: vscode.TextDocument): void =>
     void adoptIfClaimed(server, document).catch(() => {});
   context.subscriptions.push(
+    hints,
     loop,
     review,
     new Inspector(server, context.extensionUri),
     showStatus(server),
-    anchorCursor(),
+    anchorCursor(hints),
+    offerToSplit(server),
     explainLargeFiles(),
     vscode.workspace.onDidOpenTextDocument(adopt),
-    ...Object.entries(commands).map(([name, command]) =>
-      vscode.commands.registerCommand(`tagsure.${name}`, (...args: never[]) =>
-        showingErrors(() => command(...args)),
-      ),
-    ),
+    ...register(commands),
   );
   await server.start();
   vscode.workspace.textDocuments.forEach(adopt);
@@ -94,10 +92,14 @@ export function deactivate(): Promise<void> | undefined {
   return running?.dispose();
 }
 
+async function toggleUncertainOnly(): Promise<void> {
+  await changeSetting("uncertainOnly", !setting("uncertainOnly") || !setting("hints"));
+  if (!setting("hints")) await changeSetting("hints", true);
+}
+
 /** It also works from the walkthrough, which has the focus while the file is beside it. */
 async function showMarginals(): Promise<void> {
-  const { activeTextEditor, visibleTextEditors } = vscode.window;
-  const editor = [activeTextEditor, ...visibleTextEditors].find((each) => each && isCorpus(each.document));
+  const editor = nearestCorpusEditor();
   if (!editor) throw new Refusal("Open a corpus file first.");
   await vscode.window.showTextDocument(editor.document, editor.viewColumn);
   await vscode.commands.executeCommand("editor.action.showHover");

@@ -17,7 +17,8 @@ import {
   WRITE_TAG,
 } from "../../server/src/protocol.js";
 import { LANGUAGES, SCHEMES } from "./editors.js";
-import { provideInlayHints } from "./hints/requests.js";
+import type { DrawnHints } from "./hints/drawn.js";
+import { hintProvider } from "./hints/requests.js";
 import { inert } from "./messages.js";
 
 /** The language server, with its custom messages typed. */
@@ -29,7 +30,7 @@ export class Server implements vscode.Disposable {
   private readonly layouts = new Map<string, LayoutOptions>();
   private readonly watcher = vscode.workspace.createFileSystemWatcher(`**/${PROJECT_FILE}`);
 
-  constructor(context: vscode.ExtensionContext) {
+  constructor(context: vscode.ExtensionContext, hints: DrawnHints) {
     const run = { module: context.asAbsolutePath("dist/server.js"), transport: TransportKind.ipc };
     this.client = new LanguageClient(
       "tagsure",
@@ -43,7 +44,7 @@ export class Server implements vscode.Disposable {
         }),
         synchronize: { fileEvents: this.watcher },
         markdown: { isTrusted: { enabledCommands: [WRITE_TAG] } },
-        middleware: { provideInlayHints },
+        middleware: { provideInlayHints: hintProvider(hints) },
       },
     );
     this.client.onNotification(Notifications.notice, showNotice);

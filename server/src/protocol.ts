@@ -29,6 +29,7 @@ export interface Settings {
   auditThreshold: number;
   model: string;
   hints: boolean;
+  uncertainOnly: boolean;
   learn: boolean;
 }
 
@@ -39,6 +40,7 @@ export const DEFAULT_SETTINGS: Settings = {
   auditThreshold: 0.05,
   model: "en-upos",
   hints: true,
+  uncertainOnly: false,
   learn: true,
 };
 
@@ -78,33 +80,59 @@ export interface Choice {
 
 export interface TokenInfo {
   version: number;
+  /** Of the form. */
   range: Range;
+  /** Where its hint stands. */
+  hintAt: Position;
+  /** Whether the token has a line to itself. */
+  isRow: boolean;
   form: string;
   /** The form among its neighbours. */
   context: string;
   /** The written tag, or else the suggestion. */
   tag?: string;
-  confirmed: boolean;
+  /** The tag in the file, even one that the model lacks. */
+  written?: string;
   /** Every tag of the model, the most probable first. */
   choices: Choice[];
 }
 
-/** `above` passes over the tokens that are at most that sure, which is how the least sure one is skipped. */
-export type Search =
-  { target: "next" | "previous" | "disagreement" } | { target: "leastSure"; above?: number };
+/** A hint's `data`: the mark of its file, and its tag. */
+export type HintData = [file: number, tag: string];
 
-export interface Found {
-  range: Range;
-  posterior: number;
+/** A token's place in the order from least to most sure, in which equally sure ones keep the order of the file. */
+export type Rank = [posterior: number, segment: number, nth: number];
+
+/** `after` passes over the tokens up to that rank, which is how the least sure one is skipped. */
+export type Search = { target: "next" | "previous" | "disagreement" } | { target: "leastSure"; after?: Rank };
+
+export interface Found extends TokenInfo {
+  /** Only from a search for the least sure. */
+  rank?: Rank;
 }
 
-/** Only `write` changes or clears a written tag. */
+export interface PlacedTag {
+  position: Position;
+  tag: string;
+}
+
+/** Which suggestions are accepted. */
+export interface Acceptance {
+  ranges?: Range[];
+  atLeast?: number;
+  /** The hints as the user saw them, which beat newer suggestions. */
+  shown?: PlacedTag[];
+  /** Refuses the action unless `shown` has every tag. */
+  isShownOnly?: boolean;
+}
+
+/** Only `write` changes or clears a written tag, and only `split` changes anything but tags. */
 export type Action =
   | { kind: "write"; position: Position; tag: string | undefined }
-  | { kind: "accept"; ranges?: Range[]; atLeast?: number }
-  | { kind: "acceptToken"; position: Position }
-  | { kind: "acceptSentence"; position: Position }
-  | { kind: "fill"; tags: { position: Position; tag: string }[] };
+  | { kind: "fill"; tags: PlacedTag[] }
+  | ({ kind: "accept" } & Acceptance)
+  | ({ kind: "acceptSentence"; position: Position } & Acceptance)
+  | { kind: "split"; ranges?: Range[] };
 
 export interface Proposal {
   /** The edits hold for this version of the document only. */
@@ -113,12 +141,18 @@ export interface Proposal {
   tokens: number;
   /** How many of the sentences would become impossible. */
   impossible: number;
+  /** How many of the lines are prose that is not split into tokens. */
+  unsplit: number;
+  /** The first of the words that may end in a tag which the project lacks. */
+  newTag?: { form: string; tag: string };
 }
 
 export interface Occurrence {
   position: Position;
   context: string;
   suggestion?: string;
+  /** Whether it is the word in another casing. */
+  isRecased: boolean;
 }
 
 export interface InspectedPath {

@@ -26,6 +26,10 @@ test("each loss shows its own answer, with a question mark below the threshold",
   checkHints("x x", "x{/B-LOC?} x{/I-LOC?}", { ...options, loss: "interpolated", lambda: 0.9 });
 });
 
+test("the hints of sure tokens can be left out", () => {
+  checkHints("x x", "x x{/I-LOC?}", { model: fourPaths, threshold: 0.5, loss: "label", uncertainOnly: true });
+});
+
 test("hints follow the file's layout", () => {
   checkHints("I_PRON can swim_VERB", "I_PRON can{_AUX} swim_VERB");
   checkHints("I\tPRON\ncan\nswim\t_\n", "I\tPRON\ncan{AUX}\nswim\t_{VERB}\n");

@@ -53,7 +53,8 @@ export function editor(marked, { model = english, name = "a.tok", layout = {}, .
   file.recogniseLayout();
   const whole = () => ({ start: copy.positionAt(0), end: copy.positionAt(Infinity) });
   const after = (edits) => TextDocument.applyEdits(copy, edits);
-  const hints = (range = whole()) => finish(inlayHints(file.analysis, range, cursor)).hints;
+  const hints = (range = whole()) =>
+    finish(inlayHints(file.analysis, range, cursor, settings.uncertainOnly)).hints;
   const diagnostics = () => {
     const found = [];
     return listing(found, finish(sweep(file.analysis, cursor, found)).unlisted);
@@ -87,8 +88,8 @@ export function editor(marked, { model = english, name = "a.tok", layout = {}, .
         actions.map(({ title, edit, command }) => [title, edit ? after(edit) : command.arguments]),
       );
     },
-    act(action) {
-      const proposal = finish(propose(file.analysis, { position: cursor, ...action }));
+    act(action, hasOwnTags = false) {
+      const proposal = finish(propose(file.analysis, { position: cursor, ...action }, hasOwnTags));
       return { ...proposal, text: after(proposal.edits) };
     },
     type(start, end, text) {

@@ -20,7 +20,8 @@ const documented = readFileSync("docs/settings.md", "utf8")
   );
 
 test("the documented commands and keys are the manifest's", () => {
-  const keyOf = (id) => contributes.keybindings.find(({ command }) => command === id)?.key ?? "";
+  const keyOf = (id) =>
+    contributes.keybindings.flatMap(({ command, key }) => (command === id ? key : [])).join(", ");
   expect(
     documented
       .filter(([, id]) => id.startsWith("tagsure."))
@@ -43,11 +44,10 @@ test("the documented settings are the manifest's, and its defaults are the serve
   expect(DEFAULT_SETTINGS.auditThreshold).toBe(DEFAULT_AUDIT_THRESHOLD);
 });
 
-test("keys are active only in our files", () => {
-  for (const { when } of contributes.keybindings)
-    expect(when).toMatch(
-      /^editorTextFocus && editorLangId =~ \/\^\(tok\|conllu\|tok-columns\)\$\/( && !\w+)*$/,
-    );
+test("each key is ours throughout a corpus file, whatever widget is open, and nowhere else", () => {
+  const ours = "editorFocus && editorLangId =~ /^(tok|conllu|tok-columns)$/";
+  for (const { command, when } of contributes.keybindings)
+    expect(when).toBe(command === "noop" ? `${ours} && suggestWidgetVisible` : ours);
 });
 
 test("every link in the docs leads to a file", () => {

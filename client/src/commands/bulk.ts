@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
-import { type Action, Requests } from "../../../server/src/protocol.js";
+import { type Action, type Occurrence, Requests } from "../../../server/src/protocol.js";
 import { corpusEditor, placeOf, plain } from "../editors.js";
 import { counted, inert, mention, Refusal } from "../messages.js";
 import type { Server } from "../server.js";
-import { pickTag, tokenAtCursor } from "./review-loop.js";
+import { tokenAtCursor } from "./review-loop.js";
 import { askForShare } from "./settings.js";
+import { TagPicker } from "./tag-picker.js";
 import { writeTags } from "./write-tags.js";
 
 export function acceptSelection(server: Server): Promise<void> {
@@ -29,38 +30,48 @@ export async function acceptConfident(server: Server, given?: number): Promise<v
 
 export async function tagOccurrences(server: Server): Promise<void> {
   const editor = corpusEditor();
-  const token = await tokenAtCursor(server, editor);
-  const { version, occurrences } = await server.request(Requests.occurrences, placeOf(editor));
-  if (occurrences.length === 0) throw new Refusal(`${token.form} has a tag wherever it stands.`);
-  const tag = await pickTag(
-    token,
-    `Tag for ${counted(occurrences.length, "untagged occurrence")} of ${token.form}`,
-  );
-  if (tag === undefined) return;
-  // Those that the model would tag otherwise come first, since they are the ones to read.
+  const picker = new TagPicker();
+  try {
+    const [token, { occurrences }] = await Promise.all([
+      tokenAtCursor(server, editor),
+      server.request(Requests.occurrences, placeOf(editor)),
+    ]);
+    if (occurrences.length === 0) throw new Refusal(`${token.form} has a tag wherever it stands.`);
+    const recased = occurrences.filter(({ isRecased }) => isRecased).length;
+    const title = `Tag for ${counted(occurrences.length - recased, "untagged occurrence")} of ${token.form}`;
+    const tag = await picker.ask(token, recased > 0 ? `${title}, and ${recased} in another casing` : title);
+    if (tag === undefined || editor !== vscode.window.activeTextEditor) return;
+    const tags = (await preview(occurrences, tag))?.map(({ position }) => ({ position, tag }));
+    if (tags) await inBulk(server, editor, { kind: "fill", tags }, token.version);
+  } finally {
+    picker.giveUp();
+  }
+}
+
+/** Other casings come last and unticked. Those that the model would tag otherwise lead, since they are the ones to read. */
+function preview(
+  occurrences: Occurrence[],
+  tag: string,
+): Thenable<Pick<Occurrence, "position">[] | undefined> {
+  const order = ({ isRecased, suggestion }: Occurrence): number =>
+    isRecased ? 2 : Number(suggestion === tag);
   const items = occurrences
-    .toSorted((a, b) => Number(a.suggestion === tag) - Number(b.suggestion === tag))
-    .map(({ position, context, suggestion }) => ({
-      label: inert(context),
-      description: inert(
-        `line ${position.line + 1}${suggestion === tag ? "" : `, suggested ${suggestion ?? "nothing"}`}`,
-      ),
-      picked: true,
-      position,
-    }));
+    .toSorted((a, b) => order(a) - order(b))
+    .map(({ position, context, suggestion, isRecased }) => {
+      const notes = [
+        `line ${position.line + 1}`,
+        isRecased && "another casing",
+        suggestion !== tag && `suggested ${suggestion ?? "nothing"}`,
+      ];
+      return {
+        label: inert(context),
+        description: inert(notes.filter(Boolean).join(", ")),
+        picked: !isRecased,
+        position,
+      };
+    });
   const title = inert(`Confirm these as ${tag}`);
-  const kept = await vscode.window.showQuickPick(items, {
-    title,
-    canPickMany: true,
-    placeHolder: "Untick any to leave",
-  });
-  if (kept)
-    await inBulk(
-      server,
-      editor,
-      { kind: "fill", tags: kept.map(({ position }) => ({ position, tag })) },
-      version,
-    );
+  return vscode.window.showQuickPick(items, { title, canPickMany: true, placeHolder: "Untick any to leave" });
 }
 
 async function inBulk(

@@ -51,7 +51,9 @@ export async function tokenize(server: Server): Promise<void> {
   if (!editor) throw new Refusal("Open the text to tokenize first.");
   const text = editor.document.getText(editor.selection.isEmpty ? undefined : editor.selection);
   const content = await server.request(Requests.tokenize, { text });
-  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: "tok", content }));
+  const document = await vscode.workspace.openTextDocument({ language: "tok", content });
+  // It has a tab in any case, which does not come to the front if the user has gone elsewhere.
+  if (editor === vscode.window.activeTextEditor) await vscode.window.showTextDocument(document);
 }
 
 export async function exportFile(server: Server): Promise<void> {
@@ -106,7 +108,10 @@ export async function newProject(): Promise<void> {
       `This folder has a ${PROJECT_FILE} already. Its "tags" list is the place for new tags.`,
     );
   }
-  const split = (text: string): string[] => [...new Set(text.split(/,?\s+/).filter(Boolean))];
+  // A comma after a tag parts the list, but `,` and `$,` are tags.
+  const split = (text: string): string[] => [
+    ...new Set(text.split(/(?<=[^\s$]),(?:\s+|$)|\s+/).filter(Boolean)),
+  ];
   const text = await vscode.window.showInputBox({
     title: "New project",
     prompt: "Your tags, with spaces between them. You can add more later.",

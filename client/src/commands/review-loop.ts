@@ -1,145 +1,257 @@
 import * as vscode from "vscode";
-import { type Choice, Requests, type Search, type TokenInfo } from "../../../server/src/protocol.js";
-import { corpusEditor, placeOf, toRange } from "../editors.js";
-import { inert, mention, Refusal } from "../messages.js";
+import {
+  type Action,
+  type Rank,
+  Requests,
+  type Search,
+  type TokenInfo,
+} from "../../../server/src/protocol.js";
+import { corpusEditor, isInView, placeOf, plain, redrawn, toPosition, toRange } from "../editors.js";
+import { ownEdit } from "../edits.js";
+import type { DrawnHints } from "../hints/drawn.js";
+import { seen } from "../hints/sights.js";
+import { mention, Refusal } from "../messages.js";
 import type { Server } from "../server.js";
+import { Outline } from "./outline.js";
+import { type Press, Presses, type Shown } from "./presses.js";
+import { setting } from "./settings.js";
+import { TagPicker } from "./tag-picker.js";
 import { writeTags } from "./write-tags.js";
 
-/** Going from doubt to doubt, and deciding each. */
+/** Going from doubt to doubt, and deciding each. The keys act on the token at the cursor, and the outline is never elsewhere. */
 export class ReviewLoop implements vscode.Disposable {
+  private readonly presses = new Presses((editor) => this.look(editor));
+  private readonly outline: Outline;
   /** How "move on" moves: in reading order, or least sure first once the user has asked for that. */
   private order: Search = { target: "next" };
-  private current?: { editor: vscode.TextEditor; range: vscode.Range; posterior: number };
-  private readonly outline = vscode.window.createTextEditorDecorationType({
-    outline: "1px solid",
-    outlineColor: new vscode.ThemeColor("focusBorder"),
-    backgroundColor: new vscode.ThemeColor("editor.wordHighlightStrongBackground"),
-    rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
-  });
-  private readonly listeners: vscode.Disposable[];
+  /** Of the outlined token, if it was found as the least sure. */
+  private rank?: Rank;
+  /** The editor whose outline an undo, or a write of ours, has taken away. It comes back with the hints. */
+  private awaitsOutline?: vscode.TextEditor;
+  private readonly listeners: vscode.Disposable;
 
-  constructor(private readonly server: Server) {
-    this.listeners = [
+  constructor(
+    private readonly server: Server,
+    private readonly hints: DrawnHints,
+  ) {
+    this.outline = new Outline(hints);
+    this.listeners = vscode.Disposable.from(
+      this.presses,
       this.outline,
-      vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
-        if (kind !== undefined && textEditor === this.current?.editor && !this.isAtCurrent()) this.forget();
+      hints.onDidDraw(() => void this.refresh().catch(() => {})),
+      vscode.window.onDidChangeActiveTextEditor(() => this.forget()),
+      vscode.workspace.onDidChangeTextDocument(({ document, contentChanges, reason }) => {
+        const editor = this.outline.current?.editor ?? this.awaitsOutline;
+        if (document !== editor?.document || contentChanges.length === 0) return;
+        this.forget();
+        if (reason !== undefined || ownEdit(document)) this.awaitsOutline = editor;
       }),
-    ];
+      vscode.window.onDidChangeTextEditorSelection(({ textEditor: editor, selections, kind }) => {
+        if (editor !== vscode.window.activeTextEditor || this.outline.holds(editor, selections[0].active))
+          return;
+        // An edit or an undo moves the cursor too, with no kind.
+        if (kind === undefined && ownEdit(editor.document)) return;
+        this.presses.dropUnlessAt(selections[0].active);
+        if (kind !== undefined || this.outline.current) this.forget();
+      }),
+    );
   }
 
-  async go(target: Search["target"]): Promise<void> {
-    if (target === "leastSure" && this.order.target === "leastSure" && this.isAtCurrent()) return this.skip();
-    if (target !== "disagreement") this.order = { target: target === "leastSure" ? target : "next" };
-    await this.jump({ target });
-  }
-
-  async skip(): Promise<void> {
-    if (this.order.target === "leastSure" && this.isAtCurrent()) this.order.above = this.current!.posterior;
-    await this.moveOn();
-  }
-
-  async accept(): Promise<void> {
-    const editor = corpusEditor();
-    const written = await writeTags(this.server, editor, {
-      kind: "acceptToken",
-      position: placeOf(editor).position,
+  go(target: Search["target"]): Promise<void> {
+    return this.presses.add((press) => {
+      if (target === "leastSure" && this.rank) return this.pass(press);
+      if (target !== "disagreement") this.order = { target: target === "leastSure" ? target : "next" };
+      return this.jump(press, { target });
     });
-    if (written !== undefined) await this.moveOn();
   }
 
-  async acceptSentence(): Promise<void> {
-    const editor = corpusEditor();
-    const written = await writeTags(this.server, editor, {
-      kind: "acceptSentence",
-      position: placeOf(editor).position,
+  skip(): Promise<void> {
+    return this.presses.add((press) => this.pass(press));
+  }
+
+  /** Where no tag was shown, a caller that is no key gets the model's suggestion. */
+  accept(isShownOnly: boolean): Promise<void> {
+    return this.presses.add(async (press) => {
+      const token = await this.tokenFor(press);
+      if (token.written !== undefined || token.tag === undefined) return this.jump(press, this.order);
+      const tag = shownOn(press, token)[0] ?? (isShownOnly ? undefined : token.tag);
+      await this.decide(press, token, tag);
     });
-    if (written !== undefined) await this.moveOn();
+  }
+
+  /** Takes a tag by the number that the outline gives it. */
+  take(candidate: number): Promise<void> {
+    return this.presses.add(async (press) => {
+      const token = await this.tokenFor(press);
+      await this.decide(press, token, shownOn(press, token)[candidate - 1]);
+    });
   }
 
   /** With a tag, which a key binding can give, it does not ask. */
   async choose(given?: string): Promise<void> {
-    const editor = corpusEditor();
-    const token = await tokenAtCursor(this.server, editor);
-    // The picker may cover the token, so its title shows the context.
-    const tag = given ?? (await pickTag(token, token.context));
-    if (tag === undefined) return;
-    const written = await writeTags(
-      this.server,
-      editor,
-      { kind: "write", position: token.range.start, tag },
-      token.version,
-    );
-    if (written !== undefined) await this.moveOn();
+    corpusEditor();
+    const picker = given === undefined ? new TagPicker() : undefined;
+    const choose = async (press: Press): Promise<void> => {
+      const token = await this.tokenFor(press);
+      // The picker may cover the token, so its title shows the context.
+      const tag = given ?? (await picker?.ask(token, token.context));
+      if (tag !== undefined) await this.decide(press, token, tag);
+    };
+    await this.presses.add(choose).finally(() => picker?.giveUp());
   }
 
-  async clear(): Promise<void> {
-    const editor = corpusEditor();
-    await writeTags(this.server, editor, {
-      kind: "write",
-      position: placeOf(editor).position,
-      tag: undefined,
+  /** Whoever hides some hints means to accept those tags unseen. */
+  acceptSentence(isShownOnly: boolean): Promise<void> {
+    isShownOnly &&= setting("hints") && !setting("uncertainOnly");
+    return this.presses.add(async (press) => {
+      const { document, selection } = press.editor;
+      const shown = [...press.shown].flatMap(([offset, { tags }]) =>
+        tags[0] === undefined ? [] : { position: plain(document.positionAt(offset)), tag: tags[0] },
+      );
+      await this.write(press, {
+        kind: "acceptSentence",
+        position: plain(selection.active),
+        shown,
+        isShownOnly,
+      });
     });
   }
 
-  /** Puts the cursor after the form, where typing the separator offers the tags. A selection would be typed over. */
-  show(editor: vscode.TextEditor, range: vscode.Range, posterior = 0): void {
-    this.forget();
-    this.current = { editor, range, posterior };
-    editor.selection = new vscode.Selection(range.end, range.end);
-    editor.setDecorations(this.outline, [range]);
-    editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  clear(): Promise<void> {
+    return this.presses.add(async ({ editor }) => {
+      await writeTags(this.server, editor, {
+        kind: "write",
+        position: placeOf(editor).position,
+        tag: undefined,
+      });
+    });
+  }
+
+  /** Goes to a token that the user has picked from a list. */
+  async reveal(uri: vscode.Uri, range: vscode.Range): Promise<void> {
+    const editor = await vscode.window.showTextDocument(uri);
+    await moveTo(editor, range);
+    await this.presses.add(async (press) => {
+      const token = await this.server.request(Requests.token, placeOf(editor));
+      if (token && !press.isDropped) this.outline.draw(editor, token);
+    });
   }
 
   dispose(): void {
-    for (const listener of this.listeners) listener.dispose();
+    this.listeners.dispose();
   }
 
-  private async moveOn(): Promise<void> {
-    const hasSkipped = this.order.target === "leastSure" && this.order.above !== undefined;
-    if ((await this.jump(this.order, hasSkipped)) || !hasSkipped) return;
-    this.order = { target: "leastSure" };
-    await this.jump(this.order);
+  private look(editor: vscode.TextEditor): Map<number, Shown> {
+    const { document } = editor;
+    if (this.outline.current && !this.outline.holds(editor, editor.selection.active)) this.forget();
+    const shown = new Map<number, Shown>();
+    for (const [offset, hint] of this.hints.in(document))
+      shown.set(offset, { tags: [seen(hint)], isInView: isInView(editor, document.positionAt(offset)) });
+    const { current } = this.outline;
+    if (current) {
+      const offset = document.offsetAt(toPosition(current.token.hintAt));
+      const [first = shown.get(offset)?.tags[0], ...others] = current.candidates.map(seen);
+      shown.set(offset, { tags: [first, ...others], isInView: isInView(editor, editor.selection.active) });
+    }
+    return shown;
   }
 
-  private async jump(search: Search, isQuiet = false): Promise<boolean> {
-    const editor = corpusEditor();
+  private async tokenFor({ editor }: Press): Promise<TokenInfo> {
+    return this.outline.current?.token ?? tokenAtCursor(this.server, editor);
+  }
+
+  /** Without a tag, since none was shown, it shows the token's candidates for the next key. */
+  private async decide(press: Press, token: TokenInfo, tag: string | undefined): Promise<void> {
+    if (tag !== undefined)
+      return this.write(press, { kind: "write", position: token.range.start, tag }, token.version);
+    if (press.isDropped) return;
+    this.presses.drop();
+    mention("that tag had not been shown yet, so nothing was written");
+    await this.land(press.editor, token);
+  }
+
+  private async write(press: Press, action: Action, version?: number): Promise<void> {
+    const written = await writeTags(this.server, press.editor, action, version);
+    if (written === undefined) this.presses.drop();
+    await this.jump(press, this.order);
+  }
+
+  private pass(press: Press): Promise<void> {
+    if (this.rank) this.order = { target: "leastSure", after: this.rank };
+    return this.jump(press, this.order);
+  }
+
+  private async jump(press: Press, search: Search): Promise<void> {
+    if (press.isDropped) return;
+    const { editor } = press;
+    const top = editor.visibleRanges[0]?.start.line;
     const found = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: "Searching" },
       () => this.server.request(Requests.find, { ...placeOf(editor), ...search }),
     );
+    if (found && !press.isDropped)
+      await this.hints.catchUp(editor.document, toPosition(found.hintAt), found.tag);
+    if (press.isDropped) return;
+    const hasScrolledAway =
+      editor.visibleRanges[0]?.start.line !== top && !isInView(editor, editor.selection.active);
+    if (hasScrolledAway) return this.presses.drop();
     if (found) {
-      this.show(editor, toRange(found.range), found.posterior);
-    } else if (!isQuiet) {
-      this.forget();
-      mention(
-        search.target === "disagreement"
-          ? "the losses agree on every token"
-          : "no uncertain token is left; Accept File confirms the rest",
-      );
+      this.rank = found.rank;
+      return this.land(editor, found);
     }
-    return found !== null;
+    if (search.target === "leastSure" && search.after)
+      return this.jump(press, (this.order = { target: "leastSure" }));
+    this.presses.drop();
+    this.outline.clear();
+    this.rank = undefined;
+    mention(
+      search.target === "disagreement"
+        ? "the losses agree on every token"
+        : "no uncertain token is left; Accept File confirms the rest",
+    );
   }
 
-  private isAtCurrent(): boolean {
-    return this.current?.range.contains(this.current.editor.selection.active) ?? false;
+  private land(editor: vscode.TextEditor, token: TokenInfo): Promise<void> {
+    this.outline.draw(editor, token);
+    return moveTo(editor, toRange(token.range));
+  }
+
+  /** New hints may change the outlined token's candidates. */
+  private async refresh(): Promise<void> {
+    const { current } = this.outline;
+    if (current) this.outline.draw(current.editor, current.token);
+    const editor = current?.editor ?? this.awaitsOutline;
+    if (!editor || !this.presses.isIdle) return;
+    const { selection } = editor;
+    const token = await this.server.request(Requests.token, placeOf(editor));
+    const isStill = editor.selection.isEqual(selection) && editor.document.version === token?.version;
+    if (!isStill || !this.presses.isIdle) return;
+    if (this.outline.current || (editor === this.awaitsOutline && token.written === undefined))
+      this.outline.draw(editor, token);
   }
 
   private forget(): void {
-    this.current?.editor.setDecorations(this.outline, []);
-    this.current = undefined;
+    this.outline.clear();
+    this.rank = this.awaitsOutline = undefined;
   }
 }
 
 export async function tokenAtCursor(server: Server, editor: vscode.TextEditor): Promise<TokenInfo> {
+  const { version } = editor.document;
   const token = await server.request(Requests.token, placeOf(editor));
   if (!token) throw new Refusal("Put the cursor on a token first.");
-  return token;
+  // The place was that of this version, whichever one the server had.
+  return { ...token, version };
 }
 
-export async function pickTag({ choices }: TokenInfo, title: string): Promise<string | undefined> {
-  const item = ({ tag, probability, gloss }: Choice): vscode.QuickPickItem & { tag: string } => {
-    return { tag, label: inert(tag), description: gloss ? `${probability} · ${gloss}` : probability };
-  };
-  const options = { title: inert(title), placeHolder: "Pick a tag, or type any tag of the model" };
-  return (await vscode.window.showQuickPick(choices.map(item), options))?.tag;
+function shownOn({ editor, shown }: Press, { hintAt }: TokenInfo): Shown["tags"] {
+  const own = shown.get(editor.document.offsetAt(toPosition(hintAt)));
+  return own?.isInView ? own.tags : [];
+}
+
+/** Puts the cursor after the form, where typing the separator offers the tags. A selection would be typed over. */
+async function moveTo(editor: vscode.TextEditor, range: vscode.Range): Promise<void> {
+  editor.selection = new vscode.Selection(range.end, range.end);
+  editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  await redrawn();
 }

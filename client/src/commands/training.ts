@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { Requests } from "../../../server/src/protocol.js";
-import { activeCorpusEditor } from "../editors.js";
+import { nearestCorpusEditor } from "../editors.js";
 import { counted, inert } from "../messages.js";
 import type { Server } from "../server.js";
 import { findCorpusFiles } from "./corpus-files.js";
@@ -60,18 +60,17 @@ export async function evaluateModel(server: Server): Promise<void> {
 }
 
 async function pickFiles(server: Server, title: string): Promise<string[] | undefined> {
-  const active = activeCorpusEditor()?.document.uri.toString();
-  const known = [...new Set([...(active ? [active] : []), ...(await findCorpusFiles(server))])];
-  const items = [
-    ...known.map((uri) => ({
+  const near = nearestCorpusEditor()?.document.uri.toString();
+  // The list follows the picker, which would otherwise open late and take the focus.
+  const items = findCorpusFiles(server).then((found) => [
+    ...[...new Set([...(near ? [near] : []), ...found])].map((uri) => ({
       label: inert(vscode.workspace.asRelativePath(vscode.Uri.parse(uri))),
-      picked: uri === active,
+      picked: uri === near,
       uri,
     })),
-    { label: "Other files…", uri: undefined },
-  ];
-  const picked =
-    known.length === 0 ? items : await vscode.window.showQuickPick(items, { title, canPickMany: true });
+    { label: "Other files…", picked: !near && found.length === 0, uri: undefined },
+  ]);
+  const picked = await vscode.window.showQuickPick(items, { title, canPickMany: true });
   const wantsOthers = picked?.some(({ uri }) => uri === undefined);
   const others = wantsOthers ? await vscode.window.showOpenDialog({ title, canSelectMany: true }) : [];
   const uris = [...(picked ?? []).flatMap(({ uri }) => uri ?? []), ...(others ?? []).map(String)];

@@ -11,13 +11,17 @@ export function tokenInfo(analysis: Analysis, position: Position): TokenInfo | n
   const found = analysis.tokenAt(position);
   if (!found) return null;
   const { token, cell, tag, marginals } = analysis.solve(found.segment).centre.taggedTokens[found.index];
+  const { rangeOf, positionAt } = found.segment.locator();
+  const { version, format } = analysis.document;
   return {
-    version: analysis.document.version,
-    range: found.segment.locator().rangeOf(token.start, token.end),
+    version,
+    range: rangeOf(token.start, token.end),
+    hintAt: positionAt(cell.end),
+    isRow: format.layout !== "tok" || format.multiline,
     form: token.form,
     context: contextOf(analysis.view(found.segment).taggedTokens, found.index),
     tag,
-    confirmed: cell.tag !== undefined,
+    written: cell.tag ?? cell.foreignTag,
     choices: choicesOf(analysis, marginals),
   };
 }

@@ -3,12 +3,13 @@ import type { Analysis, Work } from "../document/analysis.js";
 import type { Segment } from "../document/document.js";
 import { aroundFrom } from "../document/order.js";
 import { LOSS_NAMES } from "../loss/losses.js";
-import type { Found, Search } from "../protocol.js";
+import type { Found, Rank, Search } from "../protocol.js";
 import { isSuggested, type TaggedToken } from "../tagger/findings.js";
+import { tokenInfo } from "./choices.js";
 
 /** Finds a token anywhere in the file, whether or not it has a diagnostic. Searches wrap around the end. */
 export function find(analysis: Analysis, position: Position, search: Search): Work<Found | null> {
-  if (search.target === "leastSure") return leastSure(analysis, search.above ?? -1);
+  if (search.target === "leastSure") return leastSure(analysis, search.after ?? [-1, 0, 0]);
   const among = search.target === "disagreement" ? disputedIn : uncertainIn;
   return nearest(analysis, position, search.target === "previous" ? -1 : 1, among);
 }
@@ -26,25 +27,26 @@ function* nearest(
     const matches = among(analysis, segment).filter(
       ({ token }) => !isFirst || (token.start - offset) * direction > 0,
     );
-    if (matches.length > 0) return found(segment, matches.at(direction === 1 ? 0 : -1)!);
+    if (matches.length > 0) return found(analysis, segment, matches.at(direction === 1 ? 0 : -1)!);
     isFirst = false;
     yield;
   }
   return null;
 }
 
-function* leastSure(analysis: Analysis, above: number): Work<Found | null> {
-  let best: Segment | undefined;
-  let lowest = Infinity;
-  for (const segment of analysis.document.segments) {
-    for (const posterior of analysis.summary(segment).uncertain) {
-      if (posterior > above && posterior < lowest) [best, lowest] = [segment, posterior];
-    }
+function* leastSure(analysis: Analysis, after: Rank): Work<Found | null> {
+  const { segments } = analysis.document;
+  let best: Rank = [Infinity, 0, 0];
+  for (const segment of segments) {
+    analysis.summary(segment).uncertain.forEach((posterior, nth) => {
+      const isLater = (posterior - after[0] || segment.index - after[1] || nth - after[2]) > 0;
+      if (isLater && posterior < best[0]) best = [posterior, segment.index, nth];
+    });
     yield;
   }
-  if (!best) return null;
-  const distance = ({ posterior }: TaggedToken): number => Math.abs(posterior - lowest);
-  return found(best, uncertainIn(analysis, best).sort((a, b) => distance(a) - distance(b))[0]);
+  const [lowest, index, nth] = best;
+  if (lowest === Infinity) return null;
+  return { ...found(analysis, segments[index], uncertainIn(analysis, segments[index])[nth]), rank: best };
 }
 
 function uncertainIn(analysis: Analysis, segment: Segment): TaggedToken[] {
@@ -66,6 +68,6 @@ function disputedIn(analysis: Analysis, segment: Segment): TaggedToken[] {
   );
 }
 
-function found(segment: Segment, { token, posterior }: TaggedToken): Found {
-  return { range: segment.locator().rangeOf(token.start, token.end), posterior };
+function found(analysis: Analysis, segment: Segment, { token }: TaggedToken): Found {
+  return tokenInfo(analysis, segment.locator().positionAt(token.start))!;
 }

@@ -1,74 +1,65 @@
 import type { Position, Range, TextEdit } from "vscode-languageserver";
-import { applyEdits, read, tagEdit } from "../corpus/read.js";
-import { type Cell, cellOf, type Edit, endOf, type Token } from "../corpus/sentence.js";
+import { applyEdits, tagEdit } from "../corpus/read.js";
+import { cellOf, type Edit, endOf } from "../corpus/sentence.js";
 import { unknownTagMessage } from "../corpus/tagset.js";
 import type { Analysis, Work } from "../document/analysis.js";
 import type { Segment } from "../document/document.js";
 import { windowAround } from "../document/window.js";
 import { InputError } from "../errors.js";
-import type { Action, Occurrence, Proposal } from "../protocol.js";
-import { contextOf, isOpen, isSuggested, type TaggedToken } from "../tagger/findings.js";
+import type { Acceptance, Action, Proposal } from "../protocol.js";
+import { isOpen, isSuggested, type TaggedToken } from "../tagger/findings.js";
+import { newTagIn } from "./new-tags.js";
+import { countUnsplit, splitProse } from "./unsplit.js";
+
+/** Takes one tag that an action writes. One that is part of a possible sequence needs no check. */
+type Write = (found: Located, tag: string | undefined, needsCheck: boolean) => void;
+
+interface Located {
+  segment: Segment;
+  index: number;
+  tagged: TaggedToken;
+}
 
 /** The tags to write in one segment, by the index of their token. */
 interface Change {
   tags: Map<number, string | undefined>;
   edits: Edit[];
-  /** False where the tags are part of a possible sequence. */
   needsCheck: boolean;
 }
 
 /** With more tokens than this, each segment's edits are sent as one, which editors apply far faster. */
 const MAX_SINGLE_EDITS = 2000;
 
-/** The edits that carry out an action. The client decides whether to apply them. */
-export function* propose(analysis: Analysis, action: Action): Work<Proposal> {
-  const changes = new Map<Segment, Change>();
-  const set = (
-    segment: Segment,
-    index: number,
-    cell: Cell,
-    tag: string | undefined,
-    needsCheck: boolean,
-  ): void => {
-    const { tagset } = analysis.tagging;
-    if (tag !== undefined && !tagset.has(tag)) throw new InputError(unknownTagMessage(tag, tagset));
-    const change: Change = changes.get(segment) ?? { tags: new Map(), edits: [], needsCheck };
-    if (!change.tags.has(index)) change.edits.push(tagEdit(cell, tag));
-    change.tags.set(index, tag);
-    changes.set(segment, change);
-  };
-
-  if (action.kind === "accept" || action.kind === "acceptSentence") {
-    const { ranges, atLeast = 0 } = action.kind === "accept" ? action : { ranges: undefined };
-    for (const segment of scopeOf(analysis, action)) {
-      const { taggedTokens } = analysis.view(segment);
-      const isInside = insideOf(segment, ranges);
-      const needsCheck =
-        !(segment.opens && segment.closes) || taggedTokens.some(({ impossible }) => impossible);
-      taggedTokens.forEach((tagged, index) => {
-        if (!isSuggested(tagged) || tagged.posterior < atLeast || !isInside(tagged)) return;
-        set(segment, index, tagged.cell, tagged.tag, needsCheck);
-      });
-      yield;
-    }
-  } else {
-    for (const { position, tag } of action.kind === "fill" ? action.tags : [{ tag: undefined, ...action }]) {
-      const found = analysis.tokenAt(position);
-      if (!found) continue;
-      const { segment, index, tagged } = found;
-      const isWanted =
-        action.kind === "write"
-          ? tag !== (tagged.cell.tag ?? tagged.cell.foreignTag)
-          : action.kind === "fill"
-            ? isOpen(tagged)
-            : isSuggested(tagged);
-      if (isWanted) set(segment, index, tagged.cell, action.kind === "acceptToken" ? tagged.tag : tag, true);
-      yield;
-    }
+/**
+ * The edits that carry out an action, and what speaks against them. The client decides whether to apply them.
+ * `hasOwnTags` says that the user makes up the tagset, so that a word's end may be a tag that it lacks as yet.
+ */
+export function* propose(analysis: Analysis, action: Action, hasOwnTags = false): Work<Proposal> {
+  const { document, tagging } = analysis;
+  if (action.kind === "split") {
+    const edits = yield* splitProse(analysis, scopeOf(analysis, action.ranges));
+    return { version: document.version, edits, tokens: 0, impossible: 0, unsplit: 0 };
   }
+
+  const changes = new Map<Segment, Change>();
+  let newTag: Proposal["newTag"];
+  const write: Write = ({ segment, index, tagged }, tag, needsCheck) => {
+    if (tag !== undefined && !tagging.tagset.has(tag))
+      throw new InputError(unknownTagMessage(tag, tagging.tagset));
+    const change: Change = changes.get(segment) ?? { tags: new Map(), edits: [], needsCheck };
+    if (!change.tags.has(index)) change.edits.push(tagEdit(tagged.cell, tag));
+    change.tags.set(index, tag);
+    change.needsCheck ||= needsCheck;
+    changes.set(segment, change);
+    const suffix = hasOwnTags && newTagIn(analysis, segment, tagged);
+    if (suffix) newTag ??= { form: tagged.token.form, tag: suffix };
+  };
+  const isBulk = action.kind === "accept" || action.kind === "acceptSentence";
+  yield* isBulk ? writeSuggested(analysis, action, write) : writeGiven(analysis, action, write);
 
   const tokens = [...changes.values()].reduce((sum, { edits }) => sum + edits.length, 0);
   const impossible = yield* newlyImpossible(analysis, changes);
+  const unsplit = isBulk ? yield* countUnsplit(analysis, changes.keys()) : 0;
   const edits: TextEdit[] = [];
   for (const [segment, change] of changes) {
     const { rangeOf } = segment.locator();
@@ -78,37 +69,57 @@ export function* propose(analysis: Analysis, action: Action): Work<Proposal> {
     }
     yield;
   }
-  return { version: analysis.document.version, edits, tokens, impossible };
+  return { version: document.version, edits, tokens, impossible, unsplit, newTag };
 }
 
-/** Where the word at the cursor stands without a tag. */
-export function* occurrences(analysis: Analysis, position: Position): Work<Occurrence[]> {
-  const { document, tagging } = analysis;
-  const form = analysis.tokenAt(position)?.tagged.token.form.normalize();
-  const isSame = (token: Token): boolean => token.form.normalize() === form;
-  const found: Occurrence[] = [];
-  for (const segment of form === undefined ? [] : document.segments) {
-    if (read(segment.text, document.format, tagging.tagset).sentences[0]?.some(isSame)) {
-      const { taggedTokens } = analysis.view(segment);
-      const { positionAt } = segment.locator();
-      taggedTokens.forEach((tagged, index) => {
-        if (!isOpen(tagged) || !isSame(tagged.token)) return;
-        found.push({
-          position: positionAt(tagged.token.start),
-          context: contextOf(taggedTokens, index),
-          suggestion: tagged.tag,
-        });
-      });
-    }
+function* writeGiven(
+  analysis: Analysis,
+  action: Action & { kind: "write" | "fill" },
+  write: Write,
+): Work<void> {
+  for (const { position, tag } of action.kind === "fill" ? action.tags : [action]) {
+    const found = analysis.tokenAt(position);
+    if (!found) continue;
+    const { cell } = found.tagged;
+    if (action.kind === "fill" ? isOpen(found.tagged) : tag !== (cell.tag ?? cell.foreignTag))
+      write(found, tag, true);
     yield;
   }
-  return found;
 }
 
-function scopeOf({ document }: Analysis, action: Action & { kind: "accept" | "acceptSentence" }): Segment[] {
-  if (action.kind === "acceptSentence")
-    return windowAround(document, document.segmentAt(action.position), Infinity).segments;
-  return action.ranges?.flatMap((range) => document.segmentsIn(range)) ?? document.segments;
+function* writeSuggested(
+  analysis: Analysis,
+  action: Action & { kind: "accept" | "acceptSentence" },
+  write: Write,
+): Work<void> {
+  const { document } = analysis;
+  const { ranges, atLeast = 0, shown = [], isShownOnly }: Acceptance = action;
+  const keyOf = ({ line, character }: Position): string => `${line}:${character}`;
+  const shownTags = new Map(shown.map(({ position, tag }) => [keyOf(position), tag]));
+  const scope =
+    action.kind === "accept"
+      ? scopeOf(analysis, ranges)
+      : windowAround(document, document.segmentAt(action.position), Infinity).segments;
+  for (const segment of scope) {
+    const { taggedTokens } = analysis.view(segment);
+    const isInside = insideOf(segment, ranges);
+    const { positionAt } = segment.locator();
+    const needsCheck =
+      !(segment.opens && segment.closes) || taggedTokens.some(({ impossible }) => impossible);
+    taggedTokens.forEach((tagged, index) => {
+      if (!isSuggested(tagged) || tagged.posterior < atLeast || !isInside(tagged)) return;
+      const seen = shown.length > 0 ? shownTags.get(keyOf(positionAt(tagged.cell.end))) : undefined;
+      if (isShownOnly && seen === undefined)
+        throw new InputError("Not all of this sentence's tags had been shown, so nothing was written.");
+      const tag = seen ?? tagged.tag;
+      write({ segment, index, tagged }, tag, needsCheck || tag !== tagged.tag);
+    });
+    yield;
+  }
+}
+
+function scopeOf({ document }: Analysis, ranges: Range[] | undefined): Segment[] {
+  return ranges?.flatMap((range) => document.segmentsIn(range)) ?? document.segments;
 }
 
 function insideOf(segment: Segment, ranges: Range[] | undefined): (tagged: TaggedToken) => boolean {

@@ -5,16 +5,16 @@ import {
   type TextEdit,
   type WorkspaceEdit,
 } from "vscode-languageserver";
-import { tokenizeText } from "../corpus/prose/to-tok.js";
-import { looksLikeProse } from "../corpus/prose/tokenize.js";
 import { tagEdit } from "../corpus/read.js";
 import { type Edit, endOf } from "../corpus/sentence.js";
 import type { Analysis } from "../document/analysis.js";
-import { comparePositions, type Segment } from "../document/document.js";
+import { comparePositions } from "../document/document.js";
 import { ADD_TAG } from "../protocol.js";
 import { percent } from "../tagger/audit.js";
-import { type Finding, isOpen, rivalsOf } from "../tagger/findings.js";
+import { type Finding, rivalsOf } from "../tagger/findings.js";
 import { diagnosticOf } from "./diagnostics.js";
+import { newTagIn } from "./new-tags.js";
+import { splitLine } from "./unsplit.js";
 
 export interface FixContext {
   /** Wraps edits of this document for the client. */
@@ -33,19 +33,15 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
     const command = { title, command: ADD_TAG, arguments: [document.uri, tag] };
     return canAddTags && tagging.model.data ? [{ title, kind: CodeActionKind.QuickFix, command }] : [];
   };
+  const fix = (title: string, edit: TextEdit): CodeAction => {
+    return { title, kind: CodeActionKind.QuickFix, edit: wrap([edit]) };
+  };
   return document
     .segmentsIn(range)
     .slice(0, MAX_SEGMENTS)
     .flatMap((segment) => {
       const { rangeOf } = segment.locator();
       const { findings, taggedTokens } = analysis.view(segment);
-      const fix = (title: string, { start, end, text }: Edit): CodeAction => {
-        return {
-          title,
-          kind: CodeActionKind.QuickFix,
-          edit: wrap([{ range: rangeOf(start, end), newText: text }]),
-        };
-      };
       const touches = (start: number, end: number): boolean => overlap(rangeOf(start, end), range);
       const touched = taggedTokens.filter(({ token }) => touches(token.start, endOf(token)));
       const forFindings = findings
@@ -53,20 +49,18 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
         .flatMap((finding) => {
           const { foreignTag } = finding.tagged.cell;
           const diagnostics = [diagnosticOf(analysis, finding, rangeOf)];
-          const actions = fixesFor(analysis, finding).map(([title, edit]) => fix(title, edit));
+          const actions = fixesFor(analysis, finding).map(([title, { start, end, text }]) =>
+            fix(title, { range: rangeOf(start, end), newText: text }),
+          );
           return [...actions, ...(foreignTag === undefined ? [] : addTag(foreignTag))].map((action) => ({
             ...action,
             diagnostics,
           }));
         });
-      // A brand-new tag that resembles no other is read as part of its word until it is added.
-      const newTags = touched.filter(isOpen).flatMap(({ token: { form } }) => {
-        const suffix = form.slice(form.lastIndexOf(document.format.separator) + 1);
-        return suffix.length < form.length - 1 && /^\p{Lu}\P{Ll}*$/u.test(suffix) ? addTag(suffix) : [];
-      });
-      const prose = proseEdit(analysis, segment);
+      const newTags = touched.flatMap((tagged) => newTagIn(analysis, segment, tagged) ?? []).flatMap(addTag);
+      const split = segment.opens && segment.closes ? splitLine(analysis, segment) : undefined;
       const forProse =
-        prose && touches(prose.start, prose.end) ? [fix("Split this line into tokens", prose)] : [];
+        split && overlap(split.range, range) ? [fix("Split this line into tokens", split)] : [];
       return [...forFindings, ...newTags, ...forProse];
     });
 }
@@ -93,21 +87,6 @@ function fixesFor({ document, tagging }: Analysis, { code, tagged }: Finding): [
   const rivals = rivalsOf(tagged).map((rival) => write(verb, rival.tag, rival.probability));
   if (cell.tag !== undefined) return [...rivals, ["Clear the tag", tagEdit(cell, undefined)]];
   return tag === undefined ? [] : [write(verb, tag, posterior), ...rivals];
-}
-
-function proseEdit(analysis: Analysis, segment: Segment): Edit | undefined {
-  const { layout, multiline } = analysis.document.format;
-  const { taggedTokens } = analysis.view(segment);
-  if (layout !== "tok" || multiline || !segment.opens || !segment.closes || !taggedTokens.every(isOpen))
-    return undefined;
-  if (!looksLikeProse(taggedTokens.map(({ token }) => token.form))) return undefined;
-  const [start, end] = [taggedTokens[0].token.start, taggedTokens[taggedTokens.length - 1].token.end];
-  const lineBreak = /\r\n|\r/.exec(analysis.document.segments[0].text)?.[0] ?? "\n";
-  return {
-    start,
-    end,
-    text: tokenizeText(segment.text.slice(start, end)).trimEnd().replaceAll("\n", lineBreak),
-  };
 }
 
 function overlap(a: Range, b: Range): boolean {

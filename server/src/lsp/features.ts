@@ -8,10 +8,11 @@ import { fileMark, inlayHints, MAX_HINTS } from "../features/hints.js";
 import { hover } from "../features/hover.js";
 import { inspect } from "../features/inspection.js";
 import { find } from "../features/navigation.js";
-import { occurrences, propose } from "../features/proposals.js";
+import { occurrences } from "../features/occurrences.js";
+import { propose } from "../features/proposals.js";
 import { quickFixes } from "../features/quick-fixes.js";
 import { addTag } from "../project/edits.js";
-import { ADD_TAG, BUNDLED_MODELS, PROJECT_FILE, Requests, WRITE_TAG } from "../protocol.js";
+import { ADD_TAG, BUNDLED_MODELS, type HintData, PROJECT_FILE, Requests, WRITE_TAG } from "../protocol.js";
 import type { Session } from "./session.js";
 
 /** The requests about one open file. */
@@ -22,7 +23,8 @@ export function serveFeatures(session: Session): void {
     const result = await session.run(uri, cancel, function* (analysis) {
       const file = files.get(uri)!;
       session.publisher.noteView(file, range);
-      return workspace.settings.hints ? yield* inlayHints(analysis, range, file.focus) : undefined;
+      const { hints, uncertainOnly } = workspace.settings;
+      return hints ? yield* inlayHints(analysis, range, file.focus, uncertainOnly) : undefined;
     });
     if (result?.isCut) {
       const message = `The editor asks for a whole large file's hints. It gets the ${MAX_HINTS} nearest to the last edit.`;
@@ -32,7 +34,7 @@ export function serveFeatures(session: Session): void {
   });
 
   connection.languages.inlayHint.resolve(async (hint) => {
-    const uri = [...files.keys()].find((each) => fileMark(each) === hint.data);
+    const uri = [...files.keys()].find((each) => fileMark(each) === (hint.data as HintData | undefined)?.[0]);
     const analysis = uri === undefined ? undefined : await session.analysisOf(uri);
     const contents = analysis && hover(analysis, hint.position, session.hasCommandLinks)?.contents;
     return contents ? { ...hint, tooltip: contents as typeof hint.tooltip } : hint;
@@ -83,7 +85,8 @@ export function serveFeatures(session: Session): void {
     return needed(await session.run(uri, cancel, (analysis) => find(analysis, position, search)));
   });
   session.onRequest(Requests.propose, async ({ uri, action }, cancel) => {
-    return needed(await session.run(uri, cancel, (analysis) => propose(analysis, action)));
+    const hasOwnTags = (): boolean => !!files.get(uri)?.project?.tags?.length;
+    return needed(await session.run(uri, cancel, (analysis) => propose(analysis, action, hasOwnTags())));
   });
   session.onRequest(Requests.occurrences, async ({ uri, position }, cancel) => {
     return needed(

@@ -14,6 +14,7 @@ const RULES: Record<keyof Settings, { schema: v.GenericSchema; expected: string 
   auditThreshold: Share,
   model: { schema: v.pipe(v.string(), v.minLength(1)), expected: "en-upos, en-xpos or a path" },
   hints: Switch,
+  uncertainOnly: Switch,
   learn: Switch,
 };
 

@@ -1,0 +1,72 @@
+import * as vscode from "vscode";
+import type { TokenInfo } from "../../../server/src/protocol.js";
+import { redrawn, toPosition, toRange } from "../editors.js";
+import type { DrawnHints } from "../hints/drawn.js";
+import { appear, type Sight, sightOf } from "../hints/sights.js";
+
+const CANDIDATES = 3;
+
+/** The frame around the token that the keys act on, and the numbered tags that they can take. */
+export class Outline implements vscode.Disposable {
+  current?: { editor: vscode.TextEditor; token: TokenInfo; candidates: Sight[] };
+  private readonly frame = vscode.window.createTextEditorDecorationType({
+    outline: "1px solid",
+    outlineColor: new vscode.ThemeColor("focusBorder"),
+    backgroundColor: new vscode.ThemeColor("editor.wordHighlightStrongBackground"),
+    rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
+  });
+  private readonly label = vscode.window.createTextEditorDecorationType({
+    rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
+  });
+
+  constructor(private readonly hints: DrawnHints) {}
+
+  /** The token must be of the text as it is now. */
+  draw(editor: vscode.TextEditor, token: TokenInfo): void {
+    if (editor !== this.current?.editor) this.clear();
+    const range = toRange(token.range);
+    const hintAt = toPosition(token.hintAt);
+    // The label never contradicts the hint, even one that is outdated.
+    const first = this.hints.in(editor.document).get(editor.document.offsetAt(hintAt))?.tag ?? token.tag;
+    const tags = first === undefined ? [] : [...new Set([first, ...token.choices.map(({ tag }) => tag)])];
+    const before = this.holds(editor, range.start) ? this.current!.candidates : [];
+    const candidates = tags.slice(0, CANDIDATES).map((tag, rank) => sightOf(tag, before[rank]));
+    this.current = { editor, token, candidates };
+    void redrawn().then(() => appear(candidates));
+    editor.setDecorations(this.frame, [range]);
+    editor.setDecorations(this.label, candidates.length > 0 ? [labelOf(token, candidates)] : []);
+  }
+
+  holds(editor: vscode.TextEditor, place: vscode.Position | vscode.Range): boolean {
+    return editor === this.current?.editor && toRange(this.current.token.range).contains(place);
+  }
+
+  clear(): void {
+    for (const type of [this.frame, this.label]) this.current?.editor.setDecorations(type, []);
+    this.current = undefined;
+  }
+
+  dispose(): void {
+    this.frame.dispose();
+    this.label.dispose();
+  }
+}
+
+/**
+ * On a row, the label follows the hint. In running text it would push words past the edge, as VS Code does not wrap
+ * around it, so it hangs under the token as a list. `textDecoration` is the one way to give a decoration a position.
+ */
+function labelOf({ range, hintAt, isRow }: TokenInfo, candidates: Sight[]): vscode.DecorationOptions {
+  const place = isRow
+    ? "margin-left: 1ch"
+    : "position: absolute; top: 100%; z-index: 1; width: min-content; white-space: normal";
+  const label = {
+    contentText: candidates.map(({ tag }, rank) => `${rank + 1}\u00a0${tag}`).join(isRow ? "\u00a0 " : " "),
+    color: new vscode.ThemeColor("editorHoverWidget.foreground"),
+    backgroundColor: new vscode.ThemeColor("editorHoverWidget.background"),
+    textDecoration: `none; ${place}; padding: 0 0.5ch; outline: 1px solid var(--vscode-focusBorder)`,
+  };
+  return isRow
+    ? { range: toRange({ start: hintAt, end: hintAt }), renderOptions: { after: label } }
+    : { range: toRange(range), renderOptions: { before: label } };
+}

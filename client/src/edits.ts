@@ -1,0 +1,25 @@
+import * as vscode from "vscode";
+import type { TextEdit } from "vscode-languageclient";
+import { toRange } from "./editors.js";
+
+const underWay = new WeakMap<vscode.TextDocument, Thenable<unknown>>();
+
+/** Says whether the text changed. VS Code reports success in a read-only editor too. */
+export async function edit(editor: vscode.TextEditor, edits: TextEdit[]): Promise<boolean> {
+  const { document } = editor;
+  const { version } = document;
+  const applied = editor.edit((builder) => {
+    for (const { range, newText } of edits) builder.replace(toRange(range), newText);
+  });
+  underWay.set(document, applied);
+  try {
+    return (await applied) && document.version !== version;
+  } finally {
+    underWay.delete(document);
+  }
+}
+
+/** The edit of ours that the window is making, by which its events are told from the user's. */
+export function ownEdit(document: vscode.TextDocument): Thenable<unknown> | undefined {
+  return underWay.get(document);
+}
