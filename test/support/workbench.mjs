@@ -121,7 +121,7 @@ function windowOf(page, folder) {
       await keyboard.type(String(place));
       await keyboard.press("Enter");
     },
-    /** The rows that are drawn in each editor, from the top: their text with the hints, and the hints alone. */
+    /** The rows that are drawn in each editor, from the top: their text with the hints, without, and the hints alone. */
     rows: (editor = 0) =>
       page.evaluate((editor) => {
         const root = document.querySelectorAll(".editor-instance .monaco-editor")[editor];
@@ -132,9 +132,21 @@ function windowOf(page, folder) {
           .sort((a, b) => a.box.top - b.box.top)
           .map(({ row }) => ({
             text: row.textContent.replaceAll("\u00a0", " "),
+            written: [...row.querySelectorAll(':scope > span > span:not([class*="dyn-rule"])')]
+              .map((part) => part.textContent.replaceAll("\u00a0", " "))
+              .join(""),
             hints: [...row.querySelectorAll('span[class*="dyn-rule"]')].map((hint) => hint.textContent),
           }));
       }, editor),
+    /** The numbered tags at the outlined token, or nothing if no token is outlined. */
+    candidates: () =>
+      page.evaluate(() =>
+        [...document.querySelectorAll('.view-line span[class*="ced-"]')]
+          .flatMap((part) => ["::before", "::after"].map((side) => getComputedStyle(part, side).content))
+          .find((content) => content.startsWith('"1\u00a0'))
+          ?.slice(1, -1)
+          .replace(/\s+/g, " "),
+      ),
     /** The page of the one open webview. */
     webview: () => page.frameLocator("iframe.webview").frameLocator("#active-frame"),
   };
