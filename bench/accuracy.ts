@@ -2,11 +2,11 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import type { Example } from "../server/src/corpus/sentence.js";
-import { recogniseScheme, spansOf } from "../server/src/corpus/spans.js";
+import { marksSpans } from "../server/src/corpus/spans.js";
 import { LOSS_NAMES } from "../server/src/loss/losses.js";
 import { train } from "../server/src/model/train/train.js";
 import { TrainedModel } from "../server/src/model/trained.js";
-import { evaluate } from "../server/src/tagger/evaluate.js";
+import { evaluate, spanKeys } from "../server/src/tagger/evaluate.js";
 import { type Evaluation, summarise } from "../server/src/tagger/scores.js";
 import { benchArguments, percentage, readTreebank } from "./accuracy.data.js";
 import { printTable } from "./measure.js";
@@ -70,10 +70,10 @@ function runCrfsuite(task: Task): Result {
     maxBuffer: 2 ** 28,
   });
   const peer = JSON.parse(output.toString()) as { seconds: number; tags: string[][]; posteriors: number[][] };
-  const hasSpans = recogniseScheme([...new Set(peer.tags.flat())], () => 0) !== "none";
+  const hasSpans = marksSpans([...new Set(peer.tags.flat())]);
   const outcomes = task.test.map(({ tags: gold }, sentence) => {
     const tags = peer.tags[sentence];
-    const [goldSpans, spans] = [gold, tags].map((each) => (hasSpans ? spansOf(each) : new Set<string>()));
+    const [goldSpans, spans] = [gold, tags].map((each) => (hasSpans ? spanKeys(each) : new Set<string>()));
     const score = {
       right: tags.filter((tag, token) => tag === gold[token]).length,
       impossible: false,

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Loss } from "../../server/src/loss/losses.js";
-import type { LayoutOptions } from "../../server/src/protocol.js";
+import type { FormatOptions } from "../../server/src/protocol.js";
 import { acceptConfident, acceptFile, acceptSelection, tagOccurrences } from "./commands/bulk.js";
 import { exportFile, newProject, openExample, tokenize } from "./commands/corpus-files.js";
 import { adoptIfClaimed, setLayout } from "./commands/layout.js";
@@ -57,7 +57,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     acceptConfident: (atLeast?: number) => acceptConfident(server, atLeast),
     tagOccurrences: () => tagOccurrences(server),
     inspectSentence: () => vscode.commands.executeCommand("tagsure.inspector.focus", { preserveFocus: true }),
-    setLayout: (layout?: LayoutOptions) => setLayout(server, layout),
+    setLayout: (layout?: FormatOptions) => setLayout(server, layout),
     tokenize: () => tokenize(server),
     export: () => exportFile(server),
     newProject,

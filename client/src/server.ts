@@ -9,7 +9,7 @@ import {
   WorkDoneProgress,
 } from "vscode-languageclient/node";
 import {
-  type LayoutOptions,
+  type FormatOptions,
   type Notice,
   Notifications,
   PROJECT_FILE,
@@ -27,7 +27,7 @@ export class Server implements vscode.Disposable {
   readonly status = new vscode.EventEmitter<Status>();
 
   private readonly client: LanguageClient;
-  private readonly layouts = new Map<string, LayoutOptions>();
+  private readonly layouts = new Map<string, FormatOptions>();
   private readonly watcher = vscode.workspace.createFileSystemWatcher(`**/${PROJECT_FILE}`);
 
   constructor(context: vscode.ExtensionContext, hints: DrawnHints) {
@@ -96,7 +96,7 @@ export class Server implements vscode.Disposable {
   }
 
   /** Kept here as well, for a server that has to start again. */
-  chooseLayout(uri: string, options: LayoutOptions): void {
+  chooseLayout(uri: string, options: FormatOptions): void {
     this.layouts.set(uri, options);
     this.notify(Notifications.layout, { uri, options });
   }

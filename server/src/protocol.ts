@@ -6,6 +6,7 @@ import {
   type TextEdit,
   type WorkDoneProgressParams,
 } from "vscode-languageserver-protocol";
+import type { FormatOptions } from "./corpus/format.js";
 import type { Loss } from "./loss/losses.js";
 
 /** What the client and the server agree on beyond standard LSP. docs/editors.md says which parts are public. */
@@ -17,9 +18,9 @@ export const BUNDLED_MODELS = {
   "en-xpos": "English, Penn Treebank tags",
 };
 
-export type { Loss };
+export type { FormatOptions, Loss };
 
-export const OUTPUTS = ["same", "tok", "tsv", "conllu", "jsonl"] as const;
+export const OUTPUTS = ["same", "tok", "tsv", "csv", "conllu", "jsonl"] as const;
 export type Output = (typeof OUTPUTS)[number];
 
 export interface Settings {
@@ -51,13 +52,6 @@ export const ADD_TAG = "tagsure.addTag";
 export interface Place {
   uri: string;
   position: Position;
-}
-
-export interface LayoutOptions {
-  layout?: "tok" | "columns" | "conllu";
-  column?: "upos" | "xpos" | number;
-  formColumn?: number;
-  separator?: string;
 }
 
 export interface Status {
@@ -224,7 +218,7 @@ export const Requests = {
   /** Those of the files that a tagsure.json names as part of its corpus. */
   claims: request<{ uris: string[] }, string[]>("claims"),
   /** Writes the file's layout, or its project's model, to tagsure.json. */
-  remember: request<{ uri: string; layout?: LayoutOptions; model?: string }, null>("remember"),
+  remember: request<{ uri: string; layout?: FormatOptions; model?: string }, null>("remember"),
 };
 
 export const Notifications = {
@@ -233,7 +227,7 @@ export const Notifications = {
   notice: new NotificationType<Notice>("tagsure/notice"),
   /** From the client. Settings to use in place of the user's, while a picker is open. An empty object ends that. */
   preview: new NotificationType<Partial<Settings>>("tagsure/preview"),
-  layout: new NotificationType<{ uri: string; options: LayoutOptions }>("tagsure/layout"),
+  layout: new NotificationType<{ uri: string; options: FormatOptions }>("tagsure/layout"),
 };
 
 /** Something that the user must put right. */

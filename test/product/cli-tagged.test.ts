@@ -76,9 +76,11 @@ test("train points out a tag that is another spelling of a commoner one", () => 
   });
 });
 
-test("train points out a heading that it takes for a row", () => {
-  const { stderr } = workspace().run("train --out m", "Wort\tWortart\nEulen\tNN\njagen\tVVFIN\nMäuse\tNN\n");
-  expect(stderr).toMatch(/^<stdin>:1: note: "Wortart" .*heading/);
+test("train skips a header in any language", () => {
+  const cli = workspace();
+  expect(cli.output("train --out m", "Wort\tWortart\nEulen\tNN\njagen\tVVFIN\nMäuse\tNN\n")).toBe(
+    "Wrote m: 3 tokens, 2 tags\n",
+  );
 });
 
 test("an accented tag is one tag, composed or not", () => {

@@ -48,7 +48,7 @@ describe("tag", () => {
     expect(cli.output("tag --output tok", "The\t_\r\ncat\t_\r\n")).toBe("The/DET cat/NOUN\n");
     expect(cli.output("tag --output tsv --model en-xpos", "The cat")).toBe("The\tDT\ncat\tNN\n\n");
     expect(cli.output("tag --output conllu", "The cat")).toBe(
-      `# text = The cat\n${conlluRow(1, "The", "DET")}${conlluRow(2, "cat", "NOUN")}\n`,
+      `# sent_id = 1\n# text = The cat\n${conlluRow(1, "The", "DET")}${conlluRow(2, "cat", "NOUN")}\n`,
     );
   });
 

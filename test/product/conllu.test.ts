@@ -9,7 +9,7 @@ sentences = conllu.parse(sys.stdin.buffer.read().decode("utf-8"))
 print(json.dumps([[[t["form"], t[sys.argv[1]]] for t in s if isinstance(t["id"], int)] for s in sentences]))`;
 
 const INPUTS = {
-  "a.tok": "\uFEFFThe owl does n't hunt 24/7 .\r\n\r\n# 4 _ = | \" 5\\/8 🦉 café\r\nHi",
+  "a.tok": "\uFEFFThe owl does n't hunt 24/7 .\r\n\r\n# 4 _ = | \" 5\\/8 🦉 cafe\u0301\r\nHi",
   "b.tsv": "thư viện\t_\n12 500\t_\n#\t_\n\n1-2\t_\n",
   "c.csv": 'token,tag\nYes,\n",",\n"""",\n,\nNo,\n',
   "d.conllu": `# sent_id = 1\n# text = can't go\n${conlluRow("1-2", "can't")}${conlluRow(1, "ca")}${conlluRow(2, "n't")}${conlluRow(3, "go")}\n`,
@@ -20,7 +20,9 @@ test.each(["upos", "xpos"])("Python's conllu reads an export with the same forms
   const flags = `${Object.keys(INPUTS).join(" ")} --model en-${column}`;
   const input = cli.output(`tag --output conllu ${flags}`);
   const parsed = JSON.parse(execFileSync(tools.conlluPython(), ["-c", READ, column], { input }));
-  expect(parsed).toEqual(cli.records(flags).map(({ tokens }) => tokens.map(({ form, tag }) => [form, tag])));
+  expect(parsed).toEqual(
+    cli.records(flags).map(({ tokens }) => tokens.map(({ form, tag }) => [form.normalize(), tag])),
+  );
   expect(parsed.map(({ length }) => length)).toEqual([7, 9, 1, 3, 1, 3, 1, 3]);
 });
 
@@ -29,8 +31,10 @@ test("an export follows the CoNLL-U specification", () => {
   const text = workspace(INPUTS).output("tag --output conllu a.tok b.tsv c.csv");
   expect(text).not.toMatch(/[\r\uFEFF]|\n\n\n/);
   expect(text.endsWith("\n\n")).toBe(true);
-  for (const block of text.slice(0, -2).split("\n\n")) {
-    const [comment, ...lines] = block.split("\n");
+  expect(text).toBe(text.normalize());
+  for (const [number, block] of text.slice(0, -2).split("\n\n").entries()) {
+    const [id, comment, ...lines] = block.split("\n");
+    expect(id).toBe(`# sent_id = ${number + 1}`);
     const rows = lines.map((line) => line.split("\t"));
     expect(comment).toBe(`# text = ${rows.map((row) => row[1]).join(" ")}`);
     rows.forEach((row, index) => {

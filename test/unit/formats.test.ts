@@ -1,11 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { toConllu, toTok, toTsv } from "../../server/src/corpus/outputs.js";
+import { layerIn } from "../../server/src/corpus/format.js";
+import { CONVERTERS } from "../../server/src/corpus/outputs.js";
 import { applyEdits, read, tagEdit } from "../../server/src/corpus/read.js";
-import { detectFormat } from "../../server/src/corpus/recognise.js";
+import { recogniseFormat } from "../../server/src/corpus/recognise.js";
 import { Rewriter } from "../../server/src/corpus/rewriter.js";
-import { cutIntoStretches, lastSentenceEnd } from "../../server/src/corpus/segments.js";
-import { cellOf } from "../../server/src/corpus/sentence.js";
+import { cutIntoSegments, lastSentenceEnd } from "../../server/src/corpus/segments.js";
+import { cellOf, exampleOf } from "../../server/src/corpus/sentence.js";
 import { Tagset } from "../../server/src/corpus/tagset.js";
 
 const TAGS = ["NOUN", "VERB", "PRP$", ",", "B-LOC", "名詞"];
@@ -50,12 +51,18 @@ const corpus = fc.record({
 const rows = {
   layout: "columns",
   separator: "\t",
-  column: 2,
+  layers: [layerIn(2)],
   formColumn: 1,
   multiline: true,
-  fullyTagged: false,
 };
-const words = { layout: "tok", separator: "/", formColumn: 1, multiline: false, fullyTagged: false };
+const words = {
+  layout: "tok",
+  separator: "/",
+  formColumn: 1,
+  multiline: false,
+  layers: [layerIn(2)],
+  suffixes: "well-known",
+};
 const inline =
   (separator) =>
   ({ form, tag }) =>
@@ -70,18 +77,18 @@ const LAYOUTS = {
   "word/TAG": [words, line(inline("/"))],
   word_TAG: [{ ...words, separator: "_" }, line(inline("_"))],
   "word|lemma|TAG": [
-    { ...words, separator: "|", column: 3 },
+    { ...words, separator: "|", suffixes: undefined, layers: [layerIn(3)] },
     line(({ form, tag }) => `${form}|lemma${tag ? `|${tag}` : ""}`),
   ],
   "XML around words": [words, (tokens) => ["<p>", `<seg id="1 a">${line(inline("/"))(tokens)}</seg>`]],
   "a token a line": [{ ...words, multiline: true }, (tokens) => [...tokens.map(inline("/")), ""]],
   tabs: [rows, (tokens) => [...tokens.map(({ form, tag }) => (tag ? `${form}\t${tag}` : form)), "\t"]],
   "CoNLL-2003": [
-    { ...rows, separator: " ", column: 3 },
+    { ...rows, separator: " ", width: 4, layers: [layerIn(3)] },
     (tokens) => ["-DOCSTART- -X- O", "", ...tokens.map(({ form, tag = "_" }) => `${form}  NN ${tag} x`), ""],
   ],
   vertical: [
-    { ...rows, column: 3 },
+    { ...rows, layers: [layerIn(3)] },
     (tokens) => [
       '<s n="1">',
       ...tokens.flatMap(({ form, tag = "" }) => [`${form}\tlemma\t${tag}\tx`, "<g/>"]),
@@ -89,11 +96,11 @@ const LAYOUTS = {
     ],
   ],
   CSV: [
-    { ...rows, separator: ",", quoted: true, header: "token,tag" },
+    { ...rows, separator: ",", quoting: "quotes", heading: "token,tag" },
     (tokens) => ["token,tag", ...tokens.map(({ form, tag = "" }) => `${csv(form)},${csv(tag)}`), ","],
   ],
   "CoNLL-U": [
-    { ...rows, layout: "conllu", formColumn: 2, column: 4 },
+    { ...rows, layout: "conllu", width: 10, idColumn: 1, formColumn: 2, layers: [layerIn(4)] },
     (tokens) => [
       "# text = a\tb",
       "1-2\tdu\t_\t_\t_\t_\t_\t_\t_\t_",
@@ -142,9 +149,9 @@ describe.each(Object.entries(LAYOUTS))("%s", (_, [format, linesOf]) => {
       const tokens = read(text, format, tagset).sentences.flat();
       const tags = file.sentences
         .flat()
-        .map(({ written, next }) => (format.quoted && written === "," ? written : next));
+        .map(({ written, next }) => (format.quoting && written === "," ? written : next));
       const expected = write(file, linesOf, ({ written, next }) =>
-        format.quoted && written === "," ? written : next,
+        format.quoting && written === "," ? written : next,
       );
       expect(
         applyEdits(
@@ -167,7 +174,7 @@ describe.each(Object.entries(LAYOUTS))("%s", (_, [format, linesOf]) => {
     });
   });
 
-  test("stretches read alone give the tokens of the whole, however long the sentences", () => {
+  test("segments read alone give the tokens of the whole, however long the sentences", () => {
     const long = fc.tuple(corpus, fc.constantFrom(1, 1, 400)).map(([file, times]) => ({
       ...file,
       sentences: file.sentences.map((tokens, index) =>
@@ -176,7 +183,7 @@ describe.each(Object.entries(LAYOUTS))("%s", (_, [format, linesOf]) => {
     }));
     fc.assert(
       fc.property(long, (file) =>
-        checkStretches(
+        checkSegments(
           write(file, linesOf, ({ written }) => written),
           format,
         ),
@@ -200,7 +207,7 @@ describe.each(Object.entries(LAYOUTS))("%s", (_, [format, linesOf]) => {
   });
 });
 
-test("stretches of a long line agree with the whole around markup", () => {
+test("segments of a long line agree with the whole around markup", () => {
   const piece = fc.constantFrom(
     "owl ",
     "a/NOUN ",
@@ -223,7 +230,7 @@ test("stretches of a long line agree with the whole around markup", () => {
       piece,
       (pieces, multiline, last) => {
         const body = pieces.slice(1).join("").replaceAll("\n", "");
-        checkStretches(pieces[0] + body.repeat(Math.ceil(7000 / body.length)) + last, {
+        checkSegments(pieces[0] + body.repeat(Math.ceil(7000 / body.length)) + last, {
           ...words,
           multiline,
         });
@@ -233,31 +240,31 @@ test("stretches of a long line agree with the whole around markup", () => {
   );
 });
 
-test("a stretch stays small in a long sentence", () => {
+test("a segment stays small in a long sentence", () => {
   for (const [text, format] of [
     ["owl ".repeat(50_000), words],
     ["owl\tNOUN\n".repeat(50_000), rows],
   ]) {
-    expect(Math.max(...cutIntoStretches(text, format).map((stretch) => stretch.text.length))).toBeLessThan(
+    expect(Math.max(...cutIntoSegments(text, format).map((segment) => segment.text.length))).toBeLessThan(
       4000,
     );
   }
 });
 
-function checkStretches(text, format) {
-  const stretches = cutIntoStretches(text, format);
+function checkSegments(text, format) {
+  const segments = cutIntoSegments(text, format);
   const sentences = [[]];
   let [offset, line] = [0, 0];
-  for (const stretch of stretches) {
-    for (const token of read(stretch.text, format, tagset).sentences.flat()) {
+  for (const segment of segments) {
+    for (const token of read(segment.text, format, tagset).sentences.flat()) {
       for (const range of [token, ...token.cells]) for (const key of ["start", "end"]) range[key] += offset;
       sentences.at(-1).push({ ...token, line: token.line + line });
     }
-    if (stretch.closes) sentences.push([]);
-    offset += stretch.text.length;
-    line += stretch.lineBreaks;
+    if (segment.closes) sentences.push([]);
+    offset += segment.text.length;
+    line += segment.lineBreaks;
   }
-  expect(stretches.map((stretch) => stretch.text).join("")).toBe(text);
+  expect(segments.map((segment) => segment.text).join("")).toBe(text);
   expect(JSON.stringify(sentences.filter(({ length }) => length > 0))).toBe(
     JSON.stringify(read(text, format, tagset).sentences),
   );
@@ -269,29 +276,35 @@ test("ranges count UTF-16 units", () => {
 });
 
 test("writing a tag adds the cells that a short row lacks", () => {
-  const [[token]] = read("owl\n", { ...rows, column: 4 }, tagset).sentences;
+  const [[token]] = read("owl\n", { ...rows, layers: [layerIn(4)] }, tagset).sentences;
   expect(applyEdits("owl\n", [tagEdit(cellOf(token), "NOUN")])).toBe("owl\t_\t_\tNOUN\n");
 });
 
 test.each([
-  ["tok", toTok, {}],
-  ["columns", toTsv, { column: 2, formColumn: 1 }],
-  ["conllu", (tokens) => toConllu(tokens, "xpos"), { column: "xpos" }],
-])("an export to %s reads back as the same tokens", (layout, convert, options) => {
-  const form = fc.constantFrom(...FORMS, "x/NOUN", "dog/NUON", "w/", "#a=");
+  ["tok", { layout: "tok", separator: "/" }],
+  ["tsv", { layout: "columns", column: 2, formColumn: 1 }],
+  ["csv", {}],
+  ["conllu", {}],
+])("an export to %s reads back as the same tokens", (output, options) => {
+  const special = output === "csv" ? ['"hi"', '""""', "=1+1", "'=", "'", "@a", "a;b", "<s>", "\u3000"] : [];
+  const form = fc.constantFrom(...FORMS, "x/NOUN", "dog/NUON", "w/", "#a=", ...special);
   const sentences = fc.array(
     fc.array(fc.record({ form, tag: fc.option(tag, { nil: undefined }) }), { minLength: 1 }),
+    { minLength: 1 },
   );
+  const { heading = "", writer } = CONVERTERS[output];
   fc.assert(
-    fc.property(sentences, (expected) => {
-      const text = expected.map(convert).join("");
-      const format = detectFormat(
-        text,
-        "",
-        { layout, ...options, ...(layout === "tok" && { separator: "/" }) },
-        tagset,
+    fc.property(sentences, (given) => {
+      const examples = given.map((tokens) => ({
+        forms: tokens.map(({ form }) => form),
+        tags: tokens.map(({ tag }) => tag),
+      }));
+      const text = heading + examples.map((example, index) => writer(tagset)(example, index + 1)).join("");
+      const { sentences } = read(text, recogniseFormat(text, "", options, tagset), tagset);
+      const spelt = (form) => (output === "conllu" ? form.normalize() : form);
+      expect(sentences.map(exampleOf)).toEqual(
+        examples.map(({ forms, tags }) => ({ forms: forms.map(spelt), tags })),
       );
-      expect(plain(read(text, format, tagset).sentences)).toEqual(plain(expected));
     }),
     SETTINGS,
   );

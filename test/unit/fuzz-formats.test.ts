@@ -1,13 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { InputError } from "../../server/src/errors.js";
-import { detectFormat } from "../../server/src/corpus/recognise.js";
-import { inferInlineTags } from "../../server/src/corpus/layouts/infer-tags.js";
+import { surveySuffixes } from "../../server/src/corpus/inline/survey.js";
 import { UPOS } from "../../server/src/corpus/known-tags.js";
-import { read } from "../../server/src/corpus/read.js";
-import { cutIntoStretches } from "../../server/src/corpus/segments.js";
-import { Tagset } from "../../server/src/corpus/tagset.js";
 import { looksLikeProse, tokenize } from "../../server/src/corpus/prose/tokenize.js";
+import { read } from "../../server/src/corpus/read.js";
+import { recogniseFormat } from "../../server/src/corpus/recognise.js";
+import { wordsOf } from "../../server/src/corpus/sample.js";
+import { cutIntoSegments } from "../../server/src/corpus/segments.js";
+import { Tagset } from "../../server/src/corpus/tagset.js";
+import { InputError } from "../../server/src/errors.js";
 
 const upos = new Tagset([...UPOS.keys()]);
 const PIECES = [
@@ -38,6 +39,9 @@ const position = fc.integer({ min: 1, max: 5 });
 const options = fc.record(
   {
     layout: fc.constantFrom("tok", "columns", "conllu"),
+    headerRow: fc.nat(2),
+    sentenceColumn: fc.nat(2),
+    comment: fc.constantFrom("", "#", "-"),
     column: fc.oneof(position, fc.constantFrom("upos", "xpos")),
     formColumn: position,
     separator: fc.constantFrom(...'/_|\t ,;"<#$'),
@@ -47,7 +51,7 @@ const options = fc.record(
 
 function formatOf(...input) {
   try {
-    return detectFormat(...input);
+    return recogniseFormat(...input);
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
@@ -85,14 +89,15 @@ test("any text gives an input error, or tokens whose ranges are in order and ins
         expect(lines[line]).toContain(text.slice(from, to));
         done = to;
       }
-      const inStretches = cutIntoStretches(text, format).flatMap((part) =>
+      const inStretches = cutIntoSegments(text, format).flatMap((part) =>
         read(part.text, format, tagset).sentences.flat(),
       );
       expect(inStretches.map(({ form, cells }) => [form, cells[0].tag])).toEqual(
         tokens.map(({ form, cells }) => [form, cells[0].tag]),
       );
       if (format.layout === "tok")
-        for (const tag of inferInlineTags([text], format)) expect(tag).toMatch(/^\S+$/);
+        for (const tag of surveySuffixes([wordsOf(text)], format.separator, Tagset.ANY).tags)
+          expect(tag).toMatch(/^\S+$/);
     }),
     { seed: 5, numRuns: 6000 },
   );
@@ -127,12 +132,12 @@ test.each(RUNS)("half a million characters of %j are read to their end", (run) =
     const long = `${lead}${body}!\n\nowl`;
     for (const format of [
       formatOf(long, "-", {}, upos),
-      ...FORMATS.map((given) => detectFormat("", "-", given, upos)),
+      ...FORMATS.map((given) => recogniseFormat("", "-", given, upos)),
     ]) {
       if (!format) continue;
       const { sentences, faults } = read(long, format, upos);
       expect(Math.max(sentences.at(-1)?.at(-1).line ?? 0, faults.at(-1)?.line ?? 0)).toBe(2);
-      expect(cutIntoStretches(long, format).at(-1).text).toBe("owl");
+      expect(cutIntoSegments(long, format).at(-1).text).toBe("owl");
     }
   }
   expect(looksLikeProse([body, "owl"])).toBe(false);

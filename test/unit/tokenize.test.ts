@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { tokenizeStream, tokenizeText } from "../../server/src/corpus/prose/to-tok.js";
-import { detectFormat } from "../../server/src/corpus/recognise.js";
+import { recogniseFormat } from "../../server/src/corpus/recognise.js";
 import { PENN, UPOS } from "../../server/src/corpus/known-tags.js";
 import { read } from "../../server/src/corpus/read.js";
 import { Tagset } from "../../server/src/corpus/tagset.js";
@@ -198,7 +198,7 @@ test.each([UPOS, PENN])("the output reads back as the same tokens, with no tags"
     "Use x/X and/or a/NOUN, w/o <b>bold</b> on 1/2/2024.\nSee http://example.org/X, www.example.org/a/NN, http://example.org/noun or http://example.org/a :/";
   const text = tokenizeText(prose);
   const tagset = new Tagset([...known.keys()]);
-  const { sentences } = read(text, detectFormat(text, "-", {}, tagset), tagset);
+  const { sentences } = read(text, recogniseFormat(text, "-", {}, tagset), tagset);
   expect(sentences.map((tokens) => tokens.map(({ form }) => form))).toEqual(tokenize(prose));
   expect(text).toContain(" 1/2/2024 ");
   expect(text).toContain(" http://example.org/a ");

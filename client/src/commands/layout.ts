@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
-import { type LayoutOptions, PROJECT_FILE, Requests } from "../../../server/src/protocol.js";
+import { type FormatOptions, PROJECT_FILE, Requests } from "../../../server/src/protocol.js";
 import { isCorpus } from "../editors.js";
 import { Refusal, showingErrors } from "../messages.js";
 import type { Server } from "../server.js";
 
 interface LayoutItem extends vscode.QuickPickItem {
-  options: LayoutOptions;
+  options: FormatOptions;
   asks?: "factor" | "column";
 }
 
@@ -32,7 +32,7 @@ const LAYOUTS: LayoutItem[] = [
 ];
 
 /** Sets how the active file is read, whatever its type, and offers to keep that for everyone on the corpus. */
-export async function setLayout(server: Server, given?: LayoutOptions): Promise<void> {
+export async function setLayout(server: Server, given?: FormatOptions): Promise<void> {
   const document = vscode.window.activeTextEditor?.document;
   if (!document) throw new Refusal("Open a file first.");
   const layout = given ?? (await pickLayout());
@@ -56,7 +56,7 @@ export async function adoptIfClaimed(server: Server, document: vscode.TextDocume
     await vscode.languages.setTextDocumentLanguage(document, "tok");
 }
 
-async function pickLayout(): Promise<LayoutOptions | undefined> {
+async function pickLayout(): Promise<FormatOptions | undefined> {
   const item = await vscode.window.showQuickPick(LAYOUTS, { title: "How is this file laid out?" });
   if (!item?.asks) return item?.options;
   const formColumn = await askForPosition(`The ${item.asks} of the form`, 1);

@@ -21,17 +21,18 @@ type Flags = ReadOptions & { model?: string; out?: string; json?: boolean };
 
 export function tag(files: string[], flags: Flags & TagOptions & { jobs: number }): Promise<void> {
   async function* tagged(): AsyncGenerator<string | Uint8Array> {
+    const numbering = { sentences: 0 };
     let gap: string | Uint8Array = "";
     for (const input of inputsOf(files, flags)) {
       const { model } = await modelFor(input, flags.model);
       let last: Batch | undefined;
       if (gap.length > 0) yield gap;
-      for await (const { batch, bytes } of tagStream(input, model, flags, warn)) {
+      for await (const { batch, bytes } of tagStream(input, model, flags, warn, numbering)) {
         last = batch;
         yield bytes;
       }
       gap =
-        last && keepsLayout(flags.output, last)
+        last && keepsLayout(flags.output, last.format)
           ? codecFor(input.options.encoding).encode(sentenceBreak(last))
           : "";
     }

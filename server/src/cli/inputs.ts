@@ -1,3 +1,4 @@
+import * as v from "valibot";
 import { accessSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Model } from "../model/model.js";
@@ -17,8 +18,7 @@ export interface Input extends Source {
 }
 
 export function inputsOf(files: readonly string[], flags: ReadOptions): Input[] {
-  const { layout, column, formColumn, separator, encoding } = flags;
-  const given = validate(ReadOptionsSchema, { layout, column, formColumn, separator, encoding });
+  const given = validate(v.object(ReadOptionsSchema.entries), flags);
   return (files.length > 0 ? files : ["-"]).map((path) => {
     // A misspelt name is reported before the files ahead of it are worked on.
     if (path !== "-") withFile(path, () => accessSync(path));

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { version } from "../../../package.json";
+import { LAYOUT_NAMES } from "../corpus/layouts/layouts.js";
 import { InputError } from "../errors.js";
 import { LOSS_NAMES } from "../loss/losses.js";
 import { installed } from "../platform/installation.js";
@@ -129,11 +130,9 @@ function reading(command: Command): Command {
   const position = wholeNumber(1, 1000);
   return encoded(command.optionsGroup("Reading files (what is left out is recognised):"))
     .addOption(
-      new Option("--layout <layout>", "tok: a sentence a line; the others: a token a row").choices([
-        "tok",
-        "columns",
-        "conllu",
-      ]),
+      new Option("--layout <layout>", "tok: a sentence a line; the others: a token a row").choices(
+        LAYOUT_NAMES,
+      ),
     )
     .option("--column <column>", "where the tag is: upos, xpos, or a column or factor from 1", (text) =>
       text === "upos" || text === "xpos" ? text : position(text),
@@ -143,7 +142,14 @@ function reading(command: Command): Command {
       "--separator <c>",
       "the character before an inline tag, or between columns; \\t is a tab",
       (text) => (text === "\\t" || text === "tab" ? "\t" : text),
-    );
+    )
+    .option("--header-row <n>", "the line of the column names, from 1, or 0 for none", wholeNumber(0, 1000))
+    .option(
+      "--sentence-column <n>",
+      "the column that numbers the sentences, or 0 for none",
+      wholeNumber(0, 1000),
+    )
+    .option("--comment <prefix>", "what a comment line starts with, or '' for none");
 }
 
 function encoded(command: Command): Command {

@@ -1,6 +1,7 @@
 import { InputError } from "../errors.js";
+import type { Format } from "./format.js";
 import { forEachSentence } from "./read.js";
-import type { Format, Token } from "./sentence.js";
+import type { Token } from "./sentence.js";
 import type { Tagset } from "./tagset.js";
 
 /** Whole sentences of a file, as the command line and the workers take it in. */

@@ -77,6 +77,24 @@ export const PENN = new Map(
   }),
 );
 
+/** Tags that are also words or everyday abbreviations, as in `full/part` and `tape/CD`. */
+export const ALSO_A_WORD = /^(?:[Pp]art|[Aa]dd|[Pp]os|ADD|CC|CD|EX|FW|GW|IN|LS|MD|POS|RP|TO|WP|XX|X)$/;
+/** Brown and lower-case Penn tags that are no words, and the tags that open and continue an entity. */
+export const UNMISTAKABLE =
+  /^(?:(?:nnp?s?|jj[rst]?|vb[dgnpz]|prp|ppss|wdt|wrb|bedz|hv[dz])\$?|[a-z]{2,4}\$?-(?:tl|hl)|[BI]-[A-Z]{3,})$/;
+
+export function looksLikeTag(text: string): boolean {
+  return /^(?:\p{Lu}[\p{Lu}\d$+*:._=-]{0,23}|[BIESLU]-\S+)$/u.test(text) || PENN.has(text);
+}
+
+/** Whether a text is a tag of UPOS, Penn, Brown or an entity scheme, in either case. */
+export function isWellKnownTag(text: string): boolean {
+  if (UPOS.has(text) || PENN.has(text) || UNMISTAKABLE.test(text) || /^(?:O|[BIESLU]-[A-Z]\S*)$/.test(text))
+    return true;
+  const upper = text.toUpperCase();
+  return UPOS.has(upper) && !ALSO_A_WORD.test(text) && text.length > 1;
+}
+
 /** The glosses that suit a tagset: none, unless most of its tags are UPOS or Penn tags. */
 export function glossesFor(tags: readonly string[]): ReadonlyMap<string, string> {
   return (

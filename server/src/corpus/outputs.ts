@@ -1,27 +1,81 @@
+// The layouts that a corpus is converted to.
 import { InputError } from "../errors.js";
-import { joint } from "./layouts/inline.js";
-import { endOfMarkup } from "./layouts/markup.js";
-import { separatorBefore, splitSuffix } from "./layouts/suffixes.js";
-import { quote } from "./tagset.js";
+import { separatorBefore, splitSuffix } from "./inline/suffixes.js";
+import { CSV_HEADER } from "./layouts/columns.js";
+import { joint } from "./layouts/tok.js";
+import { endOfMarkup } from "./markup.js";
+import { guardedCell } from "./rows/cells.js";
+import { uposOrXpos } from "./rows/tag-column.js";
+import type { Example } from "./sentence.js";
+import { quote, type Tagset } from "./tagset.js";
 
-export interface TaggedForm {
-  form: string;
-  tag: string | undefined;
+export interface Converter {
+  /** What comes before the first sentence. */
+  heading?: string;
+  /** Why it cannot hold a form, if it cannot. */
+  refusalOf(form: string, tag: string | undefined): string | undefined;
+  /** Returns a function that writes a sentence, which is numbered from 1. */
+  writer(tagset: Tagset): (sentence: Example, number: number) => string;
 }
 
-/** One line of `.tok`. */
-export function toTok(tokens: readonly TaggedForm[]): string {
-  const words = tokens.map(({ form, tag }) => {
-    const markup = endOfMarkup(form, 0);
-    const opensWithMarkup = markup > 0 && (markup < form.length || tag === undefined);
-    if (opensWithMarkup || /\s/.test(form)) {
-      const cause = opensWithMarkup ? "would be read as markup in .tok" : "holds a space, which .tok cannot";
-      throw new InputError(`the form ${quote(form)} ${cause}; export tsv or conllu`);
-    }
-    if (tag === undefined) return form.replaceAll("/", "\\/");
-    return `${form.replaceAll("\\/", "\\\\/")}${joint(form, "/")}${tag}`;
-  });
-  return `${words.join(" ")}\n`;
+export const CONVERTERS = {
+  tok: {
+    refusalOf(form, tag) {
+      const markup = endOfMarkup(form, 0);
+      if (markup > 0 && (markup < form.length || tag === undefined)) return "would be read as markup in .tok";
+      return /\s/.test(form) ? "holds a space, which .tok cannot" : undefined;
+    },
+    writer:
+      () =>
+      ({ forms, tags }) => {
+        const word = (form: string, tag?: string): string =>
+          tag === undefined
+            ? form.replaceAll("/", "\\/")
+            : `${form.replaceAll("\\/", "\\\\/")}${joint(form, "/")}${tag}`;
+        return `${forms.map((form, token) => word(form, tags[token])).join(" ")}\n`;
+      },
+  },
+
+  /** For CoNLL tools, which know no quoting. */
+  tsv: {
+    refusalOf: refusalInColumn,
+    writer:
+      () =>
+      ({ forms, tags }) =>
+        `${forms.map((form, token) => `${form}\t${tags[token] ?? "_"}\n`).join("")}\n`,
+  },
+
+  /** For spreadsheets, which take a file without a byte-order mark for a legacy encoding. */
+  csv: {
+    heading: `\uFEFF${CSV_HEADER.join()}\n`,
+    refusalOf: (form) => (/[\r\n]/.test(form) ? "holds a line break, which a row cannot" : undefined),
+    writer:
+      () =>
+      ({ forms, tags }, number) =>
+        forms
+          .map((form, token) => `${number},${guardedCell(form)},${guardedCell(tags[token] ?? "")}\n`)
+          .join(""),
+  },
+
+  conllu: {
+    refusalOf: refusalInColumn,
+    writer(tagset) {
+      const isUpos = uposOrXpos(tagset) === "upos";
+      return ({ forms, tags }, number) => {
+        const rows = forms.map((form, token) => {
+          const tag = tags[token] ?? "_";
+          return `${token + 1}\t${form}\t_\t${isUpos ? `${tag}\t_` : `_\t${tag}`}\t_\t_\t_\t_\t_\n`;
+        });
+        return `# sent_id = ${number}\n# text = ${forms.join(" ")}\n${rows.join("")}\n`.normalize();
+      };
+    },
+  },
+} satisfies Record<string, Converter>;
+
+/** Throws where a converter cannot hold a form. */
+export function checkForm(converter: Converter, form: string, tag: string | undefined): void {
+  const cause = converter.refusalOf(form, tag);
+  if (cause !== undefined) throw new InputError(`the form ${quote(form)} ${cause}; export another layout`);
 }
 
 /** A form of prose as an untagged word of `.tok`. Dates and addresses keep their plain slashes, unless they end like a tag. */
@@ -33,20 +87,6 @@ export function toWord(form: string): string {
   return mayHaveTag || form.includes("\\/") ? form.replaceAll("/", "\\/") : form;
 }
 
-export function toTsv(tokens: readonly TaggedForm[]): string {
-  return `${tokens.map(({ form, tag = "_" }) => `${cell(form)}\t${tag}\n`).join("")}\n`;
-}
-
-/** One sentence of CoNLL-U. It has no `sent_id`, which would make the output depend on how the input is sharded. */
-export function toConllu(tokens: readonly TaggedForm[], column: "upos" | "xpos"): string {
-  const rows = tokens.map(({ form, tag = "_" }, index) => {
-    const tags = column === "upos" ? `${tag}\t_` : `_\t${tag}`;
-    return `${index + 1}\t${cell(form)}\t_\t${tags}\t_\t_\t_\t_\t_\n`;
-  });
-  return `# text = ${tokens.map(({ form }) => form).join(" ")}\n${rows.join("")}\n`;
-}
-
-function cell(form: string): string {
-  if (form.includes("\t")) throw new InputError(`the form ${quote(form)} holds a tab, which a column cannot`);
-  return form;
+function refusalInColumn(form: string): string | undefined {
+  return /[\t\r\n]/.test(form) ? "holds a tab or a line break, which a column cannot" : undefined;
 }

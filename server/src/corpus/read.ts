@@ -1,11 +1,10 @@
-import { readRow } from "./layouts/cells.js";
-import { readInline } from "./layouts/inline.js";
-import { kindOfLine } from "./layouts/lines.js";
-import { forEachLine } from "./scan.js";
-import type { Cell, Edit, Fault, Format, Reading, Token } from "./sentence.js";
+import type { Format, LineReading } from "./format.js";
+import { LAYOUTS } from "./layouts/layouts.js";
+import { classifyLines } from "./lines.js";
+import type { Cell, Edit, Fault, Reading, Token } from "./sentence.js";
 import type { Tagset } from "./tagset.js";
 
-/** Reads a file, or any stretch of it that `segments.ts` cut. It never throws: a bad line becomes a fault. */
+/** Reads a file, or any part of it that `segments.ts` cut. It never throws: a bad line becomes a fault. */
 export function read(text: string, format: Format, tagset: Tagset): Reading {
   const sentences: Token[][] = [];
   const faults: Fault[] = [];
@@ -27,20 +26,25 @@ export function forEachSentence(
   visit: (tokens: Token[]) => void,
   report: (fault: Fault) => void,
 ): void {
-  let tokens: Token[] = [];
+  const layout = LAYOUTS[format.layout];
+  // One object serves every line.
+  const reading: LineReading = { text, start: 0, end: 0, line: 0, format, tagset, tokens: [], report };
   const endSentence = (): void => {
-    if (tokens.length === 0) return;
-    visit(tokens);
-    tokens = [];
+    if (reading.tokens.length === 0) return;
+    visit(reading.tokens);
+    reading.tokens = [];
   };
-  forEachLine(text, (start, end, line) => {
-    const kind = kindOfLine(text, start, end, format);
-    if (kind === "content" && format.layout === "tok") {
-      readInline(text, start, end, line, format, tagset, tokens, report);
-    } else if (kind === "content") {
-      const row = readRow(text, start, end, line, format, tagset);
-      if (typeof row === "string") report({ line, start, end, message: row });
-      else if (row) tokens.push(row);
+  classifyLines(text, format, (kind, start, end, line) => {
+    if (kind === "opening") endSentence();
+    if (kind !== "break" && kind !== "skip") {
+      reading.start = start;
+      reading.end = end;
+      reading.line = line;
+      const message =
+        kind === "runOn"
+          ? "the ids start again, so a blank line is missing above this row"
+          : layout.read(reading);
+      if (message !== undefined) report({ line, start, end, message });
     }
     if (kind === "break" || !format.multiline) endSentence();
   });

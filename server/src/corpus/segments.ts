@@ -1,58 +1,64 @@
-import { kindOfLine } from "./layouts/lines.js";
-import { endOfMarkup, MAX_INLINE_MARKUP } from "./layouts/markup.js";
-import { forEachLine, isSpace } from "./scan.js";
-import type { Format } from "./sentence.js";
+import type { Format, LineKind } from "./format.js";
+import { classifyLines } from "./lines.js";
+import { endOfMarkup, MAX_INLINE_MARKUP } from "./markup.js";
+import { isSpace } from "./scan.js";
 
-/** A stretch of a file that can be read alone: a sentence with the lines that end it, or a part of a long one. */
-export interface Stretch {
+/** A part of a file that can be read alone: a sentence with the lines that end it, or a few hundred tokens of a long one. */
+export interface SegmentText {
   text: string;
   lineBreaks: number;
   /** Whether the sentence ends with it. */
   closes: boolean;
 }
 
-const PART_LINES = 256;
-const PART_CHARACTERS = 1500;
+const SEGMENT_LINES = 256;
+const SEGMENT_CHARACTERS = 1500;
 
-/** Cuts a text, without reading its tokens, into stretches whose size does not grow with the sentences'. */
-export function cutIntoStretches(text: string, format: Format): Stretch[] {
-  const stretches: Stretch[] = [];
+/** Cuts a text, without reading its tokens, into segments whose size does not grow with the sentences'. */
+export function cutIntoSegments(text: string, format: Format): SegmentText[] {
+  const segments: SegmentText[] = [];
   let from = 0;
   let lineBreaks = 0;
   let closes = false;
   const cut = (at: number): void => {
-    stretches.push({ text: text.slice(from, at), lineBreaks, closes });
+    segments.push({ text: text.slice(from, at), lineBreaks, closes });
     from = at;
     lineBreaks = 0;
     closes = false;
   };
-  forEachLine(text, (start, end) => {
-    if (closes || lineBreaks >= PART_LINES) cut(start);
-    const kind = kindOfLine(text, start, end, format);
+  classifyLines(text, format, (kind, start, end) => {
+    closes ||= kind === "opening";
+    // A row's kind may depend on the row before, which is lost unless that gives the same kind as no row does.
+    if (closes || (lineBreaks >= SEGMENT_LINES && kind === "content")) cut(start);
     const isWords = format.layout === "tok" && kind === "content";
-    while (isWords && end - Math.max(from, start) > 2 * PART_CHARACTERS) {
-      const gap = gapAfter(text, Math.max(from, start) + PART_CHARACTERS, end);
+    while (isWords && end - Math.max(from, start) > 2 * SEGMENT_CHARACTERS) {
+      const gap = gapAfter(text, Math.max(from, start) + SEGMENT_CHARACTERS, end);
       if (gap < 0) break;
       cut(gap);
     }
     if (end === text.length) return;
     lineBreaks++;
-    closes = !format.multiline || kind === "break";
+    closes = endsSentence(kind, format);
   });
   if (from < text.length) cut(text.length);
-  return stretches;
+  return segments;
 }
 
-/** The offset after the last complete line that ends a sentence, or 0. The text may stop anywhere. */
+/** The offset of the last sure end of a sentence, or 0. The text may stop anywhere. */
 export function lastSentenceEnd(text: string, format: Format): number {
   let found = 0;
   let pending = false;
-  forEachLine(text, (start, end) => {
-    if (pending) found = start;
-    pending = !format.multiline || kindOfLine(text, start, end, format) === "break";
+  classifyLines(text, format, (kind, start, end) => {
+    if (pending || (kind === "opening" && end < text.length)) found = start;
+    pending = endsSentence(kind, format);
   });
   // A final CR may be half of a CRLF.
   return pending && text.endsWith("\n") ? text.length : found;
+}
+
+/** A skipped line goes with the sentence after it, which keeps a heading in one piece. */
+function endsSentence(kind: LineKind, { multiline }: Format): boolean {
+  return kind === "break" || (!multiline && kind !== "skip");
 }
 
 /** The start of a word in mid-line that is neither in markup nor next to it, so that each side reads the same alone. */

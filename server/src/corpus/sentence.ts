@@ -1,35 +1,3 @@
-export const LAYOUTS = ["tok", "columns", "conllu"] as const;
-export type Layout = (typeof LAYOUTS)[number];
-
-/** What a user can say about a file. Whatever is left out is recognised from the text. */
-export interface FormatOptions {
-  layout?: Layout;
-  /** Where the tag is, counting from 1: a column, or a factor of an inline token. */
-  column?: "upos" | "xpos" | number;
-  formColumn?: number;
-  /** What stands between form and tag inline, or between columns. */
-  separator?: string;
-}
-
-/** All that is needed to read any stretch of a file without seeing the rest. */
-export interface Format {
-  layout: Layout;
-  separator: string;
-  /** From 1. In `tok`, a column makes each token a row of factors; without one the tag follows the last separator. */
-  column?: number;
-  formColumn: number;
-  /** Whether a sentence runs to the next blank line, and not to the end of its line. */
-  multiline: boolean;
-  /** Whether sentences are tagged throughout, so that any suffix is a tag even if the model lacks it. */
-  fullyTagged: boolean;
-  /** Whether a suffix in capitals is a tag even if the model lacks it. */
-  capitalTags?: boolean;
-  /** Whether cells may stand in double quotes, as spreadsheets write them. */
-  quoted?: boolean;
-  /** The row of column names, without the space around it. */
-  header?: string;
-}
-
 /** Offsets count UTF-16 units from the start of the text that was read. */
 export interface Token {
   form: string;
@@ -99,12 +67,4 @@ export interface Edit {
   start: number;
   end: number;
   text: string;
-}
-
-export function describeFormat({ layout, separator, column, formColumn, multiline }: Format): string {
-  if (layout === "conllu")
-    return `CoNLL-U ${column === 4 ? "UPOS" : column === 5 ? "XPOS" : `column ${column}`}`;
-  if (layout === "columns") return `columns: form ${formColumn}, tag ${column}`;
-  const token = column ? `factor ${column}` : `word${separator}TAG`;
-  return multiline ? `${token}, a token a line` : token;
 }

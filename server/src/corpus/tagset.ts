@@ -1,4 +1,11 @@
+import * as v from "valibot";
 import { distance } from "fastest-levenshtein";
+
+/** A tag must survive being written into any layout, where whitespace ends it and `_` means no tag. */
+export const TagSchema = v.pipe(
+  v.string(),
+  v.regex(/^(?!_$)\S+$/, "a tag has no spaces, and is not empty or _"),
+);
 
 /** The tags that a file is read with. */
 export class Tagset {

@@ -1,9 +1,9 @@
 import type { Position, Range } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { cutIntoStretches, type Stretch } from "../corpus/segments.js";
-import type { Format } from "../corpus/sentence.js";
+import type { Format } from "../corpus/format.js";
+import { cutIntoSegments, type SegmentText } from "../corpus/segments.js";
 
-/** A stretch in its place. Its text never changes: an edit replaces it, and with it all that was cached on it. */
+/** A part of the text in its place. Its text never changes: an edit replaces it, and with it all that was cached on it. */
 export class Segment {
   index = 0;
   line = 0;
@@ -100,7 +100,7 @@ export class CorpusDocument {
       last.text.slice(last.locator().offsetAt(end)) +
       (after?.text ?? "");
     let [from, to] = [(before ?? first).index, (after ?? last).index + 1];
-    const fresh = this.cut(text, this.segments[from].opens, to === this.segments.length);
+    const fresh = this.cut(text, this.segments[from].opens, this.segments[to - 1].closes);
     let kept = 0;
     for (; from < to && kept < fresh.length && isSame(this.segments[from], fresh[kept]); kept++) from++;
     while (from < to && kept < fresh.length && isSame(this.segments[to - 1], fresh[fresh.length - 1])) {
@@ -124,16 +124,16 @@ export class CorpusDocument {
     return this.segments.slice(this.segmentAt(start).index, this.segmentAt(end).index + 1);
   }
 
-  private cut(text: string, opens: boolean, isLast: boolean): Segment[] {
-    const stretches: Stretch[] =
-      text === "" ? [{ text, lineBreaks: 0, closes: true }] : cutIntoStretches(text, this.format);
-    return stretches.map(
-      ({ text, lineBreaks, closes }, index) =>
+  private cut(text: string, opens: boolean, closes: boolean): Segment[] {
+    const pieces: SegmentText[] =
+      text === "" ? [{ text, lineBreaks: 0, closes: true }] : cutIntoSegments(text, this.format);
+    return pieces.map(
+      (piece, index) =>
         new Segment(
-          text,
-          lineBreaks,
-          index === 0 ? opens : stretches[index - 1].closes,
-          closes || (isLast && index === stretches.length - 1),
+          piece.text,
+          piece.lineBreaks,
+          index === 0 ? opens : pieces[index - 1].closes,
+          piece.closes || (closes && index === pieces.length - 1),
         ),
     );
   }

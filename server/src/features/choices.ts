@@ -32,12 +32,12 @@ export function completions(analysis: Analysis, position: Position): CompletionI
   if (!found) return [];
   const { segment, index, tagged } = found;
   const { token, cell } = tagged;
-  const { layout, column, separator } = analysis.document.format;
+  const { suffixes, separator } = analysis.document.format;
   const locator = segment.locator();
   const offset = locator.offsetAt(position);
   let asked = token;
   let start = cell.start;
-  if (layout === "tok" && !column) {
+  if (suffixes) {
     // A tag that is half typed reads as part of the word, so the word is decoded again without it.
     const cut = segment.text.lastIndexOf(separator, offset - 1);
     if (cut <= token.start || segment.text[cut - 1] === "\\") return [];

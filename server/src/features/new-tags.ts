@@ -1,4 +1,4 @@
-import { splitSuffix } from "../corpus/layouts/suffixes.js";
+import { splitSuffix } from "../corpus/inline/suffixes.js";
 import type { Analysis } from "../document/analysis.js";
 import type { Segment } from "../document/document.js";
 import { isOpen, type TaggedToken } from "../tagger/findings.js";
@@ -12,8 +12,8 @@ export function newTagIn(
   segment: Segment,
   tagged: TaggedToken,
 ): string | undefined {
-  const { layout, column, separator } = document.format;
-  if (layout !== "tok" || column || !isOpen(tagged)) return undefined;
+  const { suffixes, separator } = document.format;
+  if (!suffixes || !isOpen(tagged)) return undefined;
   const [, suffix = ""] =
     splitSuffix(segment.text.slice(tagged.token.start, tagged.token.end), separator) ?? [];
   const isSmall = (text: string): boolean => /^\p{Ll}/u.test(text);

@@ -77,9 +77,9 @@ function fixesFor({ document, tagging }: Analysis, { code, tagged }: Finding): [
       ...(tag === undefined ? [] : [tag]),
     ]);
     const fixes = [...tags].map((other) => write("Change to", other));
-    const { layout, column, separator } = document.format;
+    const { suffixes, separator } = document.format;
     const escaping = { start: cell.start, end: cell.start, text: "\\" };
-    return layout === "tok" && !column && cell.prefix === separator
+    return suffixes && cell.prefix === separator
       ? [...fixes, ["Read it as part of the word", escaping]]
       : fixes;
   }

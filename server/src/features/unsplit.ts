@@ -64,9 +64,14 @@ function* linesOf({ document, tagging }: Analysis, segments: Iterable<Segment>):
   }
 }
 
-/** Markup between two lines must stay where it is. */
-function continues(before: Line, { first, text }: Line): boolean {
-  return before.first.line + 1 === first.line && !/>\s*$/.test(before.text) && !/^\s*</.test(text);
+/** Markup or a comment between two lines must stay where it is. */
+function continues(before: Line, { first, text, tokens }: Line): boolean {
+  return (
+    before.last.index + 1 === first.index &&
+    tokens[0].line === 0 &&
+    !/>\s*$/.test(before.text) &&
+    !/^\s*</.test(text)
+  );
 }
 
 function isProse({ tokens }: Line): boolean {

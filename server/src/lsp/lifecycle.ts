@@ -6,10 +6,11 @@ import {
   TextDocumentSyncKind,
 } from "vscode-languageserver";
 import { version } from "../../../package.json";
+import type { FormatOptions } from "../corpus/format.js";
 import { HIGHLIGHT_LEGEND } from "../features/highlights.js";
 import { releaseMemory } from "../platform/memory.js";
 import { OpenFile, pathOf } from "../project/open-file.js";
-import { ADD_TAG, type LayoutOptions, Notifications, type Settings, WRITE_TAG } from "../protocol.js";
+import { ADD_TAG, Notifications, type Settings, WRITE_TAG } from "../protocol.js";
 import type { Session } from "./session.js";
 import { readSettings } from "./settings.js";
 
@@ -95,7 +96,7 @@ export function serveLifecycle(session: Session): void {
     preview = settings;
     configure();
   });
-  const chosenLayouts = new Map<string, LayoutOptions>();
+  const chosenLayouts = new Map<string, FormatOptions>();
   connection.onNotification(Notifications.layout, ({ uri, options }) => {
     chosenLayouts.set(uri, options);
     const file = files.get(uri);

@@ -1,11 +1,11 @@
 import * as v from "valibot";
+import { TagSchema } from "../corpus/tagset.js";
 import { InputError } from "../errors.js";
 import type { Lattice } from "../hmm/lattice.js";
 import { checkTagCount } from "../limits.js";
 import { validate } from "../validate.js";
 import { indexOfEach } from "./counts/counts.js";
 import type { Model, PackedModel, Sequence } from "./model.js";
-import { TagSchema } from "../corpus/spans.js";
 
 const Probabilities = v.array(v.pipe(v.number(), v.minValue(0), v.maxValue(1)));
 const TableSchema = v.object({

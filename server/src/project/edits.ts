@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { applyEdits, modify } from "jsonc-parser";
-import { TagSchema } from "../corpus/spans.js";
-import { validate } from "../validate.js";
+import { TagSchema } from "../corpus/tagset.js";
 import { replaceFile } from "../platform/files.js";
+import { validate } from "../validate.js";
 import { readProject } from "./project.js";
 import type { ProjectSettings } from "./schema.js";
 

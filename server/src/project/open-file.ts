@@ -1,24 +1,25 @@
 import { fileURLToPath } from "node:url";
 import type { Position, TextDocumentContentChangeEvent } from "vscode-languageserver";
+import { type Format, type FormatOptions, layerIn } from "../corpus/format.js";
+import { describeFormat } from "../corpus/layouts/layouts.js";
+import { recogniseFormat } from "../corpus/recognise.js";
+import { SAMPLE_LENGTH } from "../corpus/sample.js";
+import type { Tagset } from "../corpus/tagset.js";
 import { Analysis } from "../document/analysis.js";
 import { CorpusDocument } from "../document/document.js";
 import { DocumentLessons } from "../document/lessons.js";
-import type { Tagging } from "../tagger/findings.js";
 import { InputError } from "../errors.js";
-import { detectFormat, SAMPLE_LENGTH } from "../corpus/recognise.js";
-import { describeFormat, type Format, type FormatOptions } from "../corpus/sentence.js";
-import type { Tagset } from "../corpus/tagset.js";
-import type { Source } from "./source.js";
+import type { Tagging } from "../tagger/findings.js";
 import { type Project, readOptionsFor } from "./project.js";
+import type { Source } from "./source.js";
 
 /** How a text is held until its layout is known: in few, large segments. */
 const UNREAD: Format = {
   layout: "columns",
   separator: "\t",
-  column: 2,
+  layers: [layerIn(2)],
   formColumn: 1,
   multiline: true,
-  fullyTagged: false,
 };
 /** Recognising the layout is quick enough for every key only on a text this short. */
 const SHORT_TEXT = 2000;
@@ -111,7 +112,7 @@ export class OpenFile {
     const faultBefore = this.layoutFault;
     let format = UNREAD;
     try {
-      format = detectFormat(sample, name, options, this.lessons.tagset);
+      format = recogniseFormat(sample, name, options, this.lessons.tagset);
       this.layoutFault = undefined;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

@@ -1,7 +1,8 @@
 import * as v from "valibot";
-import { LAYOUTS } from "../corpus/sentence.js";
+import { LAYOUT_NAMES } from "../corpus/layouts/layouts.js";
+import { SCHEME_NAMES } from "../corpus/spans.js";
+import { TagSchema } from "../corpus/tagset.js";
 import { MAX_TAGS } from "../limits.js";
-import { TagSchema } from "../corpus/spans.js";
 
 const described = <Schema extends v.GenericSchema>(
   schema: Schema,
@@ -12,9 +13,14 @@ const described = <Schema extends v.GenericSchema>(
 const Name = v.pipe(v.string(), v.minLength(1, "must not be empty"));
 const Position = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(1000));
 
+const PositionOrNone = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(1000));
+
 /** The `files` entries of tagsure.json, the CLI's flags for reading and the editor's Set Layout all give this. */
 export const ReadOptionsSchema = v.strictObject({
-  layout: described(v.picklist(LAYOUTS), "tok: tags inline. columns: a token a row. conllu: CoNLL-U."),
+  layout: described(
+    v.picklist(LAYOUT_NAMES),
+    "tok: tags inline. columns: a token a row. conllu: CoNLL-U or CoNLL-U Plus. webanno: WebAnno TSV 3.",
+  ),
   column: described(
     v.union([v.picklist(["upos", "xpos"]), Position], 'expected "upos", "xpos" or a number from 1'),
     "Where the tag is: a column or an inline factor, counting from 1, or upos or xpos in CoNLL-U.",
@@ -26,6 +32,18 @@ export const ReadOptionsSchema = v.strictObject({
       v.regex(/^[^\r\nA-Za-z0-9\\]$/, "expected one character that is no letter, digit or backslash"),
     ),
     "The character between form and tag inline, or between columns.",
+  ),
+  headerRow: described(
+    PositionOrNone,
+    "The line of the column names, counting from 1, or 0 for none. The lines down to it are skipped and kept.",
+  ),
+  sentenceColumn: described(
+    PositionOrNone,
+    "The column whose value changes where a sentence starts, counting from 1, or 0 for none.",
+  ),
+  comment: described(
+    v.pipe(v.string(), v.regex(/^(?:\S[^\r\n]*)?$/, "expected the first characters of a line")),
+    "What a comment line starts with, or an empty string for none.",
   ),
   encoding: described(
     Name,
@@ -40,6 +58,10 @@ export const ProjectSchema = v.strictObject({
   tags: described(
     v.pipe(v.array(TagSchema), v.maxLength(MAX_TAGS)),
     "Tags to add to the model. Without a model, the project starts from these tags alone.",
+  ),
+  scheme: described(
+    v.picklist(Object.keys(SCHEME_NAMES) as (keyof typeof SCHEME_NAMES)[]),
+    "How the tags mark spans. Without it, the scheme is taken from what the data regularly does.",
   ),
   train: described(
     v.array(Name),

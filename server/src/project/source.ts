@@ -1,12 +1,13 @@
 import { createReadStream } from "node:fs";
 import type { Batch } from "../corpus/batch.js";
-import { at, InputError } from "../errors.js";
-import { detectFormat, SAMPLE_LENGTH } from "../corpus/recognise.js";
+import { type Format, layerIn } from "../corpus/format.js";
 import { read } from "../corpus/read.js";
+import { recogniseFormat } from "../corpus/recognise.js";
+import { SAMPLE_LENGTH } from "../corpus/sample.js";
 import { countLineBreaks } from "../corpus/scan.js";
 import { lastSentenceEnd } from "../corpus/segments.js";
-import type { Format } from "../corpus/sentence.js";
 import { Tagset } from "../corpus/tagset.js";
+import { at, InputError } from "../errors.js";
 import { checkSequenceLength } from "../limits.js";
 import { codecFor } from "../platform/encoding.js";
 import { fileError } from "../platform/files.js";
@@ -27,7 +28,7 @@ const LINES: Format = {
   separator: "/",
   formColumn: 1,
   multiline: false,
-  fullyTagged: false,
+  layers: [layerIn(2)],
 };
 
 export function nameOf({ path }: Source): string {
@@ -36,7 +37,7 @@ export function nameOf({ path }: Source): string {
 
 /** Streams a corpus in batches of whole sentences. */
 export function batchesOf(source: Source, tagset: Tagset): AsyncGenerator<Batch> {
-  return cut(source, (sample) => detectFormat(sample, source.path, source.options, tagset));
+  return cut(source, (sample) => recogniseFormat(sample, source.path, source.options, tagset));
 }
 
 /** Streams any text in batches of whole lines. */

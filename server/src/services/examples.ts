@@ -1,9 +1,9 @@
 import { type Batch, placeOf, visitSentences } from "../corpus/batch.js";
-import { inferInlineTags } from "../corpus/layouts/infer-tags.js";
-import { looksLikeTag } from "../corpus/layouts/suffixes.js";
+import { surveySuffixes } from "../corpus/inline/survey.js";
+import { looksLikeTag } from "../corpus/known-tags.js";
+import { wordsOf } from "../corpus/sample.js";
 import { cellOf, type Example } from "../corpus/sentence.js";
-import { TagSchema } from "../corpus/spans.js";
-import { quote, Tagset } from "../corpus/tagset.js";
+import { quote, TagSchema, Tagset } from "../corpus/tagset.js";
 import { at, InputError } from "../errors.js";
 import { checkSequenceLength, checkTagCount } from "../limits.js";
 import type { Model } from "../model/model.js";
@@ -32,22 +32,25 @@ export async function readExamples(
       batches.push(batch);
     if (batches.length === 0) continue;
     const { format } = batches[0];
-    const isSuffixed = format.layout === "tok" && !format.column;
+    const isSuffixed = format.suffixes !== undefined;
     // Without a model the whole file says what its tags are, which its first lines cannot.
     const infers = isSuffixed && !purpose.model;
     const inferred = infers
-      ? at(nameOf(source), () =>
-          inferInlineTags(
-            batches.map(({ text }) => text),
-            format,
-          ),
+      ? at(
+          nameOf(source),
+          () =>
+            surveySuffixes(
+              batches.flatMap(({ text }) => text.split(/[\r\n]+/).map(wordsOf)),
+              format.separator,
+              Tagset.ANY,
+            ).tags,
         )
       : [];
     const tagset = isSuffixed ? new Tagset([...known, ...(infers ? seen : []), ...inferred]) : Tagset.ANY;
     const uses: Uses = new Map();
     let read = 0;
     for (const batch of batches) {
-      if (infers) batch.format = { ...format, fullyTagged: false, capitalTags: false };
+      if (infers) batch.format = { ...format, suffixes: "well-known" };
       visitSentences(batch, tagset, (tokens) => {
         if (tokens.length > 1000) at(placeOf(batch, tokens[0]), () => checkSequenceLength(tokens.length));
         const tags = tokens.map((token, index) => {

@@ -1,19 +1,19 @@
+import { advice, wayToState } from "../advice.js";
 import { type Batch, placeOf, visitSentences } from "../corpus/batch.js";
-import { conlluColumn } from "../corpus/layouts/detect-columns.js";
-import { mayHideTag } from "../corpus/layouts/suffixes.js";
-import { toConllu, toTok, toTsv } from "../corpus/outputs.js";
+import type { Format } from "../corpus/format.js";
+import { isMeantAsTag, mayHideTag } from "../corpus/inline/suffixes.js";
+import { checkForm, CONVERTERS } from "../corpus/outputs.js";
 import { Rewriter } from "../corpus/rewriter.js";
-import { type Cell, cellOf, exampleOf, type Format, type Token } from "../corpus/sentence.js";
+import { count } from "../corpus/sample.js";
+import { cellOf, type Example, exampleOf, type Token } from "../corpus/sentence.js";
 import { quote, Tagset, unknownTagMessage } from "../corpus/tagset.js";
 import { InputError } from "../errors.js";
-import type { Loss, LossChoice } from "../loss/losses.js";
+import type { LossChoice } from "../loss/losses.js";
 import type { Model } from "../model/model.js";
 import type { Output } from "../protocol.js";
 import { decode, type DecodedSentence, impossibleMessage } from "../tagger/decode.js";
 
-export interface TagOptions {
-  loss: Loss;
-  lambda: number;
+export interface TagOptions extends LossChoice {
   output: Output;
   /** Ignore the written tags. */
   retag?: boolean;
@@ -22,42 +22,40 @@ export interface TagOptions {
 }
 
 export interface TaggedBatch {
-  /** Bytes are UTF-8. */
-  text: string | Uint8Array;
+  /** The output, where bytes are UTF-8; or the sentences to convert, which only the whole stream can number. */
+  content: string | Uint8Array | Example[];
   /** `file:line: cause` for each impossible sequence. */
   warnings: string[];
   /** `file:line: cause` for the first word that may hold a tag. One such note a file is enough. */
-  doubt?: string;
+  note?: string;
 }
 
 export function tagBatch(model: Model, batch: Batch, options: TagOptions): TaggedBatch {
   const { retag, confirmedOnly } = options;
+  const { format } = batch;
   const tagset = new Tagset(model.tags);
-  const output = keepsLayout(options.output, batch) ? "same" : options.output;
+  const output = keepsLayout(options.output, format) ? "same" : options.output;
   const rewriter = output === "same" ? new Rewriter(batch.text) : undefined;
-  const column = output === "conllu" ? conlluColumn([], tagset) : "upos";
-  const isInline = batch.format.layout === "tok" && !batch.format.column;
+  const sentences: Example[] = [];
   const warnings: string[] = [];
-  let text = "";
-  let doubt: string | undefined;
+  let lines = "";
+  let note: string | undefined;
 
   visitSentences(batch, tagset, (tokens) => {
     let culprit = tokens[0];
     try {
-      for (const token of tokens) {
-        culprit = token;
-        const cell = cellOf(token);
-        if (retag) cell.tag = undefined;
-        else if (cell.foreignTag !== undefined)
-          throw new InputError(misfitMessage(cell, batch.format, tagset));
-        const refusal = confirmedOnly ? undefined : model.refusalOf(token.form);
+      for (culprit of tokens) {
+        const cell = cellOf(culprit);
+        const refusal =
+          (cell.foreignTag !== undefined && refusalOfTag(culprit, tokens, format, tagset, retag)) ||
+          (!confirmedOnly && model.refusalOf(culprit.form));
         if (refusal) throw new InputError(refusal);
-        if (isInline && cell.start === cell.end && mayHideTag(batch.text, token, tagset)) {
-          doubt ??= `${placeOf(batch, token)}: ${doubtMessage(token)}`;
+        if (format.suffixes && cell.start === cell.end && mayHideTag(batch.text, culprit, tagset)) {
+          note ??= `${placeOf(batch, culprit)}: ${hiddenTagNote(culprit)}`;
         }
       }
       culprit = tokens[0];
-      const example = exampleOf(tokens);
+      const example = retag ? { ...exampleOf(tokens), tags: [] } : exampleOf(tokens);
       const decoded = confirmedOnly && output !== "jsonl" ? undefined : decode(model, example);
       const { tags, impossible } = decoded?.bestTags(options) ?? { tags: example.tags, impossible: [] };
       for (const index of impossible) {
@@ -66,17 +64,15 @@ export function tagBatch(model: Model, batch: Batch, options: TagOptions): Tagge
       }
 
       if (output === "jsonl") {
-        text += toJsonLine(decoded!, batch.line + tokens[0].line, tokens, options);
-      } else if (rewriter) {
+        lines += toJsonLine(decoded!, batch.line + tokens[0].line, example, options);
+      } else if (output === "same") {
         for (let index = 0; index < tokens.length; index++) {
-          if (cellOf(tokens[index]).tag === undefined && (retag || tags[index] !== undefined))
-            rewriter.write(cellOf(tokens[index]), tags[index]);
+          if (retag || tags[index] !== example.tags[index])
+            rewriter!.write(cellOf(tokens[index]), tags[index]);
         }
       } else {
-        const tagged = tokens.map(({ form }, index) => ({ form, tag: tags[index] }));
-        culprit = (output === "tok" && tokens.find(({ form }) => /\s/.test(form))) || culprit;
-        text +=
-          output === "tok" ? toTok(tagged) : output === "tsv" ? toTsv(tagged) : toConllu(tagged, column);
+        tokens.forEach((token, index) => checkForm(CONVERTERS[output], (culprit = token).form, tags[index]));
+        sentences.push({ forms: example.forms, tags });
       }
     } catch (error) {
       throw error instanceof InputError
@@ -84,42 +80,70 @@ export function tagBatch(model: Model, batch: Batch, options: TagOptions): Tagge
         : error;
     }
   });
-  return { text: rewriter?.finish() ?? text, warnings, doubt };
+  return { content: rewriter?.finish() ?? (output === "jsonl" ? lines : sentences), warnings, note };
 }
 
 /** CoNLL-U to CoNLL-U keeps the comments and the other columns. */
-export function keepsLayout(output: Output, { format }: Pick<Batch, "format">): boolean {
-  return output === "same" || (output === "conllu" && format.layout === "conllu");
+export function keepsLayout(output: Output, format: Format): boolean {
+  return output === "same" || (output === "conllu" && format.isStandard === true);
 }
 
 /** Built as text, since an object for each token's marginals would cost more than decoding them. */
-function toJsonLine(decoded: DecodedSentence, line: number, tokens: Token[], choice: LossChoice): string {
-  const decoding = decoded.best(choice);
+function toJsonLine(decoded: DecodedSentence, line: number, example: Example, choice: LossChoice): string {
   const json = JSON.stringify;
-  const entries = tokens.map(({ form, cells: [{ tag }] }, index) => {
+  const { tags, posteriors, logProbability, expectedLoss } = decoded.best(choice);
+  const entries = example.forms.map((form, index) => {
     const marginals = decoded.marginals(index).map(({ tag, probability }) => `${json(tag)}:${probability}`);
     return (
-      `{"form":${json(form)},"tag":${json(decoding.tags[index] ?? null)},"confirmed":${tag !== undefined},` +
-      `"posterior":${decoding.posteriors[index]},"marginals":{${marginals.join(",")}}}`
+      `{"form":${json(form)},"tag":${json(tags[index] ?? null)},"confirmed":${example.tags[index] !== undefined},` +
+      `"posterior":${posteriors[index]},"marginals":{${marginals.join(",")}}}`
     );
   });
   // JSON has no infinity, so the logarithm of an impossible sequence comes out as null.
-  const { logProbability, expectedLoss } = decoding;
   const totals = json({ logProbability, logLikelihood: decoded.logLikelihood, expectedLoss });
   return `{"line":${line},"tokens":[${entries.join(",")}],${totals.slice(1)}\n`;
 }
 
-function misfitMessage(
-  { foreignTag = "" }: Cell,
-  { layout, column, separator }: Format,
+/** A tag that the model lacks stops tagging. Retagging replaces it, unless it may be the end of a word. */
+function refusalOfTag(
+  token: Token,
+  sentence: Token[],
+  format: Format,
   tagset: Tagset,
-): string {
-  const cause = `unknown-tag: ${unknownTagMessage(foreignTag, tagset)}`;
-  const ways = `If the file's tags do not fit the model, choose another --model${column ? " or --column" : ""}, or replace them with --retag`;
-  const escape = layout === "tok" && !column ? `; inside a word, write \\${separator} for ${separator}` : "";
-  return `${cause}${cause.endsWith("?") ? "" : "."} ${ways}${escape}`;
+  retag = false,
+): string | undefined {
+  const { suffixes, separator, isDoubtful } = format;
+  const tag = cellOf(token).foreignTag!;
+  const isAmongTags = (): boolean =>
+    !isDoubtful &&
+    (format.multiline || count(sentence, (each) => cellOf(each).end > each.end) > sentence.length / 2);
+  if (
+    retag &&
+    (!suffixes ||
+      (suffixes === "any" && !isDoubtful) ||
+      isMeantAsTag(token.form, tag, tagset) ||
+      isAmongTags())
+  )
+    return undefined;
+  const inWords = `Inside a word, write \\${separator} for ${separator}`;
+  if (retag)
+    return `${quote(tag)} may be a tag or the end of a word, so it is not replaced. ${inWords}; if every word has a tag after its one ${separator}, say so with --column 2`;
+  const cause = unknownTagMessage(tag, tagset);
+  const ways = advice({
+    commandLine: `choose another --model${suffixes ? "" : " or --column"}, or replace them with --retag`,
+    editor: "select another model or layout",
+  });
+  const header =
+    format.layout === "columns" && !format.heading && token.line === 0
+      ? `. If the row is a header, say so with ${wayToState("headerRow")}`
+      : "";
+  return `unknown-tag: ${cause}${cause.endsWith("?") ? "" : "."} If the file's tags do not fit the model, ${ways}${suffixes ? `. ${inWords}` : header}`;
 }
 
-function doubtMessage({ form }: Token): string {
-  return `note: ${quote(form)} and any like it were read as words; if they carry tags, choose another --model or --separator`;
+function hiddenTagNote({ form }: Token): string {
+  const ways = advice({
+    commandLine: "choose another --model or --separator",
+    editor: "select another model or layout",
+  });
+  return `note: ${quote(form)} and any like it were read as words; if they carry tags, ${ways}`;
 }

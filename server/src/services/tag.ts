@@ -1,4 +1,5 @@
 import type { Batch } from "../corpus/batch.js";
+import { type Converter, CONVERTERS } from "../corpus/outputs.js";
 import { Tagset } from "../corpus/tagset.js";
 import { at } from "../errors.js";
 import type { Model } from "../model/model.js";
@@ -16,6 +17,7 @@ export async function* tagStream(
   model: Model,
   options: TagOptions & { jobs?: number },
   warn: (warning: string) => void,
+  numbering = { sentences: 0 },
 ): AsyncGenerator<{ batch: Batch; bytes: string | Uint8Array }> {
   const { jobs = 1, loss, lambda, output, retag, confirmedOnly } = options;
   const tagOptions = { loss, lambda, output, retag, confirmedOnly };
@@ -26,10 +28,24 @@ export async function* tagStream(
   let firstDoubt: string | undefined;
   const take = async (): Promise<{ batch: Batch; bytes: string | Uint8Array }> => {
     const { batch, result } = queue.shift()!;
-    const { text, warnings, doubt } = await result;
+    const { content, warnings, note } = await result;
     warnings.forEach((warning) => warn(warning));
-    firstDoubt ??= doubt;
-    return { batch, bytes: keepsLayout(output, batch) ? at(batch.file, () => codec.encode(text)) : text };
+    firstDoubt ??= note;
+    if (Array.isArray(content)) {
+      const { heading = "", writer }: Converter = CONVERTERS[output as keyof typeof CONVERTERS];
+      const write = writer(new Tagset(model.tags));
+      return {
+        batch,
+        bytes: content
+          .map((sentence) => (numbering.sentences ? "" : heading) + write(sentence, ++numbering.sentences))
+          .join(""),
+      };
+    }
+    const text = content;
+    return {
+      batch,
+      bytes: keepsLayout(output, batch.format) ? at(batch.file, () => codec.encode(text)) : text,
+    };
   };
   const send = (batch: Batch, turn: number): Promise<TaggedBatch> => {
     if (!runners[turn]) (runners[turn] = new TaskRunner()).run("useModel", model.pack()).catch(() => {});

@@ -1,5 +1,5 @@
 import type { Example } from "../corpus/sentence.js";
-import { recogniseScheme, spansOf } from "../corpus/spans.js";
+import { marksSpans, type Scheme, spansOf } from "../corpus/spans.js";
 import { InputError } from "../errors.js";
 import { type Loss, LOSS_NAMES } from "../loss/losses.js";
 import type { Model } from "../model/model.js";
@@ -13,6 +13,8 @@ export interface EvaluateOptions {
   /** The loss that the detailed figures are for. Accuracy is given for every loss. */
   loss: Loss;
   lambda: number;
+  /** For the models that cross-validation trains. */
+  scheme?: Scheme;
   onProgress?: (share: number) => void;
 }
 
@@ -33,14 +35,14 @@ export function crossValidate(
   const outcomes = Array.from({ length: folds }, (_, fold) => {
     const [from, to] = [fold, fold + 1].map((edge) => Math.floor((edge * parts.length) / folds));
     const onProgress = (share: number): void => options.onProgress?.((fold + share) / folds);
-    const { data } = train(parts.toSpliced(from, to - from), { onProgress });
+    const { data } = train(parts.toSpliced(from, to - from), { onProgress, scheme: options.scheme });
     return outcomesOf(new TrainedModel(data), parts.slice(from, to), { ...options, onProgress: undefined });
   });
   return summarise(outcomes.flat(), options);
 }
 
 function outcomesOf(model: Model, examples: readonly Example[], options: EvaluateOptions): SentenceOutcome[] {
-  const hasSpans = recogniseScheme(model.tags, () => 0) !== "none";
+  const hasSpans = marksSpans(model.tags);
   return examples.flatMap(({ forms, tags: gold }, index) => {
     if (index % 1000 === 0) options.onProgress?.(index / examples.length);
     const scored = [...gold.keys()].filter((token) => gold[token] !== undefined);
@@ -54,9 +56,9 @@ function outcomesOf(model: Model, examples: readonly Example[], options: Evaluat
       posterior: shown.posteriors[token],
       known: model.knows(forms[token]),
     }));
-    const goldSpans = hasSpans && scored.length === forms.length ? spansOf(gold) : undefined;
+    const goldSpans = hasSpans && scored.length === forms.length ? spanKeys(gold) : undefined;
     const byLoss = decodings.map(({ tags, impossible }) => {
-      const spans = goldSpans ? [...spansOf(tags)] : [];
+      const spans = goldSpans ? [...spanKeys(tags)] : [];
       return {
         right: scored.filter((token) => tags[token] === gold[token]).length,
         impossible: impossible.length > 0,
@@ -66,4 +68,8 @@ function outcomesOf(model: Model, examples: readonly Example[], options: Evaluat
     });
     return [{ tokens, goldSpans: goldSpans?.size ?? 0, byLoss }];
   });
+}
+
+export function spanKeys(tags: Example["tags"]): Set<string> {
+  return new Set(spansOf(tags).map(({ first, last, type }) => `${first} ${last} ${type}`));
 }

@@ -1,6 +1,7 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import * as v from "valibot";
-import { SCHEMES, TagSchema } from "../../corpus/spans.js";
+import { SCHEMES } from "../../corpus/spans.js";
+import { TagSchema } from "../../corpus/tagset.js";
 import { InputError } from "../../errors.js";
 import { checkTagCount, MAX_MODEL_BYTES } from "../../limits.js";
 import { parseJson, validate } from "../../validate.js";

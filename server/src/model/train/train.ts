@@ -1,16 +1,11 @@
 import type { Example } from "../../corpus/sentence.js";
-import { recogniseScheme, type Scheme, TagSchema } from "../../corpus/spans.js";
+import { marksSpans, recogniseScheme, type Scheme, type Step } from "../../corpus/spans.js";
+import { TagSchema } from "../../corpus/tagset.js";
 import { InputError } from "../../errors.js";
 import { checkSequenceLength } from "../../limits.js";
 import { validate } from "../../validate.js";
-import {
-  BOUNDARY,
-  countExamples,
-  type Counts,
-  FIRST_TAG,
-  mergeCounts,
-  taggedTokens,
-} from "../counts/counts.js";
+import { tabulate } from "../counts/count-table.js";
+import { countExamples, type Counts, mergeCounts, taggedTokens } from "../counts/counts.js";
 import { gatherLexicon } from "../counts/lexicon.js";
 import { fingerprint } from "../counts/words.js";
 import { trainGuesser } from "../guesser/fit.js";
@@ -21,6 +16,8 @@ import { tune } from "./tune.js";
 export interface TrainOptions {
   /** Tags that the model should have even if no example does. */
   tags?: readonly string[];
+  /** Declared, and otherwise taken from what the examples regularly do. */
+  scheme?: Scheme;
   /** Stored in the model: who made the training data, and under which licence. */
   credit?: string;
   /** Called with the share of the work that is done. */
@@ -43,7 +40,7 @@ export function train(examples: readonly Example[], options: TrainOptions = {}):
     .map((tag) => validate(TagSchema, tag))
     .sort();
   const counts = mergeCounts(tags, [found]);
-  const untuned = { ...fromCounts(counts), credit: options.credit ?? "" };
+  const untuned = { ...fromCounts(counts, options.scheme), credit: options.credit ?? "" };
   const { smoothing, accuracy } = tune(examples, untuned, options.onProgress);
   const sentences = Int32Array.from(new Set(examples.map(({ forms }) => fingerprint(forms)))).sort();
   return {
@@ -68,6 +65,7 @@ export function adapt(
   base: TrainedData,
   extraTags: readonly string[],
   lessons: readonly Counts[],
+  declared?: Scheme,
 ): TrainedData {
   const tags = [...new Set([...base.counts.tags, ...extraTags])];
   const baseTokens = taggedTokens(base.counts);
@@ -83,7 +81,8 @@ export function adapt(
     lessonWeight,
     taught: baseTokens > 0 ? keysBeyond(base.counts, counts) : new Uint8Array(),
     guesser: refit ? trainGuesser(gatherLexicon(counts)) : base.guesser,
-    scheme: hasNewTags || baseTokens === 0 ? schemeOf(counts) : base.scheme,
+    scheme:
+      declared || hasNewTags || baseTokens === 0 ? schemeOf(counts, declared, base.scheme) : base.scheme,
   };
 }
 
@@ -97,12 +96,12 @@ function keysBeyond(base: Counts, { keys }: Counts): Uint8Array {
   return isNew;
 }
 
-function fromCounts(counts: Counts): TrainedData {
+function fromCounts(counts: Counts, declared?: Scheme): TrainedData {
   return {
     counts,
     guesser: trainGuesser(gatherLexicon(counts)),
     smoothing: DEFAULT_SMOOTHING,
-    scheme: schemeOf(counts),
+    scheme: schemeOf(counts, declared),
     sentences: new Int32Array(),
     lessonWeight: 0,
     taught: new Uint8Array(),
@@ -110,13 +109,22 @@ function fromCounts(counts: Counts): TrainedData {
   };
 }
 
-function schemeOf({ tags, pairs: [, , codes, codesBefore], counts }: Counts): Scheme {
-  const outside = tags.indexOf("O") + FIRST_TAG;
-  const openings = new Map<string, number>();
-  counts.forEach((count, row) => {
-    if (codesBefore[row] !== BOUNDARY && codesBefore[row] !== outside) return;
-    const tag = tags[codes[row] - FIRST_TAG];
-    openings.set(tag, (openings.get(tag) ?? 0) + count);
-  });
-  return recogniseScheme(tags, (tag) => openings.get(tag) ?? 0);
+function schemeOf(
+  { tags, pairs: [, , codes, codesBefore], counts }: Counts,
+  declared?: Scheme,
+  expected?: Scheme,
+): Scheme {
+  const hasSpans = marksSpans(tags);
+  if (declared && declared !== "none" && !hasSpans) {
+    throw new InputError(`the scheme is declared as ${declared.toUpperCase()}, but the tags mark no spans`);
+  }
+  if (declared || !hasSpans) return declared ?? "none";
+  const names = [undefined, null, ...tags];
+  const table = tabulate([codesBefore, codes], [names.length, names.length], counts);
+  const steps = Array.from(table.counts, (count, row): Step => [
+    names[table.columns[0][row]],
+    names[table.columns[1][row]],
+    count,
+  ]);
+  return recogniseScheme(tags, steps, expected);
 }

@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { detectFormat, SAMPLE_LENGTH } from "../../server/src/corpus/recognise.js";
-import { inferInlineTags } from "../../server/src/corpus/layouts/infer-tags.js";
+import { surveySuffixes } from "../../server/src/corpus/inline/survey.js";
 import { PENN, UPOS } from "../../server/src/corpus/known-tags.js";
 import { read } from "../../server/src/corpus/read.js";
+import { recogniseFormat } from "../../server/src/corpus/recognise.js";
+import { SAMPLE_LENGTH, wordsOf } from "../../server/src/corpus/sample.js";
 import { Tagset } from "../../server/src/corpus/tagset.js";
 
 const upos = new Tagset([...UPOS.keys()]);
@@ -12,7 +13,7 @@ const weather = new Tagset(["H", "C"]);
 
 /** Shows a tag of the model as `form=TAG`, a tag that it lacks as `form≠TAG`, and a sentence break as ` ¶ `. */
 function reading(text, { tagset = upos, name = "-", ...options } = {}) {
-  const { sentences, faults } = read(text, detectFormat(text, name, options, tagset), tagset);
+  const { sentences, faults } = read(text, recogniseFormat(text, name, options, tagset), tagset);
   const show = ({ form, cells: [{ tag, foreignTag }] }) =>
     form.replaceAll(" ", "·") + (tag ? `=${tag}` : foreignTag ? `≠${foreignTag}` : "");
   return [
@@ -45,6 +46,9 @@ describe("words stay words", () => {
     "# 4 seed lost",
     "he said <unk> and <laughs> <3",
     "yes,no,maybe",
+    "mg/kg ml/kg g/kg mcg/kg",
+    "mg/dl ml/min g/l m/h",
+    "left/side right/side other/side",
   ])("%s", (line) => expect(reading(`${line}\n`)).toBe(line));
 
   each([
@@ -175,6 +179,179 @@ describe("spreadsheets", () => {
   ]);
 });
 
+describe("a header in any language is skipped, with the rows above it", () => {
+  each([
+    ...[
+      "Token,Annotation",
+      "Word,Category",
+      "Palabra,Etiqueta",
+      "Sana,Luokka",
+      "SANA,LUOKKA",
+      "sana,luokka",
+      "词语,标注",
+      "Item,Word class",
+      "Szó,Tag",
+    ].map((header) => [`${header}\nDogs,\nbark,\n",",\n.,\n`, "Dogs bark , ."]),
+    ["Wort;Wortart\nEulen;NN\njagen;VVFIN\n", "Eulen=NN jagen=VVFIN", { tagset: Tagset.ANY }],
+    ["Sana\tLuokka\nkoira\tNOUN\nhaukkuu\t\n", "koira=NOUN haukkuu"],
+    ["Sana Luokka\nkoira NOUN\nhaukkuu VERB\nnyt ADV\n", "koira=NOUN haukkuu=VERB nyt=ADV"],
+    ["# Exported: 2016-01-13\ntoken,tag\nThe,DET\n", "The=DET"],
+    ["My corpus\n\ntoken\ttag\nOwls\tNOUN\n", "Owls=NOUN"],
+    ["Field notes;\nSana;Luokka\nkoira;NOUN\nnyt;\n", "koira=NOUN nyt"],
+    ["sep=;\nOwls;NOUN\nhunt;\n", "Owls=NOUN hunt"],
+    ["word|tag\nOwls|NOUN\nhunt|\n", "Owls=NOUN hunt"],
+    ["Wort\nEulen\njagen\n", "Eulen jagen", { name: "a.csv" }],
+    ["word,upos,xpos\nOwls,,NNS\n", "Owls=NNS", { tagset: penn }],
+    [
+      `ID\tFORM\tLEMMA\tUPOS\tXPOS\tFEATS\tHEAD\tDEPREL\tDEPS\tMISC\n${row(1, "Owls")}${row(2, "hunt")}`,
+      "Owls hunt",
+    ],
+  ]);
+});
+
+describe("a first row that is a token stays one", () => {
+  each([
+    ['Dogs,\nbark,\n",",\n.,\n', "Dogs bark , ."],
+    ["Dogs,SUBST\nbark,VERB\nnow,ADV\n", "Dogs≠SUBST bark=VERB now=ADV"],
+    ["Dogs\tNoun\nbark\tVERB\n", "Dogs≠Noun bark=VERB"],
+    ["Hunde\tNomen\nbellen\tVerb\n", "Hunde=Nomen bellen=Verb", { tagset: Tagset.ANY }],
+    ["Tag\tSUBST\nund\tKON\n", "Tag=SUBST und=KON", { tagset: Tagset.ANY }],
+    ["Tags\ttag\t_\nhelp\thelp\t_\n", "Tags help"],
+  ]);
+});
+
+describe("a column of numbers or labels ends sentences", () => {
+  each([
+    [
+      "sentence_id,word,label\n0,Mira,B-PER\n0,left,O\n1,She,O\n",
+      "Mira=B-PER left=O ¶ She=O",
+      { tagset: entities },
+    ],
+    ["Lause;Sana;Luokka\n1;koira;\n1;haukkuu;\n2;nyt;\n", "koira haukkuu ¶ nyt"],
+    ["0,Mira,B-PER\n0,left,O\n1,She,O\n", "Mira=B-PER left=O ¶ She=O", { tagset: entities }],
+    ["Sentence #,Word,Tag\nSentence: 1,Owls,\n,hunt,\nSentence: 2,Mice,\n,hide,\n", "Owls hunt ¶ Mice hide"],
+    ["word,tag,sent\nOwls,,a\nhunt,,a\nMice,,b\n", "Owls hunt ¶ Mice"],
+    ["doc,s,n,word,pos\nd,1,1,Owls,\nd,1,2,hunt,\nd,2,1,Mice,\nd,2,2,hide,\n", "Owls hunt ¶ Mice hide"],
+    ["1\tOwls\n2\thunt\n1\tMice\n2\thide\n", "Owls hunt ¶ Mice hide"],
+    ["id,word,tag\n1,Owls,\n2,hunt,\n3,mice,\n", "Owls hunt mice"],
+  ]);
+});
+
+describe("lines that are no tokens are skipped", () => {
+  const conll2012 =
+    "#begin document (a); part 000\na 0 0 Owls NNS (TOP* - -\na 0 1 hunt VBP *) - -\n\na 0 0 Mice NNS (TOP* - (A0*) -\na 0 1 hide VBP *) - (V*) -\n\n#end document\n";
+  each([
+    [
+      "#\thttp://example.org/a\t[2010-07-04]\t\n1\tAnna\tB-PER\tO\n2\t#\tO\tO\n",
+      "Anna=B-PER #=O",
+      { column: 3, tagset: entities },
+    ],
+    ["#\tSYM\n4\tNUM\n", "#=SYM 4=NUM"],
+    [conll2012, "Owls=NNS hunt=VBP ¶ Mice=NNS hide=VBP", { tagset: penn }],
+    [
+      conll2012,
+      "Owls=NNS hunt=VBP ¶ Mice=NNS hide=VBP",
+      { tagset: penn, layout: "columns", formColumn: 4, column: 5 },
+    ],
+    ["# sent_id = 1\nOwls/NOUN hunt\n", "Owls=NOUN hunt"],
+    [
+      "# From the field\nOwls/NOUN hunt/VERB\n=====\nMice/NOUN hide/VERB\n",
+      "Owls=NOUN hunt=VERB ¶ Mice=NOUN hide=VERB",
+    ],
+    ["# a note\nOwls NOUN\n%% and one more\nhunt VERB\n", "Owls=NOUN hunt=VERB"],
+    ["# a note, by me\nOwls,NOUN\nhunt,VERB\nmice,\n", "Owls=NOUN hunt=VERB mice"],
+    ["Owls\tNOUN\nhunt\tVERB\nEOS\nMice\tNOUN\nEOS\n", "Owls=NOUN hunt=VERB ¶ Mice=NOUN"],
+    ["1\tVa\t_\n2-3\tau\t_\n2\tà\t_\n3\tle\t_\n4\tlit\t_\n", "Va à le lit"],
+  ]);
+});
+
+describe("a file that describes itself is read by that description", () => {
+  const webanno = (layers, ...rows) =>
+    `#FORMAT=WebAnno TSV 3.3\n${layers}\n\n\n#Text=Owls hunt\n${rows.map((cells) => `${cells.replaceAll(" ", "\t")}\t\n`).join("")}`;
+  each([
+    [
+      "# global.columns = ID FORM UPOS PARSEME:MWE\n1-2\tau\t_\t*\n1\tà\tADP\t*\n2\tle\t_\t1:VID\n",
+      "à=ADP le",
+    ],
+    [
+      "# global.columns = FORM ID X:NE UPOS\nMira\t1\tB-PER\t_\nleft\t2\t_\t_\n",
+      "Mira=B-PER left",
+      { tagset: entities },
+    ],
+    [
+      webanno("#T_SP=x.POS|PosValue", "1-1 0-4 Owls NNS", "1-2 5-9 hunt _", "1-3 9-10 \\_ *"),
+      "Owls=NNS hunt _",
+      { tagset: penn },
+    ],
+    [
+      webanno(
+        "#T_SP=x.POS|PosValue|coarseValue\n#T_SP=x.NamedEntity|value",
+        "1-1 0-4 Owls NNS NOUN X[1]",
+        "1-1.1 0-2 Ow _ _ X",
+        "1-2 5-9 hunt VBP * X[1]",
+      ),
+      "Owls=NOUN hunt",
+    ],
+    [
+      webanno(
+        "#T_SP=x.POS|PosValue",
+        "1-1 0-4 Owls NOUN[1]",
+        "1-2 5-9 hunt NOUN|VERB",
+        "1-3 9-10 . _",
+        "1-3.1 9-10 . X",
+        "1-4 1-2 a",
+      ),
+      ". ¶ fault:6 ¶ fault:7 ¶ fault:9 ¶ fault:10",
+    ],
+  ]);
+});
+
+describe("what is stated is used as stated", () => {
+  each([
+    ["a,b\nOwls,NOUN\n", "Owls=NOUN", { separator: ",", headerRow: 1 }],
+    ["Notes\nmade by me\na:b\nOwls:NOUN\n", "Owls=NOUN", { separator: ":", headerRow: 3 }],
+    ["word\ttag\nOwls\tNOUN\n", "word≠tag Owls=NOUN", { headerRow: 0 }],
+    ["Owls\tNOUN\tx\nhunt\tVERB\ty\n", "Owls=NOUN ¶ hunt=VERB", { sentenceColumn: 3 }],
+    ["sentence,word,tag\n1,Owls,\n2,hunt,\n", "Owls hunt", { sentenceColumn: 0 }],
+    ["! note\nOwls hunt\n", "Owls hunt", { comment: "!" }],
+    ["# a = b\nOwls hunt\n", "# a = b ¶ Owls hunt", { comment: "" }],
+    ["input/output read/write client/server", "input/output read/write client/server", { separator: "/" }],
+  ]);
+});
+
+describe("a row that does not fit is a fault on its line", () => {
+  each([
+    ["我 O\n\u3000 O\n北 B-LOC\n", "我=O \u3000=O 北=B-LOC", { tagset: entities }],
+    ["我\tO\n\u3000\tO\n北\tB-LOC\n", "我=O \u3000=O 北=B-LOC", { tagset: entities }],
+    ["我/O \u3000/O 北/B-LOC\n", "我=O \u3000=O 北=B-LOC", { tagset: entities }],
+    ["我 O\n  O\n北 B-LOC\n", "我=O 北=B-LOC ¶ fault:2", { tagset: entities }],
+    ["in O\nNew Haven B-LOC\nnow O\n", "in=O now=O ¶ fault:2", { tagset: Tagset.ANY }],
+    ["in -X- _ O\nMira -X- _ B-First Name\nnow -X- _ O\n", "in=O now=O ¶ fault:2", { tagset: Tagset.ANY }],
+    ["Owls\tNOUN\nhunt\t\tVERB\nmice\tNN\nnow\tADV\n", "Owls=NOUN mice≠NN now=ADV ¶ fault:2"],
+    ["Owls\t_\nhunt\t\tVERB\nmice\t_\n", "Owls mice ¶ fault:2"],
+    ["Owls,NOUN\n1,000,NUM\nmice,NOUN\n", "Owls=NOUN mice=NOUN ¶ fault:2"],
+    ["Owls\towl\tNOUN\nhunt\tVERB\nmice\tmouse\tNOUN\n", "Owls=NOUN mice=NOUN ¶ fault:2"],
+    ["Owls\towl\tNOUN\nPart two\nmice\tmouse\tNOUN\n", "Owls=NOUN mice=NOUN ¶ fault:2"],
+    ["Owls\tNOUN\n-----\nmice\tNOUN\n", "Owls=NOUN mice=NOUN ¶ fault:2"],
+    [
+      "Owls\tNOUN\nhunt\tVERB\tcheck this\nmice\t\tand this\n" + "now\tADV\n".repeat(20),
+      "Owls=NOUN hunt=VERB mice" + " now=ADV".repeat(20),
+    ],
+    [row(1, "Owls") + row(2, "hunt") + "# text = Mice\n" + row(1, "Mice"), "Owls hunt ¶ fault:4"],
+    [row(1, "Owls") + row("1-2", "au") + row(1, "à") + row(2, "le"), "Owls à le ¶ fault:2"],
+  ]);
+
+  test("even where it stands after the sample", () => {
+    expect(
+      reading(`${"in O\nLisbon B-LOC\n".repeat(2000)}New Haven B-LOC\n`, { tagset: Tagset.ANY }),
+    ).toMatch(/B-LOC ¶ fault:4001$/);
+  });
+
+  test("training asks which of two columns of tags to take", () => {
+    expect(() => reading("Mira N B-PER\nwoont V O\n", { tagset: Tagset.ANY })).toThrow(/column 2 or 3/);
+  });
+});
+
 test.each([
   ["Owls\tNOUN\tNOUN\nhunt\tVERB\tVERB\n", /column 2 or 3.*--column/],
   ["Owls\towl\tNNS\nhunt\thunt\tVBP\n", /do not fit the model.*--column/],
@@ -182,9 +359,24 @@ test.each([
   ["le art\nchien nom\ndort v\n. pct\n", /words or columns.*--layout/],
   [
     "a\tOwls hunt at night in woods\nb\tMice hide from them all night\nc\tWe sleep through all of it\n",
-    /tabs.*--layout/,
+    /words or columns.*--layout/,
   ],
-  ["My corpus\n\ntoken\ttag\nOwls\tNOUN\n", /above the column names/],
+  ["(S (NP (NNS Owls)) (VP (VBP hunt)))\n", /bracketed trees/],
+  ["[ The/DT owl/NN ]\nhunts/VBZ\n./.\n", /brackets may mark chunks/],
+  ["[NP Owls/NOUN ] [VP hunt/VERB mice/NOUN ]\n", /brackets may mark chunks/],
+  ["#BOS 1\nEulen\tNN\t--\tSB\t500\n#500\tS\t--\t--\t0\n#EOS 1\n", /NEGRA/],
+  ['{"tokens":["Owls","hunt"]}\n', /JSON/],
+  ["| word | tag |\n|---|---|\n| Owls | |\n", /Markdown/],
+  ["Dogs,\nbark,\n", /words or columns.*--layout/],
+  ["1\tOwls\towl\tNNS\tO\t_\t_\n2\thunt\thunt\tVBP\tO\t_\t_\n", /column 4 \(NNS, VBP\) do not fit/],
+  ["Sana;Luokka;Huomautus\nkoira;;\nhaukkuu;;\n", /column 2 or 3/],
+  ["word,lemma\nOwls,owl\nhunt,hunt\n", /no column .* is for tags/],
+  ["text,label\nOwls hunt at night in woods,\nMice hide from them all night,\n", /running text/],
+  ["# global.columns = ID FORM LEMMA\n1\tOwls\towl\n", /has no UPOS/],
+  [
+    "#FORMAT=WebAnno TSV 3.3\n#T_SP=x.NamedEntity|value\n\n#Text=Mira\n1-1\t0-4\tMira\t_\t\n",
+    /no layer holds/,
+  ],
   [`Field notes\n\n${"Owls\tNOUN\n".repeat(5)}`, /"Field notes" may be a title/],
   ["```tsv\nOwls\tNOUN\n```\n", /code fence/],
   [(row(1, "Owls") + row(2, "hunt")).replaceAll("\t", "    "), /CoNLL-U with spaces/],
@@ -204,8 +396,12 @@ test.each([
   ["a/D dog/N saw/V AC/DC and http://example.org/INDEX there", "D N V"],
 ])("without a model, the tags of %j are %s", (text, tags) => {
   expect(
-    inferInlineTags([text], detectFormat(text, "-", {}, Tagset.ANY))
-      .sort()
+    surveySuffixes(
+      text.split("\n").map(wordsOf),
+      recogniseFormat(text, "-", {}, Tagset.ANY).separator,
+      Tagset.ANY,
+    )
+      .tags.sort()
       .join(" "),
   ).toBe(tags);
 });

@@ -1,16 +1,15 @@
 // What follows a token's last separator is a tag if the model has it. This file judges the other suffixes:
 // `dog/NUON` and `dog/nn` carry tags that do not fit, while `and/or`, `24/7` and `AC/DC` are words.
-import { PENN, UPOS } from "../known-tags.js";
-import type { Format, Token } from "../sentence.js";
+import type { Format } from "../format.js";
+import { ALSO_A_WORD, isWellKnownTag, looksLikeTag, PENN, UNMISTAKABLE, UPOS } from "../known-tags.js";
+import type { Token } from "../sentence.js";
 import type { Tagset } from "../tagset.js";
 
 const SLASHED_WORD =
   /^(?:(?:and|either)\/or|s?he\/s?he|s\/he|hi[ms]\/her|her\/hi[ms]|w\/o(?:ut)?|n\/a|b\/c|c\/o|km\/h|m\/s|on\/off|yes\/no)$/i;
-/** Tags that are also words or everyday abbreviations, as in `full/part` and `tape/CD`. */
-const ALSO_A_WORD = /^(?:[Pp]art|[Aa]dd|[Pp]os|ADD|CC|CD|EX|FW|GW|IN|LS|MD|POS|RP|TO|WP|XX|X)$/;
-/** Brown and lower-case Penn tags that are no words, and the tags that open and continue an entity. */
-const UNMISTAKABLE =
-  /^(?:(?:nnp?s?|jj[rst]?|vb[dgnpz]|prp|ppss|wdt|wrb|bedz|hv[dz])\$?|[a-z]{2,4}\$?-(?:tl|hl)|[BI]-[A-Z]{3,})$/;
+/** Rates and doses, such as `mg/kg` and `5m/s`. */
+const UNIT =
+  /^[\d.,]*(?:(?:mc|[kcdmµμnp])?(?:g|l|m|mol|s|w|wh|eq|cal|bit|b)|iu|u|ft|lbs?|oz|mi|miles|hr?|min|sec|d|day|week|year|yr|ha)[23²³]?$/i;
 
 /** The last separator before index `before` that is not escaped by a single backslash. */
 export function separatorBefore(word: string, before: number, separator: string): number {
@@ -32,8 +31,8 @@ export function splitSuffix(word: string, separator: string): [string, string] |
 /** Whether a suffix that the model lacks was written as a tag, given what the rest of the file is like. */
 export function isForeignTag(stem: string, suffix: string, format: Format, tagset: Tagset): boolean {
   if (isOneWord(stem, suffix)) return false;
-  if (format.fullyTagged) return true;
-  return isMeantAsTag(stem, suffix, tagset) || (format.capitalTags === true && standsOut(stem, suffix));
+  if (format.suffixes === "any") return true;
+  return isMeantAsTag(stem, suffix, tagset) || (format.suffixes === "capitals" && standsOut(stem, suffix));
 }
 
 /** Whether a suffix that the model lacks is a tag in any file: a well-known one, or a slip for one of the model's. */
@@ -71,18 +70,6 @@ function endsLikeTag(word: string, tagset: Tagset): boolean {
   });
 }
 
-export function looksLikeTag(text: string): boolean {
-  return /^(?:\p{Lu}[\p{Lu}\d$+*:._=-]{0,23}|[BIESLU]-\S+)$/u.test(text) || PENN.has(text);
-}
-
-/** Whether a text is a tag of UPOS, Penn, Brown or an entity scheme, in either case. */
-export function isWellKnownTag(text: string): boolean {
-  if (UPOS.has(text) || PENN.has(text) || UNMISTAKABLE.test(text) || /^(?:O|[BIESLU]-[A-Z]\S*)$/.test(text))
-    return true;
-  const upper = text.toUpperCase();
-  return UPOS.has(upper) && !ALSO_A_WORD.test(text) && text.length > 1;
-}
-
 export function isAddress(form: string): boolean {
   return /\w:\/|^www\.|\w\.(?:com|org|net|edu|gov)(?:\/|$)/.test(form);
 }
@@ -90,5 +77,12 @@ export function isAddress(form: string): boolean {
 function isOneWord(stem: string, suffix: string): boolean {
   if (/^\d/.test(suffix) && /\d/.test(stem[stem.length - 1])) return true;
   if (stem.length < 7 && suffix.length < 4 && SLASHED_WORD.test(`${stem}/${suffix}`)) return true;
+  if (
+    stem.length > 1 &&
+    !/\p{Lu}/u.test(suffix[0]) &&
+    UNIT.test(suffix) &&
+    stem.split("/").every((unit) => UNIT.test(unit))
+  )
+    return true;
   return stem.length > 4 && isAddress(stem) && !looksLikeTag(suffix) && !isWellKnownTag(suffix);
 }

@@ -1,3 +1,5 @@
+import { skipSpace, trimEnd } from "./scan.js";
+
 const NAME = String.raw`[A-Za-z_][\w:.-]{0,40}`;
 /** These look like elements, and stand for words. */
 const PLACEHOLDER = "(?:unk|oov|num|number|url|user|email|hashtag|eos|bos|pad|mask|sep)>";
@@ -15,8 +17,30 @@ const CLOSING = new RegExp(`^</${NAME}>$`);
 /** No markup among words is longer than this. */
 export const MAX_INLINE_MARKUP = 1000;
 
+/** `#` alone is a word in real corpora, so a comment needs the look of metadata. */
+const METADATA = /^# (?:[A-Za-z][\w.:-]*(?: [\w.:-]+)? ?=(?: |$)|(?:newdoc|newpar)\b)/;
+const DOCUMENT_MARK = /^(?:-DOCSTART-|#(?:begin|end) document\b|#[BE]OS \d)/;
+
+/** What a line does to the sentence if it holds no token in any layout: it is blank, a comment, or a mark. */
+export function kindOfMark(
+  text: string,
+  start: number,
+  end: number,
+  comments?: readonly string[],
+): "break" | "skip" | undefined {
+  const first = skipSpace(text, start, end);
+  if (first === end) return "break";
+  const lead = text[first];
+  if (lead === "<" || lead === "#" || lead === "-") {
+    const line = text.slice(first, trimEnd(text, first, end));
+    const kind = lead === "<" ? kindOfMarkup(line) : DOCUMENT_MARK.test(line) ? "break" : undefined;
+    if (kind || !comments) return kind ?? (METADATA.test(line) ? "skip" : undefined);
+  }
+  return comments?.some((comment) => comment !== "" && text.startsWith(comment, first)) ? "skip" : undefined;
+}
+
 /** What a line, without the space around it, does to the sentence if it holds nothing but SGML or XML. */
-export function kindOfMarkup(line: string): "break" | "skip" | undefined {
+function kindOfMarkup(line: string): "break" | "skip" | undefined {
   if (/^<(?:\?|![-[A-Za-z])/.test(line))
     return line.endsWith(">") && !line.includes("\t") ? "skip" : undefined;
   WHOLE_ELEMENT.lastIndex = 0;

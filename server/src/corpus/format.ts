@@ -1,0 +1,104 @@
+import type { Sample } from "./sample.js";
+import type { Fault, Token } from "./sentence.js";
+import type { Tagset } from "./tagset.js";
+
+export type LayoutName = "tok" | "columns" | "conllu" | "webanno";
+
+/** What a user can state about a file. It is used as stated, and only the rest is recognised. */
+export interface FormatOptions {
+  layout?: LayoutName;
+  /** Where the tag is, counting from 1: a column, or a factor of an inline token. */
+  column?: "upos" | "xpos" | number;
+  formColumn?: number;
+  /** What stands between form and tag inline, or between columns. */
+  separator?: string;
+  /** The line of the column names, from 1, or 0 for none. No line down to it holds a token. */
+  headerRow?: number;
+  /** The column whose value changes where a sentence starts, or 0 for none. */
+  sentenceColumn?: number;
+  /** What a comment line starts with, or "" for none. */
+  comment?: string;
+}
+
+/** One kind of annotation, which gives each token a cell. */
+export interface Layer {
+  /** As the file calls it, if it does. */
+  name?: string;
+  /** The column or factor, from 1. */
+  column: number;
+  /** What its cell may hold while no tag is chosen. Anything else is a value. */
+  open: readonly string[];
+}
+
+/** All that is needed to read any part of a file without seeing the rest. It is plain data. Columns count from 1. */
+export interface Format {
+  layout: LayoutName;
+  separator: string;
+  formColumn: number;
+  /** The first is the one that the model tags. */
+  layers: Layer[];
+  /** Whether a sentence may have many lines. */
+  multiline: boolean;
+  /** The file's text down to the end of its header row. */
+  heading?: string;
+  /** What comment lines start with. Without this, a comment is known by its look. */
+  comments?: string[];
+  /** Where a tag follows a word's last separator: which suffixes are tags although the model lacks them. */
+  suffixes?: "well-known" | "capitals" | "any";
+  /** Whether the evidence for `suffixes` is too thin to delete one on. */
+  isDoubtful?: boolean;
+  /** Cells may stand in double quotes, and in our own CSV also behind an apostrophe. */
+  quoting?: "quotes" | "guarded";
+  /** The cells of a whole row, and the fewest that a row may stop at. */
+  width?: number;
+  minWidth?: number;
+  /** Whether every sampled row reaches the tag's column, so that one which does not may be no token. */
+  isFull?: boolean;
+  /** The column that numbers the tokens of a sentence. */
+  idColumn?: number;
+  sentenceColumns?: number[];
+  /** Whether it has just the ten columns of CoNLL-U. */
+  isStandard?: boolean;
+}
+
+/**
+ * `content` holds tokens, and `opening` does too but starts a sentence. `runOn` starts one where a blank line
+ * should have. `break` ends a sentence, and `skip` is a comment, header or markup that a sentence runs across.
+ */
+export type LineKind = "content" | "opening" | "runOn" | "break" | "skip";
+
+/** How well a layout fits a sample. The best is taken, unless another is as good. */
+export const Fit = { None: 0, Possible: 1, Likely: 2, Shown: 3, Declared: 4 } as const;
+
+/** A line of a text, and where its tokens and faults go. */
+export interface LineReading {
+  text: string;
+  start: number;
+  end: number;
+  line: number;
+  format: Format;
+  tagset: Tagset;
+  tokens: Token[];
+  report(fault: Fault): void;
+}
+
+/** A way to lay a corpus out. Writing needs nothing more, since each cell that is read knows its syntax. */
+export interface Layout {
+  /** Completes "the lines may hold…". */
+  title: string;
+  fit(sample: Sample): number;
+  /** Completes the stated options. Throws, naming the option, where the sample leaves a doubt. */
+  format(sample: Sample): Format;
+  /**
+   * Returns a function that tells the kinds of one text's lines, in order. It is not asked about blank lines, but
+   * `isFirst` says that no row has come since one.
+   */
+  classifier(format: Format): (text: string, start: number, end: number, isFirst: boolean) => LineKind;
+  /** Adds the tokens of a line, or returns why the whole line cannot be read. */
+  read(reading: LineReading): string | undefined;
+  describe(format: Format): string;
+}
+
+export function layerIn(column: number): Layer {
+  return { column, open: ["", "_"] };
+}

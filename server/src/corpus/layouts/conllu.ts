@@ -1,0 +1,113 @@
+// CoNLL-U, and CoNLL-U Plus, whose first line declares its columns.
+import { InputError } from "../../errors.js";
+import { Fit, type Format, layerIn, type Layout } from "../format.js";
+import { addRow, splitCells, valueIn } from "../rows/cells.js";
+import { hasKnownNames } from "../rows/header.js";
+import { rowsOf } from "../rows/separator.js";
+import { chooseColumn, fitOf, uposOrXpos } from "../rows/tag-column.js";
+import { ambiguity, columnsOf, most, type Sample, wordsOf } from "../sample.js";
+import { marksSpans } from "../spans.js";
+import { quote } from "../tagset.js";
+
+const STANDARD = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"];
+const DECLARATION = /^\uFEFF?# ?global\.columns ?=(.*)/m;
+
+export const conllu: Layout = {
+  title: "CoNLL-U",
+
+  fit({ text, name, lines, options: { column } }) {
+    const isNamed = /\.(?:conllup?|cupt)$/i.test(name) || DECLARATION.test(text);
+    const hasOnlyComments = lines.length === 0 && /^\s*# (?:sent_id|text) = .*[\r\n]\s*\S/.test(text);
+    const rows = lines.filter((line) => !line.text.startsWith("#"));
+    if (isNamed || hasOnlyComments || most(rows, (row) => isRow(row.text.trim().split("\t"))))
+      return Fit.Declared;
+    const words = rows.map((row) => wordsOf(row.text));
+    const isSpaced = most(words, (cells) => isRow(cells) && cells.includes("_"));
+    return isSpaced ? Fit.Declared : typeof column === "string" ? Fit.Likely : Fit.None;
+  },
+
+  format(sample) {
+    const declared = DECLARATION.exec(sample.text)?.[1];
+    const names = declared === undefined ? STANDARD : wordsOf(declared.toUpperCase());
+    const rows = rowsOf(sample, "\t").filter(({ text }) => !text.trimStart().startsWith("#"));
+    if (most(rows, ({ text, cells }) => cells.length === 1 && wordsOf(text).length === names.length)) {
+      throw new InputError("this looks like CoNLL-U with spaces between its columns, where it needs tabs");
+    }
+    const header =
+      sample.options.headerRow === undefined && rows[0]?.cells[0] === "ID" && hasKnownNames(rows[0].cells);
+    const columns = columnsOf(rows.slice(Number(header)).map(({ cells }) => cells));
+    const { formColumn = names.indexOf("FORM") + 1 } = sample.options;
+    const column = tagColumnOf(sample, names, columns);
+    if (formColumn === 0) throw ambiguity("global.columns names no FORM", "formColumn");
+    if (column > names.length || /^(?:ID|FORM)$/.test(names[column - 1])) {
+      throw ambiguity(`CoNLL-U has no tags in column ${column}`, "column");
+    }
+    return {
+      layout: "conllu",
+      separator: "\t",
+      formColumn,
+      layers: [{ ...layerIn(column), name: names[column - 1] }],
+      multiline: true,
+      comments: ["#"],
+      heading: header ? sample.text.slice(0, rows[0].end) : undefined,
+      width: names.length,
+      idColumn: names.indexOf("ID") + 1 || undefined,
+      isStandard: names.join() === STANDARD.join(),
+    } satisfies Format;
+  },
+
+  classifier({ idColumn }) {
+    let hasWords = false;
+    return (text, start, end, isFirst) => {
+      if (text[start] === "#") return "skip";
+      const at = idColumn === 1 || !idColumn ? start : splitCells(text, start, end, "\t")[2 * idColumn - 2];
+      const opens =
+        idColumn !== undefined && text[at] === "1" && (text[at + 1] === "\t" || text[at + 1] === "-");
+      const runsOn = opens && hasWords && !isFirst;
+      // A range, or an empty node before the first word, may come before word 1.
+      hasWords = !(opens && text[at + 1] === "-") && text[at] !== "0";
+      return runsOn ? "runOn" : "content";
+    };
+  },
+
+  read(reading) {
+    const { text, start, end, format } = reading;
+    const { width = 0, idColumn } = format;
+    const bounds = splitCells(text, start, end, "\t");
+    const count = bounds.length / 2;
+    if (count < width || (count > width && text.slice(bounds[2 * width], end).trim() !== "")) {
+      return `expected ${width} columns between tabs, but found ${count}`;
+    }
+    const id = idColumn ? valueIn(text, bounds, idColumn) : "1";
+    if (/^\d+$/.test(id)) return addRow(reading, bounds);
+    return /^\d+[-.]\d+$/.test(id)
+      ? undefined
+      : `${quote(id)} is not a word number, a range or an empty node`;
+  },
+
+  describe: ({ layers: [{ name }] }) => `CoNLL-U ${name}`,
+};
+
+function isRow(cells: string[]): boolean {
+  return cells.length === STANDARD.length && /^\d+(?:[-.]\d+)?$/.test(cells[0].trim());
+}
+
+/** Parts of speech belong in UPOS or XPOS. A column of the file's own is taken where the model's tags are in it, or are spans. */
+function tagColumnOf(
+  { options: { column: stated }, tagset }: Sample,
+  names: string[],
+  columns: string[][],
+): number {
+  if (typeof stated === "number") return stated;
+  const [upos, xpos] = ["UPOS", "XPOS"].map((name) => names.indexOf(name));
+  const name = stated ?? uposOrXpos(tagset, columns[upos], columns[xpos]);
+  const usual = { upos, xpos }[name] + 1;
+  const own = names.flatMap((each, index) => (STANDARD.includes(each) || stated ? [] : [index + 1]));
+  const fits = (column: number): boolean => fitOf(columns[column - 1] ?? [], tagset) > 0.5;
+  const isUsual =
+    usual > 0 && (fits(usual) || !(own.some(fits) || (own.length > 0 && marksSpans(tagset.tags))));
+  if (isUsual) return usual;
+  if (own.some(fits) || (own.length > 0 && marksSpans(tagset.tags)))
+    return chooseColumn(columns, own, tagset);
+  throw ambiguity(`global.columns (${names.join(" ")}) has no ${name.toUpperCase()}`, "column");
+}
