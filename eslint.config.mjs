@@ -11,11 +11,11 @@ const LAYERS = {
   model: ["hmm", "corpus"],
   tagger: ["hmm", "loss", "corpus", "model"],
   document: ["loss", "corpus", "model", "tagger"],
-  features: ["hmm", "loss", "corpus", "model", "tagger", "document"],
-  platform: ["document", "services"],
+  features: ["loss", "corpus", "model", "tagger", "document"],
+  platform: [],
   project: ["corpus", "model", "tagger", "document", "platform"],
-  services: ["loss", "corpus", "model", "tagger", "document", "features", "platform", "project"],
-  lsp: ["loss", "corpus", "document", "features", "platform", "project", "services"],
+  services: ["loss", "corpus", "model", "tagger", "platform", "project"],
+  lsp: ["loss", "corpus", "tagger", "document", "features", "platform", "project", "services"],
   cli: ["loss", "corpus", "model", "tagger", "platform", "project", "services"],
 };
 const WITH_INPUT_AND_OUTPUT = ["platform", "project", "services", "lsp", "cli"];

@@ -5,7 +5,7 @@ import { Refusal } from "./messages.js";
 export const LANGUAGES = ["tok", "conllu", "tok-columns"];
 /** Other schemes, such as the old side of a diff, would be learnt from as if they were the corpus. */
 export const SCHEMES = ["file", "untitled"];
-export const CORPUS_GLOB = "**/*.{tok,tok.*,conllu,conll,iob2,iob,bio,vrt,vert}";
+export const CORPUS_ENDINGS = ["tok", "conllu", "conllup", "cupt", "conll", "iob2", "iob", "bio"];
 
 export function isCorpus({ languageId, uri }: vscode.TextDocument): boolean {
   return LANGUAGES.includes(languageId) && SCHEMES.includes(uri.scheme);
@@ -51,4 +51,21 @@ export function isInView({ visibleRanges }: vscode.TextEditor, position: vscode.
 /** Settles when the window has carried out all that was asked of it, and its events have come back. */
 export async function redrawn(): Promise<void> {
   await vscode.commands.executeCommand("noop");
+}
+
+/** Returns a function that says whether the user has since gone elsewhere, moved the cursor or typed. */
+export function watchForMoves(): () => boolean {
+  const whereabouts = (): unknown[] => {
+    const editor = vscode.window.activeTextEditor;
+    const { line, character } = editor?.selection.active ?? {};
+    return [
+      vscode.window.tabGroups.activeTabGroup.activeTab?.label,
+      editor?.document,
+      editor?.document.version,
+      line,
+      character,
+    ];
+  };
+  const before = whereabouts();
+  return () => whereabouts().some((part, index) => part !== before[index]);
 }

@@ -9,7 +9,10 @@ export async function edit(editor: vscode.TextEditor, edits: TextEdit[]): Promis
   const { document } = editor;
   const { version } = document;
   const applied = editor.edit((builder) => {
-    for (const { range, newText } of edits) builder.replace(toRange(range), newText);
+    for (const { range, newText } of edits) {
+      const word = wordBefore(document, toRange(range));
+      builder.replace(word.union(toRange(range)), document.getText(word) + newText);
+    }
   });
   underWay.set(document, applied);
   try {
@@ -22,4 +25,13 @@ export async function edit(editor: vscode.TextEditor, edits: TextEdit[]): Promis
 /** The edit of ours that the window is making, by which its events are told from the user's. */
 export function ownEdit(document: vscode.TextDocument): Thenable<unknown> | undefined {
   return underWay.get(document);
+}
+
+/**
+ * A hint hangs on the word before it, and would stand beside the written tag until new hints come. It goes at once
+ * if that word is replaced, even by itself.
+ */
+function wordBefore(document: vscode.TextDocument, { start, isEmpty }: vscode.Range): vscode.Range {
+  const word = isEmpty ? document.getWordRangeAtPosition(start) : undefined;
+  return new vscode.Range(word?.start ?? start, start);
 }

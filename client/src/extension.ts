@@ -1,20 +1,15 @@
 import * as vscode from "vscode";
 import type { Loss } from "../../server/src/loss/losses.js";
 import type { FormatOptions } from "../../server/src/protocol.js";
+import { adoptCorpusFiles } from "./commands/adopt.js";
 import { acceptConfident, acceptFile, acceptSelection, tagOccurrences } from "./commands/bulk.js";
 import { exportFile, newProject, openExample, tokenize } from "./commands/corpus-files.js";
-import { adoptIfClaimed, setLayout } from "./commands/layout.js";
+import { setLayout } from "./commands/layout.js";
 import { offerToSplit } from "./commands/pasted-prose.js";
 import { type Commands, register } from "./commands/register.js";
 import { ReviewLoop } from "./commands/review-loop.js";
-import {
-  changeSetting,
-  selectModel,
-  setLambda,
-  setThreshold,
-  setting,
-  switchLoss,
-} from "./commands/settings.js";
+import { selectModel } from "./commands/select-model.js";
+import { changeSetting, setLambda, setThreshold, setting, switchLoss } from "./commands/settings.js";
 import { evaluateModel, trainModel } from "./commands/training.js";
 import { nearestCorpusEditor, toRange } from "./editors.js";
 import { anchorCursor } from "./hints/cursor-anchor.js";
@@ -22,6 +17,7 @@ import { DrawnHints } from "./hints/drawn.js";
 import { explainLargeFiles } from "./hints/large-files.js";
 import { Refusal } from "./messages.js";
 import { Server } from "./server.js";
+import { NoticesView } from "./views/notices.js";
 import { type ReviewItem, ReviewView } from "./views/review.js";
 import { showStatus } from "./views/status-bar.js";
 import { Inspector } from "./webviews/inspector/panel.js";
@@ -33,6 +29,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const server = (running = new Server(context, hints));
   const loop = new ReviewLoop(server, hints);
   const review = new ReviewView(server);
+  const notices = new NoticesView(server);
 
   const commands: Commands = {
     switchLoss: (loss?: Loss) => switchLoss(server, loss),
@@ -66,26 +63,24 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     openExample: () => openExample(context),
     refreshReview: () => review.refresh(),
     restartServer: () => server.restart(),
+    mendNotice: (id?: number) => notices.mend(id),
     revealToken: ({ uri, range }: ReviewItem) => loop.reveal(vscode.Uri.parse(uri), toRange(range)),
   };
 
-  const adopt = (document: vscode.TextDocument): void =>
-    void adoptIfClaimed(server, document).catch(() => {});
   context.subscriptions.push(
     hints,
     loop,
     review,
+    notices,
     new Inspector(server, context.extensionUri),
     showStatus(server),
     anchorCursor(hints),
     offerToSplit(server),
     explainLargeFiles(),
-    vscode.workspace.onDidOpenTextDocument(adopt),
+    adoptCorpusFiles(server),
     ...register(commands),
   );
-  await server.start();
-  vscode.workspace.textDocuments.forEach(adopt);
-  await vscode.commands.executeCommand("setContext", "tagsure.isActive", true);
+  await server.startIfNeeded();
 }
 
 export function deactivate(): Promise<void> | undefined {

@@ -29,3 +29,8 @@ export function counted(count: number, noun: string): string {
 export function mention(text: string): void {
   vscode.window.setStatusBarMessage(`Tagsure: ${text}`, 4000);
 }
+
+/** Whether to show a result now. One that comes after the user has moved on waits behind a button. */
+export async function mayShow(hasMoved: () => boolean, message: string): Promise<boolean> {
+  return !hasMoved() || (await vscode.window.showInformationMessage(inert(message), "Open")) !== undefined;
+}

@@ -9,28 +9,36 @@ import {
   WorkDoneProgress,
 } from "vscode-languageclient/node";
 import {
-  type FormatOptions,
   type Notice,
   Notifications,
   PROJECT_FILE,
   type Status,
+  type WindowChoices,
   WRITE_TAG,
 } from "../../server/src/protocol.js";
-import { LANGUAGES, SCHEMES } from "./editors.js";
+import { isCorpus, LANGUAGES, SCHEMES } from "./editors.js";
 import type { DrawnHints } from "./hints/drawn.js";
 import { hintProvider } from "./hints/requests.js";
-import { inert } from "./messages.js";
 
-/** The language server, with its custom messages typed. */
+/** The language server, with its custom messages typed. It starts with the first corpus file, or the first request. */
 export class Server implements vscode.Disposable {
   readonly statuses = new Map<string, Status>();
   readonly status = new vscode.EventEmitter<Status>();
 
-  private readonly client: LanguageClient;
-  private readonly layouts = new Map<string, FormatOptions>();
-  private readonly watcher = vscode.workspace.createFileSystemWatcher(`**/${PROJECT_FILE}`);
+  readonly notices = new vscode.EventEmitter<Notice[]>();
+  readonly projects = vscode.workspace.createFileSystemWatcher(`**/${PROJECT_FILE}`);
+  /** Kept here, since a server may have to start again. */
+  choices: WindowChoices;
 
-  constructor(context: vscode.ExtensionContext, hints: DrawnHints) {
+  private readonly client: LanguageClient;
+  private readonly listeners: vscode.Disposable;
+  private started?: Promise<void>;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    hints: DrawnHints,
+  ) {
+    this.choices = { layouts: {}, exports: context.workspaceState.get("exports", []) };
     const run = { module: context.asAbsolutePath("dist/server.js"), transport: TransportKind.ipc };
     this.client = new LanguageClient(
       "tagsure",
@@ -40,29 +48,43 @@ export class Server implements vscode.Disposable {
         documentSelector: LANGUAGES.flatMap((language) => SCHEMES.map((scheme) => ({ language, scheme }))),
         initializationOptions: () => ({
           isExtension: true,
+          isTrusted: vscode.workspace.isTrusted,
+          choices: this.choices,
           tagsure: JSON.parse(JSON.stringify(vscode.workspace.getConfiguration().get("tagsure"))) as unknown,
         }),
-        synchronize: { fileEvents: this.watcher },
+        synchronize: { fileEvents: this.projects },
         markdown: { isTrusted: { enabledCommands: [WRITE_TAG] } },
         middleware: { provideInlayHints: hintProvider(hints) },
       },
     );
-    this.client.onNotification(Notifications.notice, showNotice);
+    this.client.onNotification(Notifications.notices, ({ notices }) => this.notices.fire(notices));
     this.client.onNotification(Notifications.status, (status) => {
       this.statuses.set(status.uri, status);
       this.status.fire(status);
     });
     this.client.onDidChangeState(({ newState }) => {
-      if (newState === State.Running) this.layouts.forEach((options, uri) => this.chooseLayout(uri, options));
+      if (newState === State.Stopped) this.notices.fire([]);
+      if (newState !== State.Running) return;
+      // A choice may have been made while it started.
+      this.notify(Notifications.choices, this.choices);
+      void vscode.commands.executeCommand("setContext", "tagsure.isActive", true);
     });
+    this.listeners = vscode.Disposable.from(
+      this.projects,
+      vscode.workspace.onDidOpenTextDocument(() => void this.startIfNeeded()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.started && this.restart()),
+      vscode.workspace.onDidChangeConfiguration(
+        (change) => change.affectsConfiguration("tagsure.model") && this.choose({ model: undefined }),
+      ),
+    );
   }
 
-  start(): Promise<void> {
-    return this.client.start();
+  async startIfNeeded(): Promise<void> {
+    if (vscode.workspace.textDocuments.some(isCorpus)) await (this.started ??= this.client.start());
   }
 
   restart(): Promise<void> {
-    return this.client.isRunning() ? this.client.restart() : this.client.start();
+    return (this.started = this.client.isRunning() ? this.client.restart() : this.client.start());
   }
 
   request<Params, Result>(
@@ -70,6 +92,7 @@ export class Server implements vscode.Disposable {
     params: Params,
     cancel?: vscode.CancellationToken,
   ): Promise<Result> {
+    this.started ??= this.client.start();
     return cancel ? this.client.sendRequest(method, params, cancel) : this.client.sendRequest(method, params);
   }
 
@@ -92,30 +115,17 @@ export class Server implements vscode.Disposable {
   }
 
   notify<Params>({ method }: NotificationType<Params>, params: Params): void {
-    this.client.sendNotification(method, params).catch(() => {});
+    if (this.started) this.client.sendNotification(method, params).catch(() => {});
   }
 
-  /** Kept here as well, for a server that has to start again. */
-  chooseLayout(uri: string, options: FormatOptions): void {
-    this.layouts.set(uri, options);
-    this.notify(Notifications.layout, { uri, options });
+  choose(choices: Partial<WindowChoices>): void {
+    this.choices = { ...this.choices, ...choices };
+    if (choices.exports) void this.context.workspaceState.update("exports", choices.exports);
+    this.notify(Notifications.choices, this.choices);
   }
 
   dispose(): Promise<void> {
-    this.watcher.dispose();
+    this.listeners.dispose();
     return this.client.dispose();
   }
-}
-
-async function showNotice({ message, remedy }: Notice): Promise<void> {
-  const ways: Record<string, [string, ...unknown[]]> =
-    remedy === undefined
-      ? {}
-      : remedy === "model"
-        ? { "Select Model": ["tagsure.selectModel"] }
-        : remedy === "settings"
-          ? { "Open Settings": ["workbench.action.openSettings", "tagsure"] }
-          : { [`Open ${PROJECT_FILE}`]: ["vscode.open", vscode.Uri.file(remedy.path)] };
-  const chosen = await vscode.window.showWarningMessage(inert(message), ...Object.keys(ways));
-  if (chosen) await vscode.commands.executeCommand(...ways[chosen]);
 }

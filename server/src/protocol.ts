@@ -13,6 +13,9 @@ import type { Loss } from "./loss/losses.js";
 
 export const PROJECT_FILE = "tagsure.json";
 
+/** The names that corpus files share with other types of file. */
+export const SHARED_NAME = /\.(?:tok\.[^/\\]+|ve?rt)$/i;
+
 export const BUNDLED_MODELS = {
   "en-upos": "English, Universal Dependencies tags",
   "en-xpos": "English, Penn Treebank tags",
@@ -47,6 +50,7 @@ export const DEFAULT_SETTINGS: Settings = {
 
 /** The server's own commands, which hovers and quick fixes run. */
 export const WRITE_TAG = "tagsure.writeTag";
+export const APPLY_EDIT = "tagsure.applyEdit";
 export const ADD_TAG = "tagsure.addTag";
 
 export interface Place {
@@ -54,12 +58,16 @@ export interface Place {
   position: Position;
 }
 
-export interface Status {
+/** What is in force for an open file. */
+export interface Status extends Pick<Settings, "loss" | "lambda"> {
   uri: string;
   version: number;
-  model?: string;
-  /** The tagsure.json that the file belongs to, and whether that decides the model. */
-  project?: { path: string; setsModel: boolean };
+  model?: { name: string; path?: string };
+  /** The files that the model has learnt from: how many, and the paths or URIs of the first few. */
+  teachers: { count: number; first: string[]; areOff: boolean };
+  /** How many of its sentences do not learn from their tagged copies in other files. */
+  copies: number;
+  isExport: boolean;
   /** Absent where the layout is ambiguous. */
   layout?: string;
   /** Absent until the whole file has been decoded. */
@@ -183,13 +191,43 @@ export interface ReviewGroup {
 export interface ReviewList {
   groups: ReviewGroup[];
   words: number;
-  skipped: string[];
+  /** The files that could not be judged, whole or in part. */
+  unjudged: { uri: string; cause: string }[];
+}
+
+/** What the user has chosen in this window, and no tagsure.json or setting holds. */
+export interface WindowChoices {
+  /** By URI, from Set Layout. */
+  layouts: Record<string, FormatOptions | undefined>;
+  /** The URIs of exports. */
+  exports: string[];
+  model?: string;
+}
+
+export interface LayoutPreview {
+  /** Absent where there is a `doubt`. */
+  description?: string;
+  doubt?: string;
+  /** Those that were stated, and those that were recognised. */
+  options: FormatOptions;
+  /** The first cells of each column. */
+  columns: string[];
+  rows: {
+    line: number;
+    text: string;
+    tokens: { form: string; tag?: string }[];
+    opens: boolean;
+    fault?: string;
+  }[];
 }
 
 export interface TrainResult {
   tokens: number;
   tags: number;
   heldOutAccuracy?: number;
+  warnings: string[];
+  /** Which column was read, of each file that has several. */
+  columns: string[];
 }
 
 const request = <Params, Result>(name: string): RequestType<Params, Result, void> =>
@@ -204,35 +242,43 @@ export const Requests = {
   tokenize: request<{ text: string }, string>("tokenize"),
 
   export: request<
-    { uri: string; out: string; output: Output; confirmedOnly: boolean } & WorkDoneProgressParams,
-    { warnings: string[] }
+    {
+      uri: string;
+      out: string;
+      output: Output;
+      confirmedOnly: boolean;
+      encoding?: string;
+    } & WorkDoneProgressParams,
+    { warnings: string[]; isKnownAsExport: boolean }
   >("export"),
-  train: request<
-    { uris: string[]; out: string } & WorkDoneProgressParams,
-    TrainResult & { warnings: string[] }
-  >("train"),
+  train: request<{ uris: string[]; out: string } & WorkDoneProgressParams, TrainResult>("train"),
   evaluate: request<{ uris: string[]; folds?: number } & WorkDoneProgressParams, { html: string }>(
     "evaluate",
   ),
   review: request<{ uris: string[] }, ReviewList>("review"),
-  /** Those of the files that a tagsure.json names as part of its corpus. */
+  /** Those of the files that a tagsure.json names, or that have a `SHARED_NAME` and hold a corpus. */
   claims: request<{ uris: string[] }, string[]>("claims"),
-  /** Writes the file's layout, or its project's model, to tagsure.json. */
-  remember: request<{ uri: string; layout?: FormatOptions; model?: string }, null>("remember"),
+  previewLayout: request<{ uri: string; text: string; options?: FormatOptions }, LayoutPreview>(
+    "previewLayout",
+  ),
+  saveLayout: request<{ uri: string; layout: FormatOptions }, null>("saveLayout"),
+  /** Sets the model in the tagsure.json that the file belongs to, if one does. Returns that one's path. */
+  saveModel: request<{ uri: string; model: string }, string | null>("saveModel"),
 };
 
 export const Notifications = {
   /** From the server. */
   status: new NotificationType<Status>("tagsure/status"),
-  notice: new NotificationType<Notice>("tagsure/notice"),
+  /** All that are in force. */
+  notices: new NotificationType<{ notices: Notice[] }>("tagsure/notices"),
   /** From the client. Settings to use in place of the user's, while a picker is open. An empty object ends that. */
   preview: new NotificationType<Partial<Settings>>("tagsure/preview"),
-  layout: new NotificationType<{ uri: string; options: FormatOptions }>("tagsure/layout"),
+  choices: new NotificationType<WindowChoices>("tagsure/choices"),
 };
 
 /** Something that the user must put right. */
 export interface Notice {
   message: string;
-  /** Where to do it: in the settings, by selecting a model, or in a file. */
-  remedy?: "settings" | "model" | { path: string };
+  /** Where to do it: in the settings, by selecting a model, in a file, or by setting a file's layout. */
+  remedy?: "settings" | "model" | { path: string } | { layoutOf: string };
 }

@@ -164,9 +164,10 @@ describe("the installed extension", () => {
   test("says what is wrong with a missing model, and offers the way out", async () => {
     const window = await workbench.open({ "a.tok": "We swim" }, { "tagsure.model": "gone.tagsure" });
     await expect.poll(window.notifications).toMatch(/^[^\n]*gone\.tagsure: no such model[^\n]*$/);
-    await window.page.getByRole("button", { name: "Select Model", exact: true }).click();
+    await window.page.getByRole("link", { name: "Select Model", exact: true }).click();
     await window.pick("en-xpos");
     await expect.poll(async () => (await window.rows())[0].hints[0]).toBe("/PRP");
+    await expect.poll(window.notifications).toBe("");
   });
 
   test("says why VS Code draws nothing in a huge file, and what to do", async () => {

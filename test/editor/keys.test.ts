@@ -140,6 +140,7 @@ describe("with every token uncertain", () => {
     await expect.poll(window.candidates).toBeUndefined();
     window.answerLate(0);
     await expect.poll(written).toBe("We saw/VERB that dog and that cat .");
+    expect(await shown()).not.toContain("/VERB/");
     await land("Shift+F9", "1:34");
     expect(await written()).toBe("We saw/VERB that dog and that cat .");
   });

@@ -35,6 +35,7 @@ test("a paragraph is annotated by keyboard alone", async () => {
     await expect.poll(window.status).toMatch(status);
   };
   await window.goToLine("1:1");
+  await expect.poll(async () => (await window.rows())[0].hints).toHaveLength(5);
   await pressUntil("Alt+Enter", /1 confirmed.*Col 12/s);
   await pressUntil("Alt+Enter", /2 confirmed.*Col 21/s);
   await pressUntil("Control+Shift+F9", /2 confirmed.*Col 27/s);

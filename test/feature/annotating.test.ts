@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { find } from "../../server/src/features/navigation.js";
 import { occurrences } from "../../server/src/features/occurrences.js";
-import { Review } from "../../server/src/services/review-list.js";
 import { conllu, editor, finish, fourPaths, trainedOn } from "../support/editor.js";
 import { at, span } from "../support/lsp.mjs";
 
@@ -139,18 +138,5 @@ test("the untagged occurrences of a word come with their context, in any casing"
     { position: at(0, 2), context: "I «can» swim", suggestion: "AUX", isRecased: false },
     { position: at(2, 3), context: "we «can» not", suggestion: "AUX", isRecased: false },
     { position: at(3, 0), context: "«Can» we ?", suggestion: "AUX", isRecased: true },
-  ]);
-});
-
-test("the review groups files' findings by word, the commonest first and suspect tags first", () => {
-  const review = new Review();
-  review.include(editor("The glarp .\na glarp .", { name: "a.tok", threshold: 0.9999999 }).analysis);
-  review.include(editor("We/PRON saw/VERB the/DET glarp/AUX ./PUNCT", { name: "b.tok" }).analysis);
-  const [first] = review.result().groups;
-  expect([first.word, first.count]).toEqual(["glarp", 3]);
-  expect(first.items.map(({ uri, isSuspect }) => `${uri} ${isSuspect}`)).toEqual([
-    "untitled:b.tok true",
-    "untitled:a.tok false",
-    "untitled:a.tok false",
   ]);
 });

@@ -8,7 +8,7 @@ function ask(feature, text, options, ...rest) {
   const { analysis, cursor } = editor(text, options);
   return feature(analysis, cursor, ...rest);
 }
-const hoverText = (text, options, hasLinks = false) => ask(hover, text, options, hasLinks)?.contents.value;
+const hoverText = (text, options, style = "markdown") => ask(hover, text, options, style)?.contents.value;
 
 test("a hover ranks the marginals, and tells the losses apart", () => {
   expect(hoverText("x $0x", { model: fourPaths })).toBe(
@@ -41,9 +41,16 @@ test("it says whether the word was seen in training", () => {
   expect(hoverText("the wumpet $0sleeps .", { model })).toContain("**sleeps** · seen in training");
 });
 
+test("it says how often the training data gave the word each tag", () => {
+  const model = trainedOn("we/PRON can/AUX", "they/PRON can/AUX", "a/DET can/NOUN");
+  expect(hoverText("we $0can", { model }, "plain")).toMatch(
+    /^can · seen in training: AUX 2, NOUN 1\n\nAUX +█/,
+  );
+});
+
 test("a token or a tag that looks like Markdown stays text", () => {
   const model = trainedOn("a/[t](command:x) b/<i>|");
-  const text = hoverText("$0[x](command:y)", { model }, true);
+  const text = hoverText("$0[x](command:y)", { model }, "links");
   expect(text).toContain(String.raw`\[x\]\(command\:y\)`);
   expect(text).toContain(String.raw`\<i\>\|`);
   const links = [...text.matchAll(/(?<!\\)\]\((command:[^?]*)\?([^)]*)\)/g)];

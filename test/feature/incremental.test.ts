@@ -67,10 +67,11 @@ test.each(Object.keys(TEXTS))(
           .map((p) => p.toFixed(9));
       expect(sums(live)).toEqual(sums(fresh));
 
-      finish(live.file.lessons.update());
+      const { counts, fingerprints } = finish(live.file.lessons.update());
       const { sentences } = read(text, fresh.file.document.format, fresh.file.lessons.tagset);
       const examples = sentences.map(exampleOf);
-      expect(mergeCounts(english.tags, [live.file.lessons.snapshot()])).toEqual(
+      expect(fingerprints).toEqual(finish(fresh.file.lessons.update()).fingerprints);
+      expect(mergeCounts(english.tags, [counts])).toEqual(
         mergeCounts(english.tags, [countExamples(examples)]),
       );
     };

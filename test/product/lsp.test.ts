@@ -26,7 +26,8 @@ test("a client that sends no settings gets hints, a hover, diagnostics and a fix
   ]);
 
   const { contents } = await file.ask("textDocument/hover", { position: at(0, 3) });
-  expect(contents.value).toMatch(/\*\*AUX\*\*.*█.*%.*command:tagsure\.writeTag/);
+  expect(contents.value).toMatch(/\*\*AUX\*\*.*█.*%/);
+  expect(contents.value).not.toContain("command:");
   expect((await server.connection.sendRequest("inlayHint/resolve", hints[1])).tooltip).toEqual(contents);
 
   const zorbish = { code: "low-posterior", range: span(at(1), at(1, 7)) };
@@ -40,6 +41,32 @@ test("a client that sends no settings gets hints, a hover, diagnostics and a fix
   await expect.poll(() => file.diagnostics()?.some(({ range }) => range.start.line === 1)).toBe(false);
   await file.close();
   await expect.poll(() => server.published.get(file.uri)).toEqual({ uri: file.uri, diagnostics: [] });
+});
+
+test("a client gets only what it says that it can show", async () => {
+  const textDocument = { hover: { contentFormat: ["plaintext"] }, codeAction: {} };
+  server = await startServer({ capabilities: { textDocument }, options: { threshold: 1 } });
+  const file = server.open("untitled:a", "I can swim");
+  const { contents } = await file.ask("textDocument/hover", { position: at(0, 3) });
+  expect(contents).toEqual({ kind: "plaintext", value: expect.not.stringMatching(/[*|\\]/) });
+  const [command] = await file.ask("textDocument/codeAction", {
+    range: span(at(0, 3)),
+    context: { diagnostics: [] },
+  });
+  await server.connection.sendRequest("workspace/executeCommand", command);
+  const edits = server.received["workspace/applyEdit"][0].edit.changes[file.uri];
+  expect(TextDocument.applyEdits(file.copy, edits)).toBe("I can/AUX swim");
+  expect(server.received["workspace/inlayHint/refresh"]).toBeUndefined();
+});
+
+test("a request before initialize gets the protocol's error for that", async () => {
+  let code;
+  const ask = (connection) =>
+    connection.sendRequest("textDocument/hover", { textDocument: { uri: "untitled:a" }, position: at(0) });
+  server = await startServer({
+    before: (connection) => ask(connection).catch((error) => (code = error.code)),
+  });
+  expect(code).toBe(-32002);
 });
 
 test("settings come at the start, by pull or by push, and a change redraws every file", async () => {
@@ -68,12 +95,12 @@ test("a bad setting or a missing model gives one message, and putting it right i
   const folder = folderWith({});
   server = await startServer({ folders: [folder], options: { tagsure: { model: "later.json", lambda: 7 } } });
   const files = ["a.tok", "b.tok"].map((name) => server.open(join(folder, name), "warm damp\n"));
-  expect(await files[1].hints()).toEqual([]);
+  expect(await files[1].labels()).toMatch(/^\/ADJ/);
   writeFileSync(join(folder, "later.json"), WEATHER);
   await expect.poll(files[0].labels).toMatch(/^\/Rain/);
   expect(server.messages()).toEqual([
     expect.stringMatching(/tagsure\.lambda must be/),
-    expect.stringMatching(/later\.json: no such model/),
+    expect.stringMatching(/later\.json: no such model.*Using en-upos/),
   ]);
 });
 
@@ -119,7 +146,7 @@ test("an ambiguous layout names the setting, and choosing one settles it and can
     .poll(file.diagnostics)
     .toMatchObject([{ code: "format", message: expect.stringContaining('"column" in tagsure.json') }]);
   expect([await file.hints(), file.status().layout]).toEqual([[], undefined]);
-  await file.ask("tagsure/remember", { layout: { layout: "columns", column: 2 } });
+  await file.ask("tagsure/saveLayout", { layout: { layout: "columns", column: 2 } });
   await expect.poll(file.labels).toMatch(/^VERB/);
   await expect.poll(() => file.status().layout).toBe("columns: form 1, tag 2");
   expect(readFileSync(join(folder, "tagsure.json"), "utf8")).toContain("// Ours.");
@@ -155,6 +182,7 @@ test("training, evaluating, exporting and reviewing take unsaved text and files 
     tokens: 22,
     tags: 4,
     warnings: [],
+    columns: [],
   });
   expect((await file.ask("tagsure/evaluate", { uris: [uriOf("disk.tok")], folds: 2 })).html).toContain(
     "100.00% of 20 tokens",
@@ -169,13 +197,13 @@ test("training, evaluating, exporting and reviewing take unsaved text and files 
     /would replace/,
   );
 
-  const { groups, skipped } = await file.ask("tagsure/review", {
+  const { groups, unjudged } = await file.ask("tagsure/review", {
     uris: [uriOf("raw.tok"), uriOf("gone.tok")],
   });
   expect(groups.find(({ word }) => word === "zorbish").items).toMatchObject([
     { uri: uriOf("raw.tok"), range: span(at(0), at(0, 7)) },
   ]);
-  expect(skipped).toEqual([expect.stringContaining("gone.tok")]);
+  expect(unjudged).toEqual([{ uri: uriOf("gone.tok"), cause: expect.stringContaining("no such file") }]);
 });
 
 test("a whole huge file's hints neither hold up other requests nor ignore cancelling", async () => {

@@ -5,7 +5,7 @@ import { SHARED, treebank, workspace } from "../support/cli.js";
 
 const sample = (name) => join(SHARED, "samples", name);
 const files = existsSync(SHARED)
-  ? readdirSync(SHARED, { recursive: true }).filter((name) => /\.\w+$/.test(name))
+  ? readdirSync(SHARED, { recursive: true }).filter((name) => /\.(?!md$|json$)\w+$/.test(name))
   : [];
 
 const withoutColumn = (column) => (text) =>
@@ -42,6 +42,8 @@ describe.skipIf(files.length === 0)("public corpora", () => {
     const cli = workspace();
     expect(cli.output(["train", path, "--out", "m", ...flags])).toContain(` ${tokens} tokens`);
     expect(cli.run(["tag", path, "--model", "m"]).bytes.equals(readFileSync(path))).toBe(true);
-    expect(JSON.parse(cli.output(["eval", path, "--model", "m", "--json"])).accuracy).toBeGreaterThan(0.95);
+    const { stdout, stderr } = cli.run(["eval", path, "--model", "m", "--json"]);
+    expect(JSON.parse(stdout).accuracy).toBeGreaterThan(0.95);
+    expect(stderr).toContain("trained on 100% of this text");
   });
 });

@@ -4,6 +4,7 @@ import { inlayHints } from "../../server/src/features/hints.js";
 import { propose } from "../../server/src/features/proposals.js";
 import { quickFixes } from "../../server/src/features/quick-fixes.js";
 import { taggingFor } from "../../server/src/tagger/findings.js";
+import { modelsOf } from "../../server/src/tagger/models.js";
 import { modelPath, readModel } from "../../server/src/project/models.js";
 import { OpenFile } from "../../server/src/project/open-file.js";
 import { TableModel } from "../../server/src/model/table.js";
@@ -45,12 +46,10 @@ export function finish(work) {
 export function editor(marked, { model = english, name = "a.tok", layout = {}, ...settings } = {}) {
   const copy = TextDocument.create("", "tok", 1, marked.replace("$0", ""));
   const cursor = copy.positionAt(Math.max(0, marked.indexOf("$0")));
-  const tagging = taggingFor(model, { ...DEFAULT_SETTINGS, ...settings }, false);
+  const tagging = taggingFor(modelsOf(model), { ...DEFAULT_SETTINGS, ...settings });
   const file = new OpenFile(`untitled:${name}`, 1, copy.getText());
-  file.chosenLayout = layout;
-  file.useTagset(tagging.tagset);
-  file.useTagging(tagging);
-  file.recogniseLayout();
+  file.readWith(layout, tagging.tagset);
+  file.tagWith(tagging);
   const whole = () => ({ start: copy.positionAt(0), end: copy.positionAt(Infinity) });
   const after = (edits) => TextDocument.applyEdits(copy, edits);
   const hints = (range = whole()) =>

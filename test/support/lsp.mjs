@@ -17,6 +17,7 @@ export async function startServer({
   folders = [],
   configuration,
   nodeArguments = [],
+  before = () => {},
 } = {}) {
   const child = spawn(process.execPath, [...nodeArguments, "dist/cli.js", "lsp", "--stdio"], {
     stdio: ["pipe", "pipe", "inherit"],
@@ -41,6 +42,7 @@ export async function startServer({
         : null;
   });
   connection.listen();
+  await before(connection);
   const workspaceFolders = folders.map((path) => ({ name: path, uri: pathToFileURL(path).href }));
   const initialized = await connection.sendRequest("initialize", {
     processId: process.pid,
@@ -90,6 +92,8 @@ export async function startServer({
     published,
     open,
     messages: () => (received["window/showMessage"] ?? []).map(({ message }) => message),
+    /** The notices in force, as the extension gets them. */
+    notices: () => (received["tagsure/notices"]?.at(-1).notices ?? []).map(({ message }) => message),
     configure: (tagsure) =>
       connection.sendNotification("workspace/didChangeConfiguration", { settings: { tagsure } }),
     /** Returns the exit code. */

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { type Output, PROJECT_FILE, Requests } from "../../../server/src/protocol.js";
-import { CORPUS_GLOB, corpusEditor } from "../editors.js";
-import { counted, inert, Refusal } from "../messages.js";
+import { CORPUS_ENDINGS, corpusEditor, watchForMoves } from "../editors.js";
+import { counted, inert, mayShow, Refusal } from "../messages.js";
 import type { Server } from "../server.js";
 
 const IGNORED = "**/{node_modules,.git}/**";
@@ -9,11 +9,12 @@ const EXPORTS: (vscode.QuickPickItem & { output: Output; ending?: string })[] = 
   { label: "Same layout", description: "every other byte stays", output: "same" },
   { label: ".tok", description: "word/TAG, a sentence a line", output: "tok", ending: ".tok" },
   { label: "TSV", description: "form and tag, a token a row", output: "tsv", ending: ".tsv" },
+  { label: "CSV", description: "safe to open in a spreadsheet", output: "csv", ending: ".csv" },
   { label: "CoNLL-U", output: "conllu", ending: ".conllu" },
   { label: "JSON Lines", description: "with every marginal", output: "jsonl", ending: ".jsonl" },
 ];
 
-/** The workspace's corpus files: those with a corpus's ending, and those that a tagsure.json names. */
+/** The workspace's corpus files: those with a corpus's ending, and those that the server claims. */
 export async function findCorpusFiles(server: Server): Promise<string[]> {
   const find = async (pattern: vscode.GlobPattern): Promise<vscode.Uri[]> =>
     vscode.workspace.findFiles(pattern, IGNORED, 10_000);
@@ -21,8 +22,9 @@ export async function findCorpusFiles(server: Server): Promise<string[]> {
   const nearby = await Promise.all(
     projects.map((uri) => find(new vscode.RelativePattern(vscode.Uri.joinPath(uri, ".."), "**"))),
   );
-  const claimed = await server.request(Requests.claims, { uris: nearby.flat().map(String) });
-  return [...new Set([...(await find(CORPUS_GLOB)).map(String), ...claimed])].sort();
+  const doubtful = [...nearby.flat(), ...(await find("**/*.{tok.*,vrt,vert}"))];
+  const claimed = await server.request(Requests.claims, { uris: doubtful.map(String) });
+  return [...new Set([...(await find(`**/*.{${CORPUS_ENDINGS.join()}}`)).map(String), ...claimed])].sort();
 }
 
 /** Opens a copy, since the extension's own folder is replaced by each update. */
@@ -78,14 +80,27 @@ export async function exportFile(server: Server): Promise<void> {
     out: target.fsPath,
     output: format.output,
     confirmedOnly: scope.confirmedOnly,
+    // A document has an encoding of its own since VS Code 1.100.
+    encoding:
+      (document as { encoding?: string }).encoding ??
+      vscode.workspace.getConfiguration("files", document).get<string>("encoding"),
   };
-  const { warnings } = await server.requestWithProgress("Exporting", Requests.export, params);
+  const hasMoved = watchForMoves();
+  const { warnings, isKnownAsExport } = await server.requestWithProgress(
+    "Exporting",
+    Requests.export,
+    params,
+  );
+  if (!isKnownAsExport)
+    server.choose({ exports: [...new Set([...server.choices.exports, target.toString()])] });
+  const name = vscode.workspace.asRelativePath(target);
   if (warnings.length > 0) {
     void vscode.window.showWarningMessage(
-      inert(`The export has ${counted(warnings.length, "warning")}. ${warnings[0]}`),
+      inert(`${name} has ${counted(warnings.length, "warning")}. ${warnings[0]}`),
     );
   }
-  await vscode.commands.executeCommand("vscode.open", target);
+  if (await mayShow(hasMoved, `${name} is written.`))
+    await vscode.commands.executeCommand("vscode.open", target);
 }
 
 export async function newProject(): Promise<void> {

@@ -1,77 +1,138 @@
 import * as vscode from "vscode";
-import { type FormatOptions, PROJECT_FILE, Requests } from "../../../server/src/protocol.js";
+import {
+  type FormatOptions,
+  type LayoutPreview,
+  PROJECT_FILE,
+  Requests,
+} from "../../../server/src/protocol.js";
 import { isCorpus } from "../editors.js";
-import { Refusal, showingErrors } from "../messages.js";
+import { inert, Refusal, showingErrors } from "../messages.js";
 import type { Server } from "../server.js";
+import { LAYOUT_OPTIONS, type LayoutOption, withOption } from "./layout-options.js";
 
-interface LayoutItem extends vscode.QuickPickItem {
-  options: FormatOptions;
-  asks?: "factor" | "column";
-}
+type Previewer = (options?: FormatOptions) => Promise<LayoutPreview>;
 
-const LAYOUTS: LayoutItem[] = [
-  { label: "Recognise it", description: `from the text and ${PROJECT_FILE}`, options: {} },
-  { label: "word/TAG", description: "inline", options: { separator: "/" } },
-  { label: "word_TAG", description: "inline", options: { separator: "_" } },
-  { label: "word|TAG", description: "inline", options: { separator: "|" } },
-  {
-    label: "word|lemma|TAG",
-    description: "inline factors",
-    options: { separator: "|" },
-    asks: "factor",
-  },
-  { label: "A sentence a line", description: "even where a line has one word", options: { layout: "tok" } },
-  { label: "CoNLL-U, UPOS", options: { layout: "conllu", column: "upos" } },
-  { label: "CoNLL-U, XPOS", options: { layout: "conllu", column: "xpos" } },
-  {
-    label: "Columns",
-    description: "a token a row, between tabs or spaces",
-    options: { layout: "columns" },
-    asks: "column",
-  },
-];
+type Step = vscode.QuickPickItem & { action?: LayoutOption | "take" | "reset" };
+type Candidate = vscode.QuickPickItem & { options?: FormatOptions };
+
+/** More than the server recognises a layout from. */
+const SAMPLE_CHARACTERS = 2 ** 16;
+const LANGUAGES = { tok: "tok", columns: "tok-columns", webanno: "tok-columns", conllu: "conllu" };
 
 /** Sets how the active file is read, whatever its type, and offers to keep that for everyone on the corpus. */
 export async function setLayout(server: Server, given?: FormatOptions): Promise<void> {
   const document = vscode.window.activeTextEditor?.document;
   if (!document) throw new Refusal("Open a file first.");
-  const layout = given ?? (await pickLayout());
-  if (!layout) return;
   const uri = document.uri.toString();
-  server.chooseLayout(uri, layout);
-  if (!isCorpus(document)) await vscode.languages.setTextDocumentLanguage(document, "tok");
-  if (given || Object.keys(layout).length === 0 || document.isUntitled) return;
-  const question =
-    "The layout holds until this window closes. Keep it for the command line and your colleagues too?";
-  void vscode.window.showInformationMessage(question, `Save in ${PROJECT_FILE}`).then(async (answer) => {
-    if (answer) await showingErrors(() => server.request(Requests.remember, { uri, layout }));
+  const name = vscode.workspace.asRelativePath(document.uri);
+  const text = document.getText(
+    new vscode.Range(document.positionAt(0), document.positionAt(SAMPLE_CHARACTERS)),
+  );
+  const layout =
+    given ??
+    (await pickLayout(name, (options) => server.request(Requests.previewLayout, { uri, text, options })));
+  if (!layout) return;
+  const choose = (options?: FormatOptions): void =>
+    server.choose({ layouts: { ...server.choices.layouts, [uri]: options } });
+  choose(Object.keys(layout).length > 0 ? layout : undefined);
+  if (!isCorpus(document))
+    await vscode.languages.setTextDocumentLanguage(document, LANGUAGES[layout.layout ?? "tok"]);
+  if (given || document.isUntitled) return;
+  const question = `The layout of ${name} holds until this window closes. Keep it for the command line and your colleagues too?`;
+  void vscode.window.showInformationMessage(inert(question), `Save in ${PROJECT_FILE}`).then((answer) =>
+    showingErrors(async () => {
+      if (!answer) return;
+      await server.request(Requests.saveLayout, { uri, layout });
+      // From now on an edit of tagsure.json must show.
+      if (server.choices.layouts[uri] === layout) choose(undefined);
+    }),
+  );
+}
+
+/** Shows the first rows as they would be read, over the options that change that, until the user takes a reading. */
+async function pickLayout(name: string, previewOf: Previewer): Promise<FormatOptions | undefined> {
+  for (let stated: FormatOptions | undefined; ;) {
+    const coming = previewOf(stated);
+    // The list follows the picker, which would otherwise open late and take the focus.
+    const item = await vscode.window.showQuickPick<Step>(coming.then(overviewOf), {
+      title: inert(`How is ${name} laid out?`),
+      placeHolder: "Take this reading, or change an option",
+    });
+    if (!item) return undefined;
+    const preview = await coming;
+    if (item.action === "take") return preview.options;
+    if (item.action === "reset") stated = {};
+    else if (item.action) stated = (await pickValue(item.action, preview, previewOf)) ?? stated;
+  }
+}
+
+function overviewOf(preview: LayoutPreview): Step[] {
+  const { description, doubt, options, rows } = preview;
+  const heading = (label: string): vscode.QuickPickItem => ({
+    label,
+    kind: vscode.QuickPickItemKind.Separator,
   });
+  const layout = options.layout ?? (doubt ? undefined : "tok");
+  return [
+    description === undefined
+      ? { label: "$(warning) The layout is unclear", detail: inert(doubt ?? "") }
+      : { label: "$(check) Read it this way", description: inert(description), action: "take" },
+    heading("first rows"),
+    ...rows.map((row) => ({
+      label: `$(${row.fault ? "error" : row.opens ? "debug-step-into" : "blank"}) ${inert(readingOf(row))}`,
+      description: inert(
+        [
+          `line ${row.line + 1}`,
+          row.fault ??
+            (row.opens ? "new sentence" : row.tokens.length > 0 || doubt ? "" : "skipped and kept"),
+        ]
+          .filter(Boolean)
+          .join(", "),
+      ),
+    })),
+    heading("options"),
+    ...LAYOUT_OPTIONS.filter(({ layouts }) => !layouts || !layout || layouts.includes(layout)).map(
+      (option) => {
+        const value = options[option.key];
+        const shown = value === undefined ? "as recognised" : option.name(value, preview);
+        return { label: `$(edit) ${option.title}`, description: inert(shown), action: option };
+      },
+    ),
+    { label: "$(discard) Recognise it afresh", action: "reset" },
+  ];
 }
 
-/** A plain file that a tagsure.json names is a corpus file too. */
-export async function adoptIfClaimed(server: Server, document: vscode.TextDocument): Promise<void> {
-  if (document.uri.scheme !== "file" || !["plaintext", "xml", "tsv"].includes(document.languageId)) return;
-  const claimed = await server.request(Requests.claims, { uris: [document.uri.toString()] });
-  if (claimed.length > 0 && !document.isClosed)
-    await vscode.languages.setTextDocumentLanguage(document, "tok");
-}
-
-async function pickLayout(): Promise<FormatOptions | undefined> {
-  const item = await vscode.window.showQuickPick(LAYOUTS, { title: "How is this file laid out?" });
-  if (!item?.asks) return item?.options;
-  const formColumn = await askForPosition(`The ${item.asks} of the form`, 1);
-  const column = formColumn && (await askForPosition(`The ${item.asks} of the tag`, formColumn + 1));
-  return column ? { ...item.options, formColumn, column } : undefined;
-}
-
-async function askForPosition(title: string, value: number): Promise<number | undefined> {
+/** Each value comes with the reading that it would give. */
+async function pickValue(
+  option: LayoutOption,
+  preview: LayoutPreview,
+  previewOf: Previewer,
+): Promise<FormatOptions | undefined> {
+  const { key, title, typed } = option;
+  const items = Promise.all(
+    option.values(preview).map(async (value): Promise<Candidate> => {
+      const options = withOption(preview.options, key, value);
+      const { doubt, rows } = await previewOf(options);
+      const read = rows.filter(({ tokens, fault }) => tokens.length > 0 || fault);
+      return {
+        label: inert(option.name(value!, preview)),
+        description: value === preview.options[key] ? "current" : undefined,
+        detail: inert(doubt ?? read.map((row) => row.fault ?? readingOf(row)).join("   ")),
+        options,
+      };
+    }),
+  );
+  const item = await vscode.window.showQuickPick<Candidate>(
+    items.then((all) => (typed ? [...all, { label: "Another…" }] : all)),
+    { title },
+  );
+  if (!item || item.options || !typed) return item?.options;
   const validateInput = (text: string): string | undefined =>
-    /^[1-9]\d?$/.test(text) ? undefined : "Give a number, counting from 1.";
-  const text = await vscode.window.showInputBox({
-    title,
-    value: String(value),
-    prompt: "Counting from 1",
-    validateInput,
-  });
-  return text === undefined ? undefined : Number(text);
+    typed.pattern.test(text) ? undefined : typed.prompt;
+  const value = await vscode.window.showInputBox({ title, prompt: typed.prompt, validateInput });
+  return value === undefined ? undefined : withOption(preview.options, key, value);
+}
+
+function readingOf({ text, tokens }: LayoutPreview["rows"][number]): string {
+  return tokens.map(({ form, tag }) => `${form} ‹${tag ?? "…"}›`).join(" ") || text.replaceAll("\t", " ⇥ ");
 }

@@ -1,14 +1,6 @@
 import * as vscode from "vscode";
 import { type Loss, LOSS_NAMES, LOSSES } from "../../../server/src/loss/losses.js";
-import {
-  BUNDLED_MODELS,
-  Notifications,
-  PROJECT_FILE,
-  Requests,
-  type Settings,
-} from "../../../server/src/protocol.js";
-import { activeCorpusEditor } from "../editors.js";
-import { inert, mention } from "../messages.js";
+import { Notifications, type Settings } from "../../../server/src/protocol.js";
 import type { Server } from "../server.js";
 
 export function setting<Name extends keyof Settings>(name: Name): Settings[Name] {
@@ -101,25 +93,4 @@ export async function askForShare(
   };
   const text = await vscode.window.showInputBox({ title, prompt, value: String(value), validateInput });
   return text === undefined ? undefined : parse(text);
-}
-
-export async function selectModel(server: Server, given?: string): Promise<void> {
-  const model = given ?? (await pickModel());
-  if (model === undefined) return;
-  const uri = activeCorpusEditor()?.document.uri.toString() ?? "";
-  if (!server.statuses.get(uri)?.project?.setsModel) return changeSetting("model", model);
-  await server.request(Requests.remember, { uri, model });
-  mention(`the model is set in ${PROJECT_FILE}`);
-}
-
-async function pickModel(): Promise<string | undefined> {
-  const found = await vscode.workspace.findFiles("**/*.tagsure", "**/node_modules/**", 50);
-  const items = [
-    ...Object.entries(BUNDLED_MODELS).map(([model, description]) => ({ label: model, description, model })),
-    ...found.map((uri) => ({ label: inert(vscode.workspace.asRelativePath(uri)), model: uri.fsPath })),
-    { label: "Browse…", description: "a trained model, or a table model in JSON", model: undefined },
-  ];
-  const item = await vscode.window.showQuickPick(items, { title: "Model" });
-  if (!item || item.model !== undefined) return item?.model;
-  return (await vscode.window.showOpenDialog({ title: "Model" }))?.[0].fsPath;
 }

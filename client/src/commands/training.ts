@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
 import { Requests } from "../../../server/src/protocol.js";
-import { nearestCorpusEditor } from "../editors.js";
-import { counted, inert } from "../messages.js";
+import { nearestCorpusEditor, watchForMoves } from "../editors.js";
+import { counted, inert, mayShow } from "../messages.js";
 import type { Server } from "../server.js";
 import { findCorpusFiles } from "./corpus-files.js";
+import { selectModel } from "./select-model.js";
 
 const FOLDS = 5;
 
@@ -17,7 +18,7 @@ export async function trainModel(server: Server): Promise<void> {
     filters: { "Tagsure model": ["tagsure"] },
   });
   if (!target) return;
-  const { tokens, tags, heldOutAccuracy, warnings } = await server.requestWithProgress(
+  const { tokens, tags, heldOutAccuracy, warnings, columns } = await server.requestWithProgress(
     "Training",
     Requests.train,
     { uris, out: target.fsPath },
@@ -27,10 +28,14 @@ export async function trainModel(server: Server): Promise<void> {
     heldOutAccuracy === undefined
       ? "That is too little to measure its accuracy."
       : `Held-out accuracy: ${(100 * heldOutAccuracy).toFixed(1)}%.`;
-  const message = `Trained on ${counted(tokens, "token")} with ${counted(tags, "tag")}. ${accuracy}`;
-  if (await vscode.window.showInformationMessage(message, "Use This Model")) {
-    await vscode.commands.executeCommand("tagsure.selectModel", target.fsPath);
-  }
+  const name = vscode.workspace.asRelativePath(target);
+  const message = [
+    `${name}: trained on ${counted(tokens, "token")} with ${counted(tags, "tag")}.`,
+    accuracy,
+    ...columns.slice(0, 3).map((note) => `${note}.`),
+  ].join(" ");
+  if (await vscode.window.showInformationMessage(inert(message), "Use This Model"))
+    await selectModel(server, target.fsPath, first);
 }
 
 export async function evaluateModel(server: Server): Promise<void> {
@@ -46,10 +51,12 @@ export async function evaluateModel(server: Server): Promise<void> {
   ];
   const method = await vscode.window.showQuickPick(methods, { title: "Evaluate what?" });
   if (!method) return;
+  const hasMoved = watchForMoves();
   const { html } = await server.requestWithProgress("Evaluating", Requests.evaluate, {
     uris,
     folds: method.folds,
   });
+  if (!(await mayShow(hasMoved, "The evaluation is ready."))) return;
   const options = { localResourceRoots: [] };
   vscode.window.createWebviewPanel(
     "tagsure.report",

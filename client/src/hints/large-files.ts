@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
-import { isCorpus } from "../editors.js";
+import { SHARED_NAME } from "../../../server/src/protocol.js";
+import { CORPUS_ENDINGS, isCorpus } from "../editors.js";
 import { inert } from "../messages.js";
 
 const MAX_DRAWN_CHARACTERS = 20 * 2 ** 20;
 const MAX_DRAWN_LINES = 300_000;
 const MAX_SYNCED_BYTES = 50 * 2 ** 20;
-const CORPUS_NAME = /\.(?:tok(?:\.[^/]*)?|conllu?|iob2?|bio|vrt|vert)$/i;
 
 /** Says why, and what to do, where VS Code itself stops drawing hints or never hands a file over. */
 export function explainLargeFiles(): vscode.Disposable {
@@ -18,8 +18,9 @@ export function explainLargeFiles(): vscode.Disposable {
     const length = document.offsetAt(new vscode.Position(document.lineCount, 0));
     if ((length <= MAX_DRAWN_CHARACTERS && document.lineCount <= MAX_DRAWN_LINES) || !isNews(document.uri))
       return;
-    const message =
-      "VS Code draws no hints in a file over 20 MB or 300,000 lines while editor.largeFileOptimizations is on.";
+    const message = inert(
+      `${vscode.workspace.asRelativePath(document.uri)}: VS Code draws no hints in a file over 20 MB or 300,000 lines while editor.largeFileOptimizations is on.`,
+    );
     if (!(await vscode.window.showWarningMessage(message, "Turn It Off and Reload"))) return;
     await editor.update("largeFileOptimizations", false, true);
     await vscode.commands.executeCommand("workbench.action.reloadWindow");
@@ -27,7 +28,9 @@ export function explainLargeFiles(): vscode.Disposable {
 
   // Such a file has a tab, but no document.
   const checkTab = async ({ input }: vscode.Tab): Promise<void> => {
-    if (!(input instanceof vscode.TabInputText) || !CORPUS_NAME.test(input.uri.path)) return;
+    if (!(input instanceof vscode.TabInputText)) return;
+    const { path } = input.uri;
+    if (!SHARED_NAME.test(path) && !CORPUS_ENDINGS.some((ending) => path.endsWith(`.${ending}`))) return;
     const size = await vscode.workspace.fs.stat(input.uri).then(
       ({ size }) => size,
       () => 0,

@@ -1,11 +1,13 @@
 import * as vscode from "vscode";
-import { Requests, type ReviewGroup } from "../../../server/src/protocol.js";
+import { Requests, type ReviewGroup, type ReviewList } from "../../../server/src/protocol.js";
 import { findCorpusFiles } from "../commands/corpus-files.js";
-import { counted } from "../messages.js";
+import { isCorpus } from "../editors.js";
+import { counted, inert } from "../messages.js";
 import type { Server } from "../server.js";
 
 export type ReviewItem = ReviewGroup["items"][number];
-type Node = ReviewGroup | ReviewItem;
+type Unjudged = ReviewList["unjudged"];
+type Node = ReviewGroup | ReviewItem | Unjudged | Unjudged[number];
 
 const PAUSE_MS = 1000;
 
@@ -18,43 +20,72 @@ export class ReviewView implements vscode.TreeDataProvider<Node>, vscode.Disposa
     showCollapseAll: true,
   });
   private readonly listeners: vscode.Disposable[];
-  private groups: ReviewGroup[] = [];
+  /** The last scan. A corpus that took long is scanned again less eagerly. */
+  private last = { nodes: [] as Node[], uris: new Set<string>(), milliseconds: 0 };
   private timer?: NodeJS.Timeout;
   private running?: vscode.CancellationTokenSource;
-  /** A large corpus is scanned again less eagerly. */
-  private lastScanMs = 0;
 
   constructor(private readonly server: Server) {
-    const onStatus = server.status.event(({ counts }) => counts && this.schedule(PAUSE_MS + this.lastScanMs));
+    const rescan = (): void => this.schedule(PAUSE_MS + this.last.milliseconds);
+    const disk = vscode.workspace.createFileSystemWatcher("**");
+    const onNewOrGone = ({ path }: vscode.Uri): unknown =>
+      /\/(?:\.git|node_modules)\//.test(path) || rescan();
     this.listeners = [
       this.view,
       this.changed,
-      onStatus,
+      disk,
+      disk.onDidCreate(onNewOrGone),
+      disk.onDidDelete(onNewOrGone),
+      disk.onDidChange(
+        (uri) => (this.last.uris.has(uri.toString()) || /\.(?:json|tagsure)$/.test(uri.path)) && rescan(),
+      ),
+      server.status.event(rescan),
+      vscode.workspace.onDidCloseTextDocument((document) => isCorpus(document) && rescan()),
+      vscode.workspace.onDidChangeConfiguration(
+        (change) => change.affectsConfiguration("tagsure") && rescan(),
+      ),
       this.view.onDidChangeVisibility(() => this.schedule(0)),
     ];
     this.schedule(0);
   }
 
   getChildren(node?: Node): Node[] {
-    return !node ? this.groups : "items" in node ? node.items : [];
+    return !node ? this.last.nodes : Array.isArray(node) ? node : "items" in node ? node.items : [];
   }
 
   getTreeItem(node: Node): vscode.TreeItem {
+    const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     const iconFor = ({ isSuspect }: ReviewItem): vscode.ThemeIcon =>
       new vscode.ThemeIcon(isSuspect ? "warning" : "question");
+    if (Array.isArray(node)) {
+      const label = `${counted(node.length, "file")} not judged in full`;
+      return {
+        id: "unjudged",
+        label,
+        iconPath: new vscode.ThemeIcon("error"),
+        collapsibleState: node.length > 5 ? Collapsed : Expanded,
+      };
+    }
     if ("items" in node) {
       const { word, count, items } = node;
       return {
-        id: word,
+        id: `word ${word}`,
         label: word,
         description: count > items.length ? `${count} (the first ${items.length} are listed)` : String(count),
         iconPath: iconFor(items[0]),
-        collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
+        collapsibleState: Collapsed,
       };
+    }
+    const uri = vscode.Uri.parse(node.uri);
+    const name = vscode.workspace.asRelativePath(uri);
+    if ("cause" in node) {
+      const description = node.cause.replace(`${uri.fsPath}: `, "").replace(`${uri.fsPath}:`, "line ");
+      const command = { title: "Open", command: "vscode.open", arguments: [uri] };
+      return { label: name, description, tooltip: `${name}: ${description}`, command };
     }
     return {
       label: node.context,
-      description: `${vscode.workspace.asRelativePath(vscode.Uri.parse(node.uri))}:${node.range.start.line + 1}`,
+      description: `${name}:${node.range.start.line + 1}`,
       tooltip: `${node.context}\n${node.message}`,
       iconPath: iconFor(node),
       command: { title: "Go to Token", command: "tagsure.revealToken", arguments: [node] },
@@ -65,22 +96,24 @@ export class ReviewView implements vscode.TreeDataProvider<Node>, vscode.Disposa
     this.running?.cancel();
     const { token } = (this.running = new vscode.CancellationTokenSource());
     const started = Date.now();
+    this.showScanning();
     try {
-      const { groups, words, skipped } = await vscode.window.withProgress(
+      const uris = await findCorpusFiles(this.server);
+      const { groups, words, unjudged } = await vscode.window.withProgress(
         { location: { viewId: "tagsure.review" } },
-        async () => this.server.request(Requests.review, { uris: await findCorpusFiles(this.server) }, token),
+        () => this.server.request(Requests.review, { uris }, token),
       );
-      this.lastScanMs = Date.now() - started;
-      this.groups = groups;
-      this.view.description =
-        words > groups.length ? `${groups.length} of ${counted(words, "word")}` : counted(words, "word");
-      this.view.message =
-        skipped.length > 0
-          ? `${counted(skipped.length, "file")} could not be read. ${skipped[0]}`
-          : undefined;
+      if (token.isCancellationRequested) return;
+      const nodes = unjudged.length > 0 ? [unjudged, ...groups] : groups;
+      this.last = { nodes, uris: new Set(uris), milliseconds: Date.now() - started };
+      this.view.description = `${words > groups.length ? `${groups.length} of ` : ""}${counted(words, "word")}`;
+      this.view.message = undefined;
       this.changed.fire();
+      await vscode.commands.executeCommand("setContext", "tagsure.isReviewed", nodes.length === 0);
     } catch (error) {
-      if (!token.isCancellationRequested) this.view.message = (error as Error).message;
+      if (token.isCancellationRequested) return;
+      this.view.description = undefined;
+      this.view.message = inert(`The scan failed: ${(error as Error).message}`);
     }
   }
 
@@ -89,8 +122,17 @@ export class ReviewView implements vscode.TreeDataProvider<Node>, vscode.Disposa
     for (const listener of this.listeners) listener.dispose();
   }
 
+  /** A message over the rows would push them down under the pointer, so a list that has rows says it in its title. */
+  private showScanning(): void {
+    this.view.description = "scanning…";
+    if (this.last.nodes.length === 0) this.view.message = "Scanning the workspace's corpus files…";
+  }
+
   private schedule(delay: number): void {
     clearTimeout(this.timer);
-    if (this.view.visible) this.timer = setTimeout(() => void this.refresh(), delay);
+    if (!this.view.visible) return;
+    this.showScanning();
+    this.running?.cancel();
+    this.timer = setTimeout(() => void this.refresh(), delay);
   }
 }

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
+import type { Status } from "../../../server/src/protocol.js";
 import { activeCorpusEditor } from "../editors.js";
 import { counted, inert } from "../messages.js";
 import type { Server } from "../server.js";
-import { setting } from "../commands/settings.js";
 
 /** The model and loss, the counts and the layout of the active file. */
 export function showStatus(server: Server): vscode.Disposable {
@@ -22,9 +22,9 @@ export function showStatus(server: Server): vscode.Disposable {
     for (const each of [counts, model, layout]) each.hide();
     if (!status) return;
 
-    const loss = setting("loss") === "interpolated" ? `interpolated λ ${setting("lambda")}` : setting("loss");
-    model.text = status.model ? `$(tag) ${inert(status.model)} · ${loss}` : "$(tag) No model";
-    model.tooltip = status.model ? "Switch the loss function" : "Select a model";
+    const loss = status.loss === "interpolated" ? `interpolated λ ${status.lambda}` : status.loss;
+    model.text = status.model ? `$(tag) ${inert(status.model.name)} · ${loss}` : "$(tag) No model";
+    model.tooltip = status.model ? inert(describeModel(status)) : "Select a model";
     model.command = status.model ? "tagsure.switchLoss" : "tagsure.selectModel";
     model.backgroundColor = status.model ? undefined : warning;
     model.show();
@@ -57,10 +57,28 @@ export function showStatus(server: Server): vscode.Disposable {
     layout,
     server.status.event(update),
     vscode.window.onDidChangeActiveTextEditor(update),
-    vscode.workspace.onDidChangeConfiguration(update),
+
     vscode.workspace.onDidCloseTextDocument(({ uri }) => {
       server.statuses.delete(uri.toString());
       update();
     }),
   );
+}
+
+function describeModel({ model, teachers: { count, first, areOff }, copies, isExport }: Status): string {
+  const names = first.map((name) => vscode.workspace.asRelativePath(name).replace(/^untitled:/, ""));
+  const more = count > names.length ? ` and ${count - names.length} more` : "";
+  return [
+    `Model: ${model!.path ? vscode.workspace.asRelativePath(model!.path) : model!.name}`,
+    areOff
+      ? "It is not learning."
+      : count === 0
+        ? "It has no confirmed tags to learn from yet."
+        : `Learning from ${counted(count, "file")}: ${names.join(", ")}${more}.`,
+    copies > 0 && `Not learning from other files' copies of ${counted(copies, "sentence")} of this one.`,
+    isExport && "This file is an export, so it teaches nothing.",
+    "Click to switch the loss function.",
+  ]
+    .filter(Boolean)
+    .join("\n");
 }

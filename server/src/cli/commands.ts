@@ -1,112 +1,94 @@
-import { basename } from "node:path";
-import { FileCheck, type Suspect } from "../services/check.js";
-import type { Batch } from "../corpus/batch.js";
+import { resolve } from "node:path";
 import { tokenizeStream } from "../corpus/prose/to-tok.js";
-import { keepsLayout, type TagOptions } from "../services/tag-batch.js";
-import { taggingFor } from "../tagger/findings.js";
-import { InputError } from "../errors.js";
-import { batchesOf, linesOf, nameOf } from "../project/source.js";
-import { codecFor } from "../platform/encoding.js";
-import { isSameFile, replaceFile } from "../platform/files.js";
-import { evaluateModel, trainModel } from "../services/train.js";
-import type { ReadOptions } from "../project/schema.js";
-import { tagStream } from "../services/tag.js";
-import { TaskRunner } from "../platform/worker-thread.js";
-import { DEFAULT_SETTINGS, type Settings } from "../protocol.js";
+import type { LossChoice } from "../loss/losses.js";
+import { inWorker } from "../platform/worker-thread.js";
+import { checkDestination, writeWhole } from "../platform/write.js";
+import { findTrainFiles, isExport } from "../project/project.js";
+import { type Input, textOf, titleOf } from "../project/source.js";
+import { DEFAULT_SETTINGS } from "../protocol.js";
+import { type Suspect, suspectsIn } from "../services/check.js";
+import { evaluateFiles } from "../services/evaluate.js";
 import { textReport } from "../services/report/text.js";
-import { inputsOf, modelFor } from "./inputs.js";
-import { checkDestination, emit, warn, withProgress } from "./output.js";
+import { exportFiles, tagFiles } from "../services/tag.js";
+import type { TagOptions } from "../services/tag-batch.js";
+import { fitModel, trainModel } from "../services/train.js";
+import type { ServiceApi } from "../services/worker-api.js";
+import { taggingFor } from "../tagger/findings.js";
+import type { ModelChoice } from "../tagger/models.js";
+import { type InputFlags, inputsOf, modelsFor } from "./inputs.js";
+import { print, warn, withProgress } from "./output.js";
 
-type Flags = ReadOptions & { model?: string; out?: string; json?: boolean };
+type Flags = InputFlags & { out?: string; json?: boolean };
 
-export function tag(files: string[], flags: Flags & TagOptions & { jobs: number }): Promise<void> {
-  async function* tagged(): AsyncGenerator<string | Uint8Array> {
-    const numbering = { sentences: 0 };
-    let gap: string | Uint8Array = "";
-    for (const input of inputsOf(files, flags)) {
-      const { model } = await modelFor(input, flags.model);
-      let last: Batch | undefined;
-      if (gap.length > 0) yield gap;
-      for await (const { batch, bytes } of tagStream(input, model, flags, warn, numbering)) {
-        last = batch;
-        yield bytes;
-      }
-      gap =
-        last && keepsLayout(flags.output, last.format)
-          ? codecFor(input.options.encoding).encode(sentenceBreak(last))
-          : "";
-    }
+export async function tag(files: string[], flags: Flags & TagOptions & { jobs: number }): Promise<void> {
+  const { loss, lambda, output, retag, jobs, out = "-" } = flags;
+  const sources = inputsOf(files, flags);
+  const modelFor = async (input: Input): Promise<ModelChoice> => (await modelsFor(input)).suggesting;
+  const job = {
+    sources,
+    modelFor,
+    options: { loss, lambda, output, retag },
+    threads: jobs > 1 ? jobs : 0,
+    warn,
+  };
+  if (out === "-") return print(tagFiles(job));
+  await exportFiles(job, out, true);
+  const { project } = sources[0].recipe;
+  const isNewLesson = !sources.some(({ path }) => resolve(path) === resolve(out)) && !isExport(project, out);
+  if (isNewLesson && (await findTrainFiles(project)).paths.includes(resolve(out))) {
+    warn(
+      `${out}: note: "train" in tagsure.json matches this file, so the model would learn its own suggestions; list it under "exports"`,
+    );
   }
-  return emit(tagged(), flags.out);
-}
-
-/** What must follow a file so that its last sentence does not run into the next file's first. */
-function sentenceBreak({ text, format }: Batch): string {
-  const ending = text.slice(text.trimEnd().length).match(/\r\n|[\r\n]/g) ?? [];
-  return (ending[0] ?? "\n").repeat(Math.max(0, (format.multiline ? 2 : 1) - ending.length));
 }
 
 export async function train(files: string[], flags: Flags & { out: string; credit?: string }): Promise<void> {
-  const sources = inputsOf(files, flags);
-  checkDestination(flags.out);
-  const warnings: string[] = [];
-  const job = { sources, out: flags.out, credit: flags.credit, tags: sources[0].project?.tags };
-  const { tokens, tags, heldOutAccuracy } = await withProgress("Training", (progress) =>
-    trainModel(job, progress, (warning) => warnings.push(warning)),
+  const job = { inputs: inputsOf(files, flags), credit: flags.credit };
+  const { tokens, tags, heldOutAccuracy, warnings, columns } = await withProgress("Training", (progress) =>
+    trainModel(job, flags.out, (each) => fitModel(each, progress)),
   );
   warnings.forEach(warn);
   const accuracy =
     heldOutAccuracy === undefined ? "" : `; held-out accuracy ${(100 * heldOutAccuracy).toFixed(1)}%`;
-  console.log(`Wrote ${flags.out}: ${tokens.toLocaleString("en")} tokens, ${tags} tags${accuracy}`);
+  console.log(
+    [`Wrote ${flags.out}: ${tokens.toLocaleString("en")} tokens, ${tags} tags${accuracy}`, ...columns].join(
+      "\n",
+    ),
+  );
 }
 
 export async function evaluate(
   files: string[],
-  flags: Flags & Pick<Settings, "loss" | "lambda"> & { folds?: number; html?: string },
+  flags: Flags & LossChoice & { folds?: number; html?: string },
 ): Promise<void> {
-  const sources = inputsOf(files, flags);
-  if (flags.html !== undefined) checkDestination(flags.html);
-  if (sources.some(({ path }) => flags.html !== undefined && isSameFile(path, flags.html))) {
-    throw new InputError(`${flags.html}: the report would replace one of the files that it scores`);
-  }
-  if (!flags.folds && sources.some(({ project }) => project?.path !== sources[0].project?.path)) {
-    throw new InputError("the files belong to different tagsure.json projects; evaluate each project apart");
-  }
-  for (const source of flags.folds ? [] : sources) {
-    const { isLesson } = await modelFor(source, flags.model);
-    if (isLesson)
-      warn(`${source.path}: the model learns from this file, so its scores are too high; use --folds`);
-  }
-  const subject = flags.folds ?? (await modelFor(sources[0], flags.model)).model;
-  const job = { sources, loss: flags.loss, lambda: flags.lambda, tags: sources[0].project?.tags };
-  const evaluation = await withProgress("Evaluating", (progress) => evaluateModel(job, subject, progress));
-  if (flags.html !== undefined) {
-    const runner = new TaskRunner();
-    const title = sources.map((source) => basename(nameOf(source))).join(", ");
-    await replaceFile(
-      flags.html,
-      await runner.run("report", { evaluation, title }).finally(() => runner.stop()),
+  const { loss, lambda, folds, html } = flags;
+  const inputs = inputsOf(files, flags);
+  const sources = { paths: files, refusal: "the report would replace one of the files that it scores" };
+  if (html !== undefined) checkDestination(html, sources);
+  const evaluation = await withProgress("Evaluating", (progress) =>
+    evaluateFiles({ inputs, loss, lambda, folds }, progress),
+  );
+  evaluation.warnings?.forEach(warn);
+  if (html !== undefined) {
+    await writeWhole(
+      html,
+      await inWorker((api: ServiceApi) => api.htmlReport(evaluation, titleOf(inputs))),
+      sources,
     );
   }
   console.log(flags.json ? JSON.stringify(evaluation, undefined, 2) : textReport(evaluation));
 }
 
 export async function check(files: string[], flags: Flags & { threshold: number }): Promise<void> {
-  const suspects: Suspect[] = [];
+  const found: Suspect[][] = [];
   for (const input of inputsOf(files, flags)) {
-    const { model, isLesson } = await modelFor(input, flags.model);
-    const tagging = taggingFor(
-      model,
-      { ...DEFAULT_SETTINGS, threshold: 0, auditThreshold: flags.threshold },
-      isLesson,
-    );
-    const file = new FileCheck(tagging);
-    for await (const batch of batchesOf(input, tagging.tagset)) file.add(batch);
-    const { found, note } = file.finish();
-    if (note !== undefined) warn(note);
-    for (const suspect of found) suspects.push(suspect);
+    const tagging = taggingFor(await modelsFor(input), {
+      ...DEFAULT_SETTINGS,
+      auditThreshold: flags.threshold,
+    });
+    found.push(await suspectsIn(input, tagging, warn));
   }
-  suspects.sort((a, b) => a.posterior - b.posterior);
+  const suspects = found.flat().sort((a, b) => a.posterior - b.posterior);
   process.exitCode = suspects.length > 0 ? 1 : 0;
   const lines = flags.json
     ? [JSON.stringify(suspects, (key, value: unknown) => (key === "message" ? undefined : value), 2)]
@@ -119,8 +101,11 @@ export async function check(files: string[], flags: Flags & { threshold: number 
 
 export function tokenize(file: string | undefined, flags: Flags): Promise<void> {
   const [input] = inputsOf([file ?? "-"], flags);
-  const pieces = async function* (): AsyncGenerator<string> {
-    for await (const { text } of linesOf(input)) yield text;
+  const lines = tokenizeStream(textOf(input));
+  const sources = {
+    paths: [input.path],
+    allowsInPlace: true,
+    refusal: "the output would replace the file that it is made from",
   };
-  return emit(tokenizeStream(pieces()), flags.out);
+  return (flags.out ?? "-") === "-" ? print(lines) : writeWhole(flags.out!, lines, sources);
 }

@@ -1,44 +1,46 @@
-import * as v from "valibot";
 import { accessSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { Model } from "../model/model.js";
+import * as v from "valibot";
+import { SCHEME_NAMES } from "../corpus/spans.js";
 import { withFile } from "../platform/files.js";
-import { projectModel } from "../project/learn.js";
+import { Learner } from "../project/learner.js";
 import { modelPath } from "../project/models.js";
-import { type Project, projectAround, readOptionsFor } from "../project/project.js";
+import { findProject, readOptionsFor, readProject } from "../project/project.js";
+import { recipeFor } from "../project/recipe.js";
 import { type ReadOptions, ReadOptionsSchema } from "../project/schema.js";
-import type { Source } from "../project/source.js";
+import type { Input } from "../project/source.js";
 import { DEFAULT_SETTINGS } from "../protocol.js";
+import type { Models } from "../tagger/models.js";
 import { validate } from "../validate.js";
 import { warn } from "./output.js";
 
-/** A file named on the command line, with the tagsure.json nearest to it. */
-export interface Input extends Source {
-  project?: Project;
-}
+export type InputFlags = ReadOptions & { model?: string; scheme?: keyof typeof SCHEME_NAMES };
 
-export function inputsOf(files: readonly string[], flags: ReadOptions): Input[] {
+/** The files named on the command line, each under the tagsure.json nearest to it. */
+export function inputsOf(files: readonly string[], flags: InputFlags): Input[] {
   const given = validate(v.object(ReadOptionsSchema.entries), flags);
   return (files.length > 0 ? files : ["-"]).map((path) => {
     // A misspelt name is reported before the files ahead of it are worked on.
     if (path !== "-") withFile(path, () => accessSync(path));
-    const project = projectAround(dirname(path));
-    return { path, project, options: readOptionsFor(project, path, given) };
+    const projectPath = findProject(resolve(dirname(path)));
+    const project = projectPath === undefined ? undefined : readProject(projectPath);
+    const recipe = recipeFor(
+      project,
+      modelPath(DEFAULT_SETTINGS.model),
+      flags.model === undefined ? undefined : modelPath(flags.model),
+    );
+    if (flags.scheme) recipe.scheme = SCHEME_NAMES[flags.scheme];
+    return { path, options: readOptionsFor(project, path, given), recipe };
   });
 }
 
-let last: { project?: string; model: Model; learntFrom: string[] } | undefined;
+let last: { project?: string; learner: Learner } | undefined;
 
-/** The model for an input, and whether it was adapted to that very file. */
-export async function modelFor(
-  { path, project }: Input,
-  flag: string | undefined,
-): Promise<{ model: Model; isLesson: boolean }> {
-  if (!last || last.project !== project?.path) {
-    const chosen = flag === undefined ? undefined : modelPath(flag);
-    const { warnings, ...loaded } = await projectModel(project, chosen, modelPath(DEFAULT_SETTINGS.model));
-    warnings.forEach(warn);
-    last = { ...loaded, project: project?.path };
+export async function modelsFor(input: Input): Promise<Models> {
+  const project = input.recipe.project?.path;
+  if (!last || last.project !== project) {
+    last = { project, learner: await Learner.create(input.recipe) };
+    last.learner.warnings.forEach(warn);
   }
-  return { model: last.model, isLesson: last.learntFrom.includes(resolve(path)) };
+  return last.learner.modelsFor(input);
 }

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { version } from "../../../package.json";
 import { LAYOUT_NAMES } from "../corpus/layouts/layouts.js";
+import { SCHEME_NAMES } from "../corpus/spans.js";
 import { InputError } from "../errors.js";
 import { LOSS_NAMES } from "../loss/losses.js";
 import { installed } from "../platform/installation.js";
@@ -149,6 +150,7 @@ function reading(command: Command): Command {
       "the column that numbers the sentences, or 0 for none",
       wholeNumber(0, 1000),
     )
+    .addOption(new Option("--scheme <scheme>", "how the tags mark spans").choices(Object.keys(SCHEME_NAMES)))
     .option("--comment <prefix>", "what a comment line starts with, or '' for none");
 }
 

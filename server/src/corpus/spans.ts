@@ -56,6 +56,14 @@ export function spanTag(tag: string | undefined): SpanTag {
   return parse(tag ?? "O") ?? OUTSIDE;
 }
 
+export function isSpanTag(tag: string): boolean {
+  return parse(tag) !== undefined;
+}
+
+export function hasRoleIn(scheme: Scheme, tag: string | undefined): boolean {
+  return ROLES_IN[scheme].includes(spanTag(tag).role);
+}
+
 /** Whether a tagset is one of spans, a stray tag aside. */
 export function marksSpans(tags: readonly string[]): boolean {
   const parsed = tags.flatMap((tag) => parse(tag) ?? []);
@@ -137,9 +145,7 @@ function parse(tag: string): SpanTag | undefined {
 
 function breaks(scheme: Scheme, before: Step[0], tag: Step[1]): boolean {
   if (tag === null) return false;
-  return before === null
-    ? !ROLES_IN[scheme].includes(spanTag(tag).role)
-    : !mayFollow(scheme, spanTag(before), spanTag(tag));
+  return before === null ? !hasRoleIn(scheme, tag) : !mayFollow(scheme, spanTag(before), spanTag(tag));
 }
 
 /** Breaches are regular where they are no longer rare among the spans, or where a tag is mostly used so. */

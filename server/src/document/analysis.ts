@@ -1,16 +1,17 @@
+import { LRUCache } from "lru-cache";
 import type { Position } from "vscode-languageserver";
 import { read } from "../corpus/read.js";
 import { endOf, type Fault, type Token } from "../corpus/sentence.js";
 import { InputError } from "../errors.js";
 import type { DecodedSentence } from "../tagger/decode.js";
 import { type Finding, findingsOf, type TaggedToken, type Tagging, tagTokens } from "../tagger/findings.js";
-import type { CorpusDocument, Segment } from "./document.js";
+import { type CorpusDocument, type Derived, isStale, type Segment } from "./document.js";
 import { isCut, MARGIN, type Window, windowAround } from "./window.js";
 
 /** Long work yields often, so that whoever runs it can let other things in, or give up. */
 export type Work<T> = Generator<void, T>;
 
-/** What is shown of one segment. Only the taggedTokens that can have a finding hold their marginals. */
+/** What is shown of one segment. Only the tokens that can have a finding hold their marginals. */
 export interface View {
   taggedTokens: TaggedToken[];
   findings: Finding[];
@@ -28,8 +29,7 @@ export interface Summary {
   uncertain: readonly number[];
 }
 
-/** One segment's share of a solution. */
-interface Part {
+interface TaggedSegment {
   segment: Segment;
   /** The index of its first token in the window. */
   first: number;
@@ -37,38 +37,30 @@ interface Part {
   faults: Fault[];
 }
 
-/** A decoded window. */
-export interface Solution {
+export interface DecodedWindow {
   window: Window;
-  /** Of the whole window. */
-  tokens: Token[];
   /** The segments that the result holds for. */
-  parts: Part[];
-  /** The part that was asked for. */
-  centre: Part;
+  parts: TaggedSegment[];
+  /** The one that was asked for. */
+  centre: TaggedSegment;
   decoded?: DecodedSentence;
 }
 
-type Revision = (segment: Segment, tokens: Token[]) => void;
-
-/** Says what a cached result was made from. */
-interface Stamp {
-  /** The tagging's number. The tagging itself would keep an old model in memory. */
-  epoch: number;
-  segments: Segment[];
-  checkedAt: number;
-}
+/** Changes a segment's tokens before they are decoded, to ask what would happen if. */
+type Supposition = (segment: Segment, tokens: Token[]) => void;
 
 const MAX_VIEW_TOKENS = 30_000;
+/** Views are kept this many segments around the one that is asked for. */
+const NEARBY = 20;
 const NONE: readonly number[] = [];
-let epochs = 0;
 
 /** A document under one tagging. Segments are decoded when they are asked for, and again only when an edit touches them. */
 export class Analysis {
-  private readonly epoch = ++epochs;
-  /** The oldest first. */
-  private readonly views = new Map<Segment, View & { stamp: Stamp }>();
-  private viewTokens = 0;
+  private readonly summaries = new Map<Segment, Summary & Derived>();
+  private readonly views = new LRUCache<Segment, View & Derived>({
+    maxSize: MAX_VIEW_TOKENS,
+    sizeCalculation: ({ taggedTokens }) => 1 + taggedTokens.length,
+  });
 
   constructor(
     readonly document: CorpusDocument,
@@ -77,18 +69,22 @@ export class Analysis {
 
   view(segment: Segment): View {
     const known = this.views.get(segment);
-    return known && this.isFresh(known.stamp) ? known : this.decode(segment, true);
+    return known && !isStale(known) ? known : this.decode(segment, true);
   }
 
   summary(segment: Segment): Summary {
-    const known = segment.summary as (Summary & { stamp: Stamp }) | undefined;
-    if (!known || !this.isFresh(known.stamp)) this.decode(segment, false);
-    return segment.summary as Summary;
+    const known = this.summaries.get(segment);
+    if (!known || isStale(known)) this.decode(segment, false);
+    return this.summaries.get(segment)!;
+  }
+
+  forget(segments: readonly Segment[]): void {
+    for (const segment of segments) for (const cache of [this.summaries, this.views]) cache.delete(segment);
   }
 
   /**
-   * The token under or just before the cursor; where a token has a row, anywhere on that row. The tagged is
-   * the view's, so it may lack the marginals that `solve` gives.
+   * The token under or just before the cursor; where a token has a row, anywhere on that row. It is the view's, so it
+   * may lack the marginals that `solve` gives.
    */
   tokenAt(position: Position): { segment: Segment; index: number; tagged: TaggedToken } | undefined {
     const segment = this.document.segmentAt(position);
@@ -102,92 +98,75 @@ export class Analysis {
     return index < 0 ? undefined : { segment, index, tagged: taggedTokens[index] };
   }
 
-  /** Decodes the window around a segment. `revise` may change the tokens first, to ask what would happen if. */
-  solve(centre: Segment, revise?: Revision, isBrief = false): Solution {
+  /** Decodes the window around a segment, and widens it until its result is the whole sentence's. */
+  solve(centre: Segment, suppose?: Supposition, isBrief = false): DecodedWindow {
     for (let margin = this.tagging.model.isLiteral ? Infinity : MARGIN; ; margin *= 4) {
-      const solution = this.solveWindow(windowAround(this.document, centre, margin), centre, revise, isBrief);
-      if (!isCut(solution.window) || (solution.decoded?.holdsInWindow(this.tagging) ?? true)) return solution;
+      const result = this.decodeWindow(windowAround(this.document, centre, margin), centre, suppose, isBrief);
+      if (!isCut(result.window) || (result.decoded?.holdsInWindow(this.tagging) ?? true)) return result;
     }
   }
 
-  private solveWindow(
+  private decodeWindow(
     window: Window,
     centre: Segment,
-    revise: Revision | undefined,
+    suppose: Supposition | undefined,
     isBrief: boolean,
-  ): Solution {
+  ): DecodedWindow {
     const tokens: Token[] = [];
-    const spans = window.segments.map((segment) => {
+    const all = window.segments.map((segment) => {
       const { sentences, faults } = read(segment.text, this.document.format, this.tagging.tagset);
       const own = sentences[0] ?? [];
-      revise?.(segment, own);
+      suppose?.(segment, own);
       const first = tokens.length;
       for (const token of own) tokens.push(token);
       return { segment, first, end: tokens.length, faults: withEncodingFault(segment, faults) };
     });
-    const held = isCut(window) ? spans.filter(({ segment }) => segment === centre) : spans;
+    const held = isCut(window) ? all.filter(({ segment }) => segment === centre) : all;
     const [from, to] = [held[0].first, held[held.length - 1].end];
     const { cutBefore, cutAfter } = window;
-    let judged: ReturnType<typeof tagTokens> = { taggedTokens: [] };
+    let result: ReturnType<typeof tagTokens> = { taggedTokens: [] };
     try {
-      judged = tagTokens(this.tagging, tokens, { from, to, cutBefore, cutAfter, isBrief });
+      result = tagTokens(this.tagging, tokens, { from, to, cutBefore, cutAfter, isBrief });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       held[0].faults.push({ line: 0, start: 0, end: 1, message: error.message });
     }
     const parts = held.map(({ segment, first, end, faults }) => {
-      return { segment, first, faults, taggedTokens: judged.taggedTokens.slice(first - from, end - from) };
+      return { segment, first, faults, taggedTokens: result.taggedTokens.slice(first - from, end - from) };
     });
-    const asked = parts.find(({ segment }) => segment === centre)!;
-    return { window, tokens, parts, centre: asked, decoded: judged.decoded };
+    return {
+      window,
+      parts,
+      centre: parts.find(({ segment }) => segment === centre)!,
+      decoded: result.decoded,
+    };
   }
 
-  private decode(centre: Segment, keepViews: boolean): View {
+  private decode(centre: Segment, keepsViews: boolean): View {
     const { window, parts } = this.solve(centre, undefined, true);
-    const stamp = { epoch: this.epoch, segments: window.segments, checkedAt: this.document.revision };
     let result!: View;
     for (const { segment, taggedTokens, faults } of parts) {
-      const view = { taggedTokens, faults, findings: findingsOf(taggedTokens, this.tagging), stamp };
-      segment.summary = summarise(view);
+      const view = {
+        taggedTokens,
+        faults,
+        findings: findingsOf(taggedTokens, this.tagging),
+        sources: window.segments,
+      };
+      this.summaries.set(segment, summarise(view));
       if (segment === centre) result = view;
-      if (keepViews && Math.abs(segment.index - centre.index) < 20) this.keep(segment, view);
+      if (keepsViews && Math.abs(segment.index - centre.index) < NEARBY) this.views.set(segment, view);
     }
     return result;
   }
-
-  private keep(segment: Segment, view: View & { stamp: Stamp }): void {
-    const drop = (old: Segment): void => {
-      this.viewTokens -= 1 + this.views.get(old)!.taggedTokens.length;
-      this.views.delete(old);
-    };
-    if (this.views.has(segment)) drop(segment);
-    this.views.set(segment, view);
-    this.viewTokens += 1 + view.taggedTokens.length;
-    if (this.viewTokens <= MAX_VIEW_TOKENS) return;
-    for (const old of this.views.keys()) if (this.viewTokens > MAX_VIEW_TOKENS / 2) drop(old);
-  }
-
-  private isFresh(stamp: Stamp): boolean {
-    if (stamp.epoch !== this.epoch) return false;
-    if (stamp.checkedAt === this.document.revision) return true;
-    for (const { isReplaced } of stamp.segments) if (isReplaced) return false;
-    stamp.checkedAt = this.document.revision;
-    return true;
-  }
 }
 
-function summarise({
-  taggedTokens,
-  findings,
-  faults,
-  stamp,
-}: View & { stamp: Stamp }): Summary & { stamp: Stamp } {
+function summarise({ taggedTokens, findings, faults, sources }: View & Derived): Summary & Derived {
   const uncertain = findings
     .filter(({ code }) => code === "low-posterior")
     .map(({ tagged }) => tagged.posterior);
   const foreign = findings.filter(({ code }) => code === "unknown-tag").length;
   return {
-    stamp,
+    sources,
     tokens: taggedTokens.length,
     confirmed: taggedTokens.reduce((sum, { cell }) => sum + Number(cell.tag !== undefined), 0),
     foreign,

@@ -9,9 +9,6 @@ export class Segment {
   line = 0;
   character = 0;
   isReplaced = false;
-  /** Slots for the caches of other modules. On a million tokens, weak maps would be too slow to sweep. */
-  summary: unknown;
-  lesson: unknown;
 
   constructor(
     readonly text: string,
@@ -47,6 +44,16 @@ export class Segment {
   }
 }
 
+/** A result that is kept, with the segments that it was made from. */
+export interface Derived {
+  sources: readonly Segment[];
+}
+
+/** The one rule for every cache on a document. */
+export function isStale({ sources }: Derived): boolean {
+  return sources.some(({ isReplaced }) => isReplaced);
+}
+
 export interface Locator {
   positionAt(offset: number): Position;
   rangeOf(start: number, end: number): Range;
@@ -57,10 +64,6 @@ export interface Locator {
 /** A file's text as a list of segments, so that the cost of an edit does not grow with the file. */
 export class CorpusDocument {
   segments: Segment[];
-  /** Counts the changes to `segments`. */
-  revision = 0;
-  /** Told of each segment that an edit or a new format takes out. */
-  onReplace?: (segment: Segment) => void;
 
   constructor(
     readonly uri: string,
@@ -82,13 +85,13 @@ export class CorpusDocument {
     return parts.join("");
   }
 
-  /** Starts afresh, with nothing cached. */
-  reset(text: string, format: Format): void {
+  /** Starts afresh. Like `edit`, it returns the segments that it takes out. */
+  reset(text: string, format: Format): Segment[] {
     this.format = format;
-    this.replace(0, this.segments.length, this.cut(text, true, true));
+    return this.replace(0, this.segments.length, this.cut(text, true, true));
   }
 
-  edit(range: Range, inserted: string): void {
+  edit(range: Range, inserted: string): Segment[] {
     const [start, end] = [range.start, range.end].sort(comparePositions);
     const [first, last] = [this.segmentAt(start), this.segmentAt(end)];
     // The neighbours are cut again too, since the edit may join them or move a sentence's end.
@@ -107,7 +110,7 @@ export class CorpusDocument {
       fresh.pop();
       to--;
     }
-    this.replace(from, to, fresh.slice(kept));
+    return this.replace(from, to, fresh.slice(kept));
   }
 
   segmentAt(position: Position): Segment {
@@ -138,15 +141,13 @@ export class CorpusDocument {
     );
   }
 
-  private replace(from: number, to: number, fresh: Segment[]): void {
-    for (const segment of this.segments.slice(from, to)) {
-      segment.isReplaced = true;
-      this.onReplace?.(segment);
-    }
+  private replace(from: number, to: number, fresh: Segment[]): Segment[] {
+    const replaced = this.segments.slice(from, to);
+    for (const segment of replaced) segment.isReplaced = true;
     if (fresh.length < 1000) this.segments.splice(from, to - from, ...fresh);
     else this.segments = this.segments.slice(0, from).concat(fresh, this.segments.slice(to));
     this.renumber(from, from + fresh.length);
-    this.revision++;
+    return replaced;
   }
 
   /** Places the segments from `from` on. Past `to`, it stops at the first one that has not moved. */

@@ -1,11 +1,12 @@
 import { type Diagnostic, DiagnosticSeverity, type Position } from "vscode-languageserver";
-import { read } from "../corpus/read.js";
-import { cellOf } from "../corpus/sentence.js";
+import { SAMPLE_LENGTH } from "../corpus/sample.js";
+import { endOf } from "../corpus/sentence.js";
 import type { Analysis, Work } from "../document/analysis.js";
-import { comparePositions, type Segment } from "../document/document.js";
+import { comparePositions, Segment } from "../document/document.js";
 import { outwardFrom } from "../document/order.js";
 import type { Status } from "../protocol.js";
 import { type Finding, messageOfFinding } from "../tagger/findings.js";
+import { otherTagsetIn } from "../tagger/fit.js";
 
 /** VS Code draws no more squiggles than this in a file. */
 export const MAX_DIAGNOSTICS = 500;
@@ -21,23 +22,29 @@ const SEVERITIES = {
 export type Counts = NonNullable<Status["counts"]>;
 
 /** Sweeps the file outward from `focus`. It adds to `found` as it goes, so a slow sweep can be shown early. */
-export function* sweep(analysis: Analysis, focus: Position, found: Diagnostic[]): Work<Counts> {
+export function* sweep(
+  analysis: Analysis,
+  focus: Position,
+  found: Diagnostic[],
+  misfit = misfitOf(analysis),
+): Work<Counts> {
   const { document } = analysis;
   const counts = { tokens: 0, confirmed: 0, uncertain: 0, suspect: 0, unlisted: 0 };
-  const misfit = misfitOf(analysis);
   if (misfit) found.push(misfit);
   let total = found.length;
   let step = 0;
   for (const segment of outwardFrom(document.segments, document.segmentAt(focus))) {
     const { tokens, confirmed, uncertain, suspect, foreign, faults } = analysis.summary(segment);
-    const listable = uncertain.length + suspect + faults + (misfit ? 0 : foreign);
+    const listable = uncertain.length + faults + (misfit ? 0 : suspect + foreign);
     counts.tokens += tokens;
     counts.confirmed += confirmed;
     counts.uncertain += uncertain.length;
     counts.suspect += suspect + foreign;
     total += listable;
     if (listable > 0 && found.length < MAX_DIAGNOSTICS) {
-      const own = diagnosticsOf(analysis, segment).filter(({ code }) => !misfit || code !== "unknown-tag");
+      const own = diagnosticsOf(analysis, segment).filter(
+        ({ code }) => !misfit || code === "low-posterior" || code === "format",
+      );
       found.push(...own.slice(0, MAX_DIAGNOSTICS - found.length));
     }
     if (tokens > 50 || ++step % 8 === 0) yield;
@@ -86,24 +93,15 @@ export function diagnostic(
   return { range, code, message, severity: SEVERITIES[code], source: "tagsure" };
 }
 
-/** One diagnostic in place of thousands, where the tags at the start of the file are of another tagset. */
-export function misfitOf({ document, tagging: { tagset } }: Analysis): Diagnostic | undefined {
-  const tokens = read(document.text(8192).slice(0, 8192), document.format, tagset).sentences.flat();
-  const cells = tokens.map(cellOf);
-  const foreign = cells.filter(({ foreignTag }) => foreignTag !== undefined);
-  if (foreign.length <= cells.filter(({ tag }) => tag !== undefined).length) return undefined;
-  const strange = [...new Set(foreign.map(({ foreignTag }) => foreignTag!))].filter(
-    (tag) => tagset.resembling(tag).length === 0,
-  );
-  if (strange.length < 3) return undefined;
-  const { start } = tokens[cells.indexOf(foreign[0])];
-  let [segment, offset] = [document.segments[0], 0];
-  while (offset + segment.text.length <= start)
-    [offset, segment] = [offset + segment.text.length, document.segments[segment.index + 1]];
-  const message = `The file's tags (${strange.slice(0, 3).join(", ")}) do not fit the model; select another model or column`;
+/** One diagnostic in place of all those on written tags, where the file is in another tagset. */
+export function misfitOf({ document, tagging }: Analysis): Diagnostic | undefined {
+  const text = document.text(SAMPLE_LENGTH);
+  const { token, message } = otherTagsetIn(text, document.format, tagging.tagset) ?? {};
+  if (!token || !message) return undefined;
+  const { rangeOf } = new Segment(text, 0, true, true).locator();
   return diagnostic(
     "unknown-tag",
-    segment.locator().rangeOf(start - offset, foreign[0].end - offset),
-    message,
+    rangeOf(token.start, endOf(token)),
+    message[0].toUpperCase() + message.slice(1),
   );
 }

@@ -1,5 +1,5 @@
-import { join, relative, sep } from "node:path";
-import { CancellationToken, type Position } from "vscode-languageserver";
+import { basename } from "node:path";
+import { CancellationToken, type Position, type WorkspaceEdit } from "vscode-languageserver";
 import { tokenizeText } from "../corpus/prose/to-tok.js";
 import { InputError } from "../errors.js";
 import { completions, tokenInfo } from "../features/choices.js";
@@ -12,12 +12,14 @@ import { occurrences } from "../features/occurrences.js";
 import { propose } from "../features/proposals.js";
 import { quickFixes } from "../features/quick-fixes.js";
 import { addTag } from "../project/edits.js";
-import { ADD_TAG, BUNDLED_MODELS, type HintData, PROJECT_FILE, Requests, WRITE_TAG } from "../protocol.js";
+import { isBundled, modelName } from "../project/models.js";
+import { ADD_TAG, APPLY_EDIT, type HintData, Requests, WRITE_TAG } from "../protocol.js";
 import type { Session } from "./session.js";
 
 /** The requests about one open file. */
 export function serveFeatures(session: Session): void {
   const { connection, workspace, files } = session;
+  let hasCutHints = false;
 
   connection.languages.inlayHint.on(async ({ textDocument: { uri }, range }, cancel) => {
     const result = await session.run(uri, cancel, function* (analysis) {
@@ -26,9 +28,11 @@ export function serveFeatures(session: Session): void {
       const { hints, uncertainOnly } = workspace.settings;
       return hints ? yield* inlayHints(analysis, range, file.focus, uncertainOnly) : undefined;
     });
-    if (result?.isCut) {
-      const message = `The editor asks for a whole large file's hints. It gets the ${MAX_HINTS} nearest to the last edit.`;
-      workspace.report("hints", { message });
+    if (result?.isCut && !hasCutHints) {
+      hasCutHints = true;
+      session.tell({
+        message: `${basename(files.get(uri)?.name ?? uri)} is large, so the editor gets the ${MAX_HINTS} hints nearest to the last edit.`,
+      });
     }
     return result?.hints ?? [];
   });
@@ -36,27 +40,41 @@ export function serveFeatures(session: Session): void {
   connection.languages.inlayHint.resolve(async (hint) => {
     const uri = [...files.keys()].find((each) => fileMark(each) === (hint.data as HintData | undefined)?.[0]);
     const analysis = uri === undefined ? undefined : await session.analysisOf(uri);
-    const contents = analysis && hover(analysis, hint.position, session.hasCommandLinks)?.contents;
+    const contents = analysis && hover(analysis, hint.position, session.hoverStyle)?.contents;
     return contents ? { ...hint, tooltip: contents as typeof hint.tooltip } : hint;
   });
 
   connection.onHover(async ({ textDocument: { uri }, position }) => {
     const analysis = await session.analysisOf(uri);
-    return analysis ? hover(analysis, position, session.hasCommandLinks) : null;
+    return analysis ? hover(analysis, position, session.hoverStyle) : null;
   });
 
   connection.onCodeAction(async ({ textDocument: { uri }, range, context: { only } }) => {
     const analysis = await session.analysisOf(uri);
     if (!analysis || only?.every((kind) => !"quickfix".startsWith(kind))) return [];
-    return quickFixes(analysis, range, {
+    const actions = quickFixes(analysis, range, {
       wrap: (edits) => session.workspaceEdit(analysis.document, edits),
       canAddTags: files.get(uri)?.path !== undefined,
     });
+    // A client from before code actions could carry edits runs commands only.
+    const { codeAction } = session.capabilities.textDocument ?? {};
+    if (!codeAction || codeAction.codeActionLiteralSupport) return actions;
+    const { version } = analysis.document;
+    return actions.map(
+      ({ title, edit, command }) =>
+        command ?? { title, command: APPLY_EDIT, arguments: [uri, version, edit] },
+    );
   });
 
   connection.onCompletion(async ({ textDocument: { uri }, position }) => {
     const analysis = await session.analysisOf(uri);
-    return analysis ? completions(analysis, position) : [];
+    const { labelDetailsSupport, preselectSupport } =
+      session.capabilities.textDocument?.completion?.completionItem ?? {};
+    return (analysis ? completions(analysis, position) : []).map(({ labelDetails, preselect, ...item }) => ({
+      ...item,
+      ...(labelDetailsSupport && { labelDetails }),
+      ...(preselectSupport && { preselect }),
+    }));
   });
 
   connection.languages.semanticTokens.onRange(async ({ textDocument: { uri }, range }, cancel) => {
@@ -66,6 +84,7 @@ export function serveFeatures(session: Session): void {
   connection.onExecuteCommand(async ({ command, arguments: args = [] }) => {
     try {
       if (command === WRITE_TAG) await writeTag(session, ...(args as [string, number, Position, string]));
+      if (command === APPLY_EDIT) await applyEdit(session, ...(args as [string, number, WorkspaceEdit]));
       if (command === ADD_TAG) await addProjectTag(session, ...(args as [string, string]));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -85,7 +104,7 @@ export function serveFeatures(session: Session): void {
     return needed(await session.run(uri, cancel, (analysis) => find(analysis, position, search)));
   });
   session.onRequest(Requests.propose, async ({ uri, action }, cancel) => {
-    const hasOwnTags = (): boolean => !!files.get(uri)?.project?.tags?.length;
+    const hasOwnTags = (): boolean => !!workspace.members.get(files.get(uri)!)?.project?.tags?.length;
     return needed(await session.run(uri, cancel, (analysis) => propose(analysis, action, hasOwnTags())));
   });
   session.onRequest(Requests.occurrences, async ({ uri, position }, cancel) => {
@@ -115,16 +134,27 @@ async function writeTag(
   const proposal = needed(
     await session.run(uri, CancellationToken.None, (analysis) => propose(analysis, action)),
   );
-  if (proposal.version !== version)
+  await applyEdit(session, uri, version, session.workspaceEdit({ uri, version }, proposal.edits));
+}
+
+async function applyEdit(
+  { files, connection }: Session,
+  uri: string,
+  version: number,
+  edit: WorkspaceEdit,
+): Promise<void> {
+  if (files.get(uri)?.document.version !== version)
     throw new InputError("The file has changed since that was shown, so nothing was written.");
-  await session.connection.workspace.applyEdit(session.workspaceEdit({ uri, version }, proposal.edits));
+  await connection.workspace.applyEdit(edit);
 }
 
 async function addProjectTag({ files, workspace }: Session, uri: string, tag: string): Promise<void> {
   const file = needed(files.get(uri));
-  const path = file.project?.path ?? join(workspace.folderOf(needed(file.path)), PROJECT_FILE);
-  const { model } = workspace.settings;
-  const fromProject = relative(join(path, ".."), workspace.settingPath(file.path)).split(sep).join("/");
-  await addTag(path, tag, Object.hasOwn(BUNDLED_MODELS, model) ? model : fromProject);
+  const { path = "" } = needed(workspace.members.get(file)?.live).recipe;
+  await addTag(
+    workspace.projectFileFor(needed(file.path)),
+    tag,
+    isBundled(path) ? modelName(path, undefined) : path,
+  );
   workspace.poll();
 }

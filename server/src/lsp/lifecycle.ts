@@ -6,11 +6,18 @@ import {
   TextDocumentSyncKind,
 } from "vscode-languageserver";
 import { version } from "../../../package.json";
-import type { FormatOptions } from "../corpus/format.js";
+import { speakTo } from "../advice.js";
 import { HIGHLIGHT_LEGEND } from "../features/highlights.js";
 import { releaseMemory } from "../platform/memory.js";
 import { OpenFile, pathOf } from "../project/open-file.js";
-import { ADD_TAG, Notifications, type Settings, WRITE_TAG } from "../protocol.js";
+import {
+  ADD_TAG,
+  APPLY_EDIT,
+  Notifications,
+  type Settings,
+  type WindowChoices,
+  WRITE_TAG,
+} from "../protocol.js";
 import type { Session } from "./session.js";
 import { readSettings } from "./settings.js";
 
@@ -26,7 +33,7 @@ const CAPABILITIES: InitializeResult["capabilities"] = {
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
   completionProvider: { triggerCharacters: ["/", "_", "|"] },
   semanticTokensProvider: { legend: HIGHLIGHT_LEGEND, range: true },
-  executeCommandProvider: { commands: [WRITE_TAG, ADD_TAG] },
+  executeCommandProvider: { commands: [WRITE_TAG, ADD_TAG, APPLY_EDIT] },
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
 };
 
@@ -35,13 +42,16 @@ export function serveLifecycle(session: Session): void {
   const { connection, workspace, files, publisher } = session;
   let given: unknown;
   let preview: Partial<Settings> = {};
+  let chosenModel: string | undefined;
   const configure = (): void => {
-    const { settings, faults } = readSettings({ ...(given as object), ...preview });
-    workspace.report(
-      "settings",
-      faults.length > 0 ? { message: faults.join(" "), remedy: "settings" } : undefined,
-    );
+    const { settings, faults } = readSettings({
+      ...(given as object),
+      ...(chosenModel && { model: chosenModel }),
+      ...preview,
+    });
+    session.notices.general = faults.length > 0 ? [{ message: faults.join(" "), remedy: "settings" }] : [];
     workspace.configure(settings);
+    session.notices.update();
   };
   const receive = (settings: unknown): void => {
     given = settings ?? given;
@@ -53,18 +63,23 @@ export function serveLifecycle(session: Session): void {
     // A client that never answers gets the defaults.
     session.configured = Promise.race([answer, sleep(POLL_MS)]);
   };
+  const choose = ({ layouts, exports, model }: WindowChoices): void => {
+    chosenModel = model;
+    workspace.chosenLayouts = new Map(Object.entries(layouts));
+    workspace.exports = new Set(exports);
+  };
   const pathsOf = (folders: { uri: string }[]): string[] => folders.flatMap(({ uri }) => pathOf(uri) ?? []);
 
-  connection.onInitialize(
-    ({ capabilities, clientInfo, initializationOptions: options, workspaceFolders, rootUri }) => {
-      session.capabilities = capabilities;
-      session.isExtension = options?.isExtension === true;
-      session.hasCommandLinks = clientInfo?.name !== "Neovim";
-      workspace.folders = pathsOf(workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : []));
-      given = options?.tagsure ?? options;
-      return { capabilities: CAPABILITIES, serverInfo: { name: "tagsure", version } };
-    },
-  );
+  connection.onInitialize(({ capabilities, initializationOptions: options, workspaceFolders, rootUri }) => {
+    session.capabilities = capabilities;
+    session.isExtension = options?.isExtension === true;
+    speakTo(session.isExtension ? "extension" : "editor");
+    workspace.isTrusted = options?.isTrusted !== false;
+    if (options?.choices) choose(options.choices);
+    workspace.folders = pathsOf(workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : []));
+    given = options?.tagsure ?? options;
+    return { capabilities: CAPABILITIES, serverInfo: { name: "tagsure", version } };
+  });
 
   connection.onInitialized(() => {
     const { didChangeConfiguration, workspaceFolders } = session.capabilities.workspace ?? {};
@@ -96,13 +111,10 @@ export function serveLifecycle(session: Session): void {
     preview = settings;
     configure();
   });
-  const chosenLayouts = new Map<string, FormatOptions>();
-  connection.onNotification(Notifications.layout, ({ uri, options }) => {
-    chosenLayouts.set(uri, options);
-    const file = files.get(uri);
-    if (!file) return;
-    file.chosenLayout = options;
-    workspace.touch(file);
+  connection.onNotification(Notifications.choices, (choices) => {
+    choose(choices);
+    configure();
+    workspace.poll();
   });
 
   const large = new WeakSet<OpenFile>();
@@ -111,16 +123,15 @@ export function serveLifecycle(session: Session): void {
     if (!file) return;
     files.delete(uri);
     workspace.remove(file);
-    workspace.report(`misfit ${uri}`);
+    session.notices.update();
     if (large.has(file)) setTimeout(releaseMemory, POLL_MS).unref();
   };
   connection.onDidOpenTextDocument(({ textDocument: { uri, version, text } }) => {
     close(uri);
     const file = new OpenFile(uri, version, text);
-    file.chosenLayout = chosenLayouts.get(uri) ?? {};
+
     files.set(uri, file);
-    workspace.add(file);
-    publisher.schedule(file);
+    workspace.join(file);
     if (text.length > LARGE_FILE) large.add(file);
   });
   connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) => {

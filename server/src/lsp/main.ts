@@ -1,13 +1,38 @@
-import { createConnection } from "vscode-languageserver/node";
+import {
+  createConnection,
+  ErrorCodes,
+  type Message,
+  type RequestMessage,
+  ResponseError,
+} from "vscode-languageserver/node";
 import { keepHeapTight } from "../platform/memory.js";
 import { serveFeatures } from "./features.js";
-import { serveJobs } from "./services.js";
+import { serveServices } from "./services.js";
 import { serveLifecycle } from "./lifecycle.js";
 import { Session } from "./session.js";
 
 keepHeapTight();
-const session = new Session(createConnection());
+
+const TOO_EARLY = "tagsure/tooEarly";
+let isInitialized = false;
+
+/** Before `initialize`, the protocol asks for an error to each request, and that notifications are dropped. */
+function handleMessage(
+  message: Message,
+  next: (message: Message) => void | Promise<void>,
+): void | Promise<void> {
+  const { id, method } = message as RequestMessage;
+  isInitialized ||= method === "initialize";
+  if (isInitialized || method === "exit") return next(message);
+  if (id !== undefined) return next({ ...message, method: TOO_EARLY } as Message);
+}
+
+const session = new Session(createConnection({ messageStrategy: { handleMessage } }));
+session.connection.onRequest(
+  TOO_EARLY,
+  () => new ResponseError(ErrorCodes.ServerNotInitialized, "initialize comes first"),
+);
 serveLifecycle(session);
 serveFeatures(session);
-serveJobs(session);
+serveServices(session);
 session.connection.listen();

@@ -1,9 +1,12 @@
 import type { Diagnostic, Range } from "vscode-languageserver";
 import { type Counts, diagnostic, listing, misfitOf, sweep } from "../features/diagnostics.js";
 import { inSlices } from "../platform/slices.js";
+import { isBundled } from "../project/models.js";
 import type { OpenFile } from "../project/open-file.js";
-import { Notifications } from "../protocol.js";
-import type { Session } from "./session.js";
+import type { Workspace } from "../project/workspace.js";
+import type { Status } from "../protocol.js";
+import { otherTextMessage } from "../tagger/fit.js";
+import type { Notices } from "./notices.js";
 
 /** Typing and hints go first: whole-file work starts after this pause. */
 const PAUSE_MS = 80;
@@ -11,35 +14,26 @@ const PAUSE_MS = 80;
 const PATIENCE_MS = 150;
 /** A request for more segments than this is for the whole file, and says nothing of the view. */
 const MAX_VIEW_SEGMENTS = 1000;
+const NAMED_TEACHERS = 5;
 
 /** Keeps each file's diagnostics and status up to date, in the background. */
 export class Publisher {
-  private readonly jobs = new WeakMap<OpenFile, { timer?: NodeJS.Timeout }>();
+  private readonly timers = new WeakMap<OpenFile, NodeJS.Timeout>();
   private readonly overflowing = new WeakSet<OpenFile>();
-  private isRefreshDue = false;
 
-  constructor(private readonly session: Session) {}
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly notices: Notices,
+    private readonly send: (status: Status, diagnostics: Diagnostic[]) => void,
+  ) {}
 
-  /** Gives up the file's sweep, and starts another after a pause. */
+  /** Starts a sweep of the file after a pause, in place of any that is waiting or running. */
   schedule(file: OpenFile): void {
-    clearTimeout(this.jobs.get(file)?.timer);
-    const job = { timer: setTimeout(() => void this.publish(file), PAUSE_MS) };
-    this.jobs.set(file, job);
-  }
-
-  /** For a change that the client cannot know of: it must ask for hints and colours again. */
-  redraw(files: readonly OpenFile[]): void {
-    const open = files.filter((file) => this.isOpen(file));
-    for (const file of open) this.schedule(file);
-    if (open.length === 0 || this.isRefreshDue) return;
-    this.isRefreshDue = true;
-    queueMicrotask(() => {
-      this.isRefreshDue = false;
-      const { connection, capabilities } = this.session;
-      const { inlayHint, semanticTokens } = capabilities.workspace ?? {};
-      if (inlayHint?.refreshSupport) connection.languages.inlayHint.refresh().catch(() => {});
-      if (semanticTokens?.refreshSupport) connection.languages.semanticTokens.refresh().catch(() => {});
-    });
+    clearTimeout(this.timers.get(file));
+    this.timers.set(
+      file,
+      setTimeout(() => void this.publish(file), PAUSE_MS),
+    );
   }
 
   /** Takes a request for hints as a sign of what is in view. */
@@ -54,63 +48,73 @@ export class Publisher {
   }
 
   private async publish(file: OpenFile): Promise<void> {
-    if (!this.isOpen(file)) return;
-    const { workspace } = this.session;
-    workspace.touch(file);
-    const { analysis, document, layoutFault } = file;
+    if (!this.workspace.members.has(file)) return;
+    this.workspace.join(file);
+    const { analysis, layoutFault, signal: changes } = file;
+    const misfit = analysis && misfitOf(analysis);
+    if (misfit || !analysis) this.notices.misfits.set(file, misfit && "its tags do not fit the model");
     if (!analysis) {
       const start = { start: { line: 0, character: 0 }, end: { line: 1, character: 0 } };
-      return this.send(
+      return this.show(
         file,
         layoutFault === undefined
           ? []
           : [diagnostic("format", start, `The layout is unclear: ${layoutFault}`)],
       );
     }
-    const misfit = misfitOf(analysis);
-    workspace.report(
-      `misfit ${document.uri}`,
-      misfit && { message: "The file's tags do not fit the model.", remedy: "model" },
-    );
 
-    const job = this.jobs.get(file);
-    const { revision } = document;
-    const isStale = (): boolean =>
-      this.jobs.get(file) !== job || !this.isOpen(file) || document.revision !== revision;
+    const [timers, timer] = [this.timers, this.timers.get(file)];
+    const stale = {
+      get aborted() {
+        return changes.aborted || timers.get(file) !== timer;
+      },
+    };
     const found: Diagnostic[] = [];
     const early = setTimeout(() => {
-      if (isStale()) return;
+      if (stale.aborted) return;
       this.overflowing.add(file);
-      this.send(file, listing(found));
+      this.show(file, listing(found));
     }, PATIENCE_MS);
-    const done = await inSlices(sweep(analysis, file.focus, found), isStale);
+    const { value: counts } = (await inSlices(sweep(analysis, file.focus, found, misfit), stale)) ?? {};
     clearTimeout(early);
-    if (!done) return;
-    if (done.value.unlisted > 0) this.overflowing.add(file);
+    if (!counts) return;
+    if (counts.unlisted > 0) this.overflowing.add(file);
     else this.overflowing.delete(file);
-    this.send(file, listing(found, done.value.unlisted), done.value);
+    // Without its figure, so that it is not said again after each edit.
+    if (!misfit)
+      this.notices.misfits.set(
+        file,
+        otherTextMessage(counts.confirmed, counts.suspect)?.replace(/\d+%/, "many"),
+      );
+    this.show(file, listing(found, counts.unlisted), counts);
   }
 
-  private send(file: OpenFile, diagnostics: Diagnostic[], counts?: Counts): void {
-    const { connection, workspace } = this.session;
+  private show(file: OpenFile, diagnostics: Diagnostic[], counts?: Counts): void {
+    const { workspace } = this;
     const { uri, version } = file.document;
-    const { project } = file;
-    const model = workspace.nameOfModel(file);
-    void connection.sendDiagnostics({ uri, version, diagnostics });
-    this.session.notify(Notifications.status, {
+    const { loss, lambda, learn } = workspace.settings;
+    const { live } = workspace.members.get(file)!;
+    const teachers = live?.learnt.teachers ?? [];
+    const status = {
       uri,
       version,
-      model,
-      project: project && {
-        path: project.path,
-        setsModel: project.model !== undefined || !!project.tags?.length,
-      },
-      layout: file.layout,
+      loss,
+      lambda,
       counts,
-    });
-  }
-
-  private isOpen(file: OpenFile): boolean {
-    return this.session.files.get(file.document.uri) === file;
+      model: live && {
+        name: workspace.nameOf(live.recipe),
+        path: isBundled(live.recipe.path ?? "") ? undefined : live.recipe.path,
+      },
+      teachers: {
+        count: teachers.length,
+        first: teachers.slice(0, NAMED_TEACHERS),
+        areOff: !learn || !live?.base.data,
+      },
+      copies: file.tagging?.models.suggesting.copies?.fingerprints.size ?? 0,
+      isExport: file.isExport,
+      layout: file.layout,
+    };
+    this.send(status, diagnostics);
+    this.notices.update();
   }
 }

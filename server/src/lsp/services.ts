@@ -1,110 +1,138 @@
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, isAbsolute } from "node:path";
 import type { CancellationToken, WorkDoneProgressParams } from "vscode-languageserver";
+import type { FormatOptions } from "../corpus/format.js";
+import { Tagset } from "../corpus/tagset.js";
 import { InputError } from "../errors.js";
-import { TaskRunner } from "../platform/worker-thread.js";
-import { editProject } from "../project/edits.js";
+import { inWorker, type Progress } from "../platform/worker-thread.js";
+import { addExport, setLayout, setModel } from "../project/edits.js";
+import { modelPath } from "../project/models.js";
 import { pathOf } from "../project/open-file.js";
-import { claims, type Project, readOptionsFor } from "../project/project.js";
-import type { Source } from "../project/source.js";
-import { PROJECT_FILE, Requests } from "../protocol.js";
-import type { ReviewBatch } from "../services/review.js";
-import type { Progress } from "../services/train.js";
+import { isExport } from "../project/project.js";
+import { type Input, titleOf } from "../project/source.js";
+import { BUNDLED_MODELS, Requests } from "../protocol.js";
+import { corpusFilesAmong } from "../services/claims.js";
+import { previewLayout } from "../services/layout-preview.js";
+import { exportFiles } from "../services/tag.js";
+import { keepsLayout } from "../services/tag-batch.js";
+import { trainModel } from "../services/train.js";
+import type { ServiceApi } from "../services/worker-api.js";
 import { needed } from "./features.js";
-import type { Session } from "./session.js";
+import { type Session, signalOf } from "./session.js";
 
-/** The requests about many files. Each runs in a worker of its own, which cancelling ends. */
-export function serveJobs(session: Session): void {
-  const { files, workspace } = session;
-  const progressOf = ({ workDoneToken }: WorkDoneProgressParams): Progress => {
-    const reporter = session.connection.window.attachWorkDoneProgress(workDoneToken);
-    return (share) => reporter.report(100 * share);
+/** The requests about whole files. Each long one runs in a worker of its own, which cancelling ends. */
+export function serveServices(session: Session): void {
+  const { connection, files, workspace } = session;
+  const watching = (
+    { workDoneToken }: WorkDoneProgressParams,
+    cancel: CancellationToken,
+  ): { signal: AbortSignal; onProgress: Progress } => {
+    const reporter = connection.window.attachWorkDoneProgress(workDoneToken);
+    return { signal: signalOf(cancel), onProgress: (share) => reporter.report(100 * share) };
   };
-  const projectOf = (uri: string): Project | undefined => {
-    const path = pathOf(uri);
-    return workspace.projects.around(path && dirname(path)).project;
-  };
-  const sourceOf = (uri: string): Source => {
-    const path = pathOf(uri) ?? uri;
-    return files.get(uri)?.source ?? { path, options: readOptionsFor(projectOf(uri), path) };
-  };
+  const inputsFor = (uris: string[]): Input[] =>
+    uris.map((uri) => {
+      const input = workspace.inputFor(uri);
+      if (input.fault !== undefined) throw new InputError(input.fault);
+      return input;
+    });
 
-  session.onRequest(Requests.train, ({ uris, out, ...rest }, cancel) => {
-    const job = { sources: uris.map(sourceOf), out, tags: projectOf(uris[0])?.tags };
-    return inWorker(cancel, (runner) => runner.run("train", job, progressOf(rest)));
-  });
+  session.onRequest(Requests.train, ({ uris, out, ...rest }, cancel) =>
+    trainModel({ inputs: inputsFor(uris) }, out, (job) =>
+      inWorker((api: ServiceApi) => api.fitModel(job), watching(rest, cancel)),
+    ),
+  );
 
   session.onRequest(Requests.evaluate, ({ uris, folds, ...rest }, cancel) => {
     const { loss, lambda } = workspace.settings;
-    const sources = uris.map(sourceOf);
-    const subject = folds ?? {
-      project: projectOf(uris[0]),
-      fallback: workspace.settingPath(pathOf(uris[0])),
-    };
-    const title = sources.map(({ path }) => basename(path)).join(", ") + (folds ? ` (${folds} folds)` : "");
-    return inWorker(cancel, async (runner) => {
-      const evaluation = await runner.run("evaluate", { sources, loss, lambda, subject }, progressOf(rest));
-      return { html: await runner.run("report", { evaluation, title }) };
-    });
+    const inputs = inputsFor(uris);
+    return inWorker(
+      async (api: ServiceApi) => {
+        return {
+          html: await api.htmlReport(
+            await api.evaluateFiles({ inputs, loss, lambda, folds }),
+            titleOf(inputs),
+          ),
+        };
+      },
+      watching(rest, cancel),
+    );
   });
 
-  session.onRequest(Requests.export, async ({ uri, out, output, confirmedOnly }, cancel) => {
-    needed(await session.analysisOf(uri));
-    const file = files.get(uri)!;
-    if (file.path === resolve(out))
-      throw new InputError("The export would replace the file that it is made from.");
-    const model = needed(workspace.modelOf(file)?.model).pack();
-    const { loss, lambda } = workspace.settings;
-    const job = { source: file.source, model, out, options: { loss, lambda, output, confirmedOnly } };
-    return inWorker(cancel, (runner) => runner.run("export", job));
+  session.onRequest(Requests.export, async ({ uri, out, output, confirmedOnly, encoding }, cancel) => {
+    const { tagging, document } = needed(await session.analysisOf(uri));
+    const { source } = files.get(uri)!;
+    const { loss, lambda } = tagging;
+    const warnings: string[] = [];
+    const job = {
+      sources: [{ ...source, options: { ...source.options, encoding: source.options.encoding ?? encoding } }],
+      modelFor: async () => tagging.models.suggesting,
+      options: {
+        loss,
+        lambda,
+        output: keepsLayout(output, document.format) ? ("same" as const) : output,
+        confirmedOnly,
+      },
+      threads: 1,
+      warn: (warning: string) => void warnings.push(warning),
+      signal: signalOf(cancel),
+    };
+    await exportFiles(job, out);
+    const project = workspace.projectAt(dirname(out));
+    if (project) await addExport(project, out);
+    workspace.poll();
+    return { warnings, isKnownAsExport: project !== undefined || isExport(undefined, out) };
   });
 
   session.onRequest(Requests.review, ({ uris }, cancel) => {
-    const groupOf = (uri: string): string =>
-      JSON.stringify([projectOf(uri)?.path, workspace.settingPath(pathOf(uri))]);
-    const batches = new Map<string, ReviewBatch>();
-    for (const [uri, file] of files) {
-      const { model, learntFrom } = workspace.modelOf(file) ?? {};
-      if (model && learntFrom)
-        batches.set(groupOf(uri), { model: { packed: model.pack(), learntFrom }, files: [] });
-    }
-    for (const uri of new Set([...files.keys(), ...uris])) {
-      const batch = batches.get(groupOf(uri)) ?? { model: workspace.settingPath(pathOf(uri)), files: [] };
-      batch.files.push({ uri, source: sourceOf(uri) });
-      batches.set(groupOf(uri), batch);
-    }
-    return inWorker(cancel, (runner) =>
-      runner.run("review", { batches: [...batches.values()], settings: workspace.settings }),
+    const inputs = [...new Set([...files.keys(), ...uris])].map((uri) => {
+      const input = workspace.inputFor(uri);
+      return {
+        ...input,
+        uri,
+        teaches: !workspace.exports.has(uri) && !isExport(input.recipe.project, input.path),
+      };
+    });
+    return inWorker((api: ServiceApi) => api.reviewFiles(inputs, workspace.settings), {
+      signal: signalOf(cancel),
+    });
+  });
+
+  session.onRequest(Requests.claims, async ({ uris }) => {
+    const paths = uris.flatMap((uri) => pathOf(uri) ?? []);
+    const claimed = await corpusFilesAmong(paths, (folder) => workspace.projectAt(folder));
+    return uris.filter((uri) => claimed.has(pathOf(uri)!));
+  });
+
+  session.onRequest(Requests.previewLayout, ({ uri, text, options }) => {
+    const { path, options: inForce } = workspace.inputFor(uri);
+    return previewLayout(
+      text,
+      path,
+      options ?? ({ ...inForce, encoding: undefined } as FormatOptions),
+      workspace.tagsetFor(pathOf(uri)) ?? Tagset.ANY,
     );
   });
 
-  session.onRequest(Requests.claims, ({ uris }) =>
-    uris.filter((uri) => claims(projectOf(uri), pathOf(uri) ?? uri)),
-  );
-
-  session.onRequest(Requests.remember, async ({ uri, layout, model }) => {
-    const file = pathOf(uri);
-    if (file === undefined)
+  session.onRequest(Requests.saveLayout, async ({ uri, layout }) => {
+    const path = pathOf(uri);
+    if (path === undefined)
       throw new InputError("Save the file first, so that it has a folder for tagsure.json.");
-    const path = projectOf(uri)?.path ?? join(workspace.folderOf(file), PROJECT_FILE);
-    const fromProject = (target: string): string => relative(dirname(path), target).split(sep).join("/");
-    const glob = fromProject(file).replace(/[*?()[\]{}!+@|]/g, "\\$&");
-    await editProject(path, () =>
-      model === undefined
-        ? [[["files", glob.includes("/") ? glob : `./${glob}`], layout]]
-        : [[["model"], model === resolve(model) ? fromProject(model) : model]],
-    );
+    await setLayout(workspace.projectFileFor(path), path, layout);
     workspace.poll();
     return null;
   });
-}
 
-async function inWorker<T>(cancel: CancellationToken, job: (runner: TaskRunner) => Promise<T>): Promise<T> {
-  const runner = new TaskRunner();
-  const listener = cancel.onCancellationRequested(() => runner.stop());
-  try {
-    return await job(runner);
-  } finally {
-    listener.dispose();
-    runner.stop();
-  }
+  session.onRequest(Requests.saveModel, async ({ uri, model }) => {
+    const path = pathOf(uri);
+    const project = path === undefined ? undefined : workspace.projectAt(dirname(path));
+    if (!project) return null;
+    await setModel(
+      project,
+      isAbsolute(model) || Object.hasOwn(BUNDLED_MODELS, model)
+        ? model
+        : modelPath(model, workspace.folderOf(project.path)),
+    );
+    workspace.poll();
+    return project.path;
+  });
 }

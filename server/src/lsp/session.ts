@@ -13,10 +13,12 @@ import {
 } from "vscode-languageserver";
 import type { Analysis, Work } from "../document/analysis.js";
 import { InputError } from "../errors.js";
+import type { HoverStyle } from "../features/hover.js";
 import { inSlices } from "../platform/slices.js";
 import type { OpenFile } from "../project/open-file.js";
 import { Workspace } from "../project/workspace.js";
 import { type Notice, Notifications } from "../protocol.js";
+import { Notices } from "./notices.js";
 import { Publisher } from "./publisher.js";
 
 /** A request that someone is waiting for gets longer slices than background work. */
@@ -25,25 +27,40 @@ const REQUEST_SLICE_MS = 8;
 /** What the handlers of one connection share. */
 export class Session {
   readonly files = new Map<string, OpenFile>();
-  readonly publisher: Publisher = new Publisher(this);
-  readonly workspace = new Workspace({
-    changed: (files) => this.publisher.redraw(files),
-    notice: (notice) => this.tell(notice),
+  readonly workspace = new Workspace((files, areHintsStale) => {
+    for (const file of files) this.publisher.schedule(file);
+    if (areHintsStale && files.length > 0) this.refreshHints();
+  });
+  readonly notices = new Notices(this.workspace, (notices, fresh) => {
+    if (this.isExtension) this.notify(Notifications.notices, { notices });
+    else for (const notice of fresh) this.tell(notice);
+  });
+  readonly publisher: Publisher = new Publisher(this.workspace, this.notices, (status, diagnostics) => {
+    void this.connection.sendDiagnostics({ uri: status.uri, version: status.version, diagnostics });
+    this.notify(Notifications.status, status);
   });
   capabilities: ClientCapabilities = {};
-  /** Whether the client is our own extension, which shows ways out as buttons. */
+  /** Whether the client is our own extension, which shows remedies as buttons and runs a hover's links. */
   isExtension = false;
-  hasCommandLinks = true;
   /** Settles when the client's settings have arrived. */
   configured: Promise<unknown> = Promise.resolve();
+  private isRefreshDue = false;
 
   constructor(readonly connection: Connection) {}
+
+  get hoverStyle(): HoverStyle {
+    const [preferred = "markdown"] = this.capabilities.textDocument?.hover?.contentFormat ?? [];
+    return preferred !== "markdown" ? "plain" : this.isExtension ? "links" : "markdown";
+  }
 
   /** The analysis of an open file, once its first model is there. */
   async analysisOf(uri: string): Promise<Analysis | undefined> {
     await this.configured;
-    const file = this.files.get(uri);
-    if (file) await this.workspace.modelOf(file)?.ready;
+    for (let file = this.files.get(uri); file && !file.tagging; file = this.files.get(uri)) {
+      const live = this.workspace.members.get(file)?.live;
+      if (!live) break;
+      await live.relearn();
+    }
     return this.files.get(uri)?.analysis;
   }
 
@@ -54,13 +71,14 @@ export class Session {
     work: (analysis: Analysis) => Work<T>,
   ): Promise<T | undefined> {
     for (let analysis = await this.analysisOf(uri); analysis; analysis = await this.analysisOf(uri)) {
-      const { document } = analysis;
-      const { revision } = document;
-      const isStale = (): boolean =>
-        cancel.isCancellationRequested ||
-        document.revision !== revision ||
-        this.files.get(uri)?.analysis !== analysis;
-      const done = await inSlices(work(analysis), isStale, REQUEST_SLICE_MS);
+      const { signal, analysis: current } = this.files.get(uri) ?? {};
+      if (current !== analysis) continue;
+      const stale = {
+        get aborted() {
+          return signal!.aborted || cancel.isCancellationRequested;
+        },
+      };
+      const done = await inSlices(work(analysis), stale, REQUEST_SLICE_MS);
       if (done) return done.value;
       if (cancel.isCancellationRequested) throw cancelled();
     }
@@ -88,10 +106,12 @@ export class Session {
     if (this.isExtension) void this.connection.sendNotification(type.method, params);
   }
 
+  /** A message that is shown once. VS Code would turn `[x](command:…)` in it into a link. */
   tell(notice: Notice): void {
-    if (this.isExtension) return this.notify(Notifications.notice, notice);
     const hint = notice.remedy === "model" ? " Set tagsure.model to choose another." : "";
-    const message = `Tagsure: ${notice.message}${hint}`;
+    const message = this.isExtension
+      ? notice.message.replaceAll("](", "]\u200B(")
+      : `Tagsure: ${notice.message}${hint}`;
     void this.connection.sendNotification(ShowMessageNotification.type, {
       type: MessageType.Warning,
       message,
@@ -104,6 +124,26 @@ export class Session {
       ? { documentChanges: [{ textDocument: { uri, version }, edits }] }
       : { changes: { [uri]: edits } };
   }
+
+  /** For a change that the client cannot know of: it must ask for hints and colours again. */
+  private refreshHints(): void {
+    if (this.isRefreshDue) return;
+    this.isRefreshDue = true;
+    queueMicrotask(() => {
+      this.isRefreshDue = false;
+      const { languages } = this.connection;
+      const { inlayHint, semanticTokens } = this.capabilities.workspace ?? {};
+      if (inlayHint?.refreshSupport) languages.inlayHint.refresh().catch(() => {});
+      if (semanticTokens?.refreshSupport) languages.semanticTokens.refresh().catch(() => {});
+    });
+  }
+}
+
+export function signalOf(cancel: CancellationToken): AbortSignal {
+  const controller = new AbortController();
+  if (cancel.isCancellationRequested) controller.abort();
+  cancel.onCancellationRequested(() => controller.abort());
+  return controller.signal;
 }
 
 function cancelled(): ResponseError {

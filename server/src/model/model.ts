@@ -27,6 +27,9 @@ export interface Model {
   knows(form: string): boolean;
   /** Says the same to the user. */
   describeForm(form: string): string;
+  /** How often the form, in any casing, had each tag in what the model has learnt from. A lesson counts `data.lessonWeight` times. */
+  countsOf(form: string): Map<string, number>;
+  wasTrainedOn(forms: readonly string[]): boolean;
   /** Why a sentence with this form cannot be decoded, if it cannot. */
   refusalOf(form: string): string | undefined;
   /** Fills the lattice. It throws an input error for a form that is refused. */

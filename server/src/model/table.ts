@@ -57,6 +57,14 @@ export class TableModel implements Model {
     return this.knows(form) ? "a symbol of the table" : "not a symbol of the table";
   }
 
+  countsOf(): Map<string, number> {
+    return new Map();
+  }
+
+  wasTrainedOn(): boolean {
+    return false;
+  }
+
   refusalOf(form: string): string | undefined {
     return this.knows(form) ? undefined : `the table model has no symbol ${JSON.stringify(form)}`;
   }

@@ -1,15 +1,15 @@
 import { type Lattice, OPEN } from "../hmm/lattice.js";
 import { lowerBound } from "./counts/count-table.js";
 import { BOUNDARY, FIRST_TAG, indexOfEach, UNTAGGED } from "./counts/counts.js";
-import { type Describe, describeWith } from "./weights/describe.js";
-import { Edges } from "./weights/edges.js";
-import { idOf, totalOf } from "./counts/lexicon.js";
-import type { Model, PackedModel, Sequence } from "./model.js";
-import type { TrainedData } from "./trained-data.js";
+import { addCounts, idOf, totalOf } from "./counts/lexicon.js";
 import { pairCount } from "./counts/pairs.js";
 import { gatherStatistics, type Statistics } from "./counts/statistics.js";
+import { CASINGS, fingerprint, spell } from "./counts/words.js";
+import type { Model, PackedModel, Sequence } from "./model.js";
+import type { TrainedData } from "./trained-data.js";
+import { type Describe, describeWith } from "./weights/describe.js";
+import { Edges } from "./weights/edges.js";
 import { Vocabulary } from "./weights/vocabulary.js";
-import { fingerprint, spell } from "./counts/words.js";
 
 /**
  * A bigram HMM whose transitions see the previous word and whose emissions see the previous tag.
@@ -47,6 +47,20 @@ export class TrainedModel implements Model {
     return this.knows(form) ? "seen in training" : "unseen in training";
   }
 
+  countsOf(form: string): Map<string, number> {
+    const { lexicon } = this.statistics;
+    const counts = new Float64Array(this.tags.length);
+    for (let casing = 0; casing < CASINGS; casing++)
+      addCounts(lexicon, idOf(lexicon, spell(form).key), casing, counts);
+    return new Map(this.tags.flatMap((tag, index) => (counts[index] > 0 ? [[tag, counts[index]]] : [])));
+  }
+
+  wasTrainedOn(forms: readonly string[]): boolean {
+    const { sentences } = this.data;
+    const hash = fingerprint(forms);
+    return sentences[lowerBound(sentences, 0, sentences.length, hash)] === hash;
+  }
+
   refusalOf(): undefined {}
 
   build(lattice: Lattice, { forms, confirmed, cutBefore, cutAfter }: Sequence): void {
@@ -77,10 +91,7 @@ export class TrainedModel implements Model {
 
   ownEvidence({ forms, confirmed }: Sequence, isLesson: boolean): number[] {
     const { vocabulary, edges } = this;
-    const { sentences, lessonWeight } = this.data;
-    const hash = fingerprint(forms);
-    const wasTrainedOn = sentences[lowerBound(sentences, 0, sentences.length, hash)] === hash;
-    const times = Number(wasTrainedOn) + (isLesson ? lessonWeight : 0);
+    const times = Number(this.wasTrainedOn(forms)) + (isLesson ? this.data.lessonWeight : 0);
     const factors = forms.map(() => 1);
     if (times === 0) return factors;
 

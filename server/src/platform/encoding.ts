@@ -1,27 +1,43 @@
 import iconv from "iconv-lite";
 import { InputError } from "../errors.js";
 
-/** Turns bytes into text and back, so that what is read and written again is the same bytes. */
+/** Turns one file's bytes into text and back, so that what is read and written again is the same bytes. */
 export interface Codec {
+  /** Whether it leaves U+FFFD for bad bytes, as an editor does. */
+  isLenient?: boolean;
   /** Call without bytes at the end. Bytes that are not text in the encoding come out as NUL. */
   decode(bytes?: Buffer): string;
   /** Takes a string, or its UTF-8. */
   encode(text: string | Uint8Array): string | Uint8Array;
 }
 
-export function codecFor(name = "utf-8"): Codec {
-  if (/^utf[-_]?8(?:[-_]?(?:sig|bom))?$/i.test(name)) return utf8();
-  // Plain "utf-16" would be written back in an order of the library's choosing.
-  const encoding = name.replace(/^utf-?16$/i, "utf-16le");
-  if (!iconv.encodingExists(encoding)) throw new InputError(`unknown encoding ${JSON.stringify(name)}`);
-  const decoder = iconv.getDecoder(encoding, { stripBOM: false });
+const UTF8 = /^utf[-_]?8(?:[-_]?(?:sig|bom))?$/i;
+
+export function isEncoding(name: string): boolean {
+  return UTF8.test(name) || iconv.encodingExists(name);
+}
+
+export function codecFor(given = "utf-8", isLenient = false): Codec {
+  if (!isEncoding(given)) throw new InputError(`unknown encoding ${JSON.stringify(given)}`);
+  if (UTF8.test(given) && !isLenient) return utf8();
+  let name = UTF8.test(given) ? "utf-8" : given;
+  let decoder: ReturnType<typeof iconv.getDecoder> | undefined;
   return {
-    decode: (bytes) => (bytes ? decoder.write(bytes) : (decoder.end() ?? "")).replace(/[\uFFFD\uFFFE]/, "\0"),
+    isLenient,
+    decode(bytes) {
+      // The library would read plain "utf-16" in the order of its mark, but write it in an order of its own.
+      if (!decoder) name = name.replace(/^utf-?16$/i, bytes?.[0] === 0xfe ? "utf-16be" : "utf-16le");
+      decoder ??= iconv.getDecoder(name, { stripBOM: false });
+      const text = bytes ? decoder.write(bytes) : (decoder.end() ?? "");
+      return isLenient ? text : text.replace(/[\uFFFD\uFFFE]/, "\0");
+    },
     encode(content) {
       const text = Buffer.from(content).toString();
-      const bytes = iconv.encode(text, encoding, { addBOM: false });
-      if (iconv.decode(bytes, encoding, { stripBOM: false }) === text) return bytes;
-      throw new InputError(`a tag cannot be written in ${name}; convert with --output`);
+      const bytes = iconv.encode(text, name, { addBOM: false });
+      if (iconv.decode(bytes, name, { stripBOM: false }) === text) return bytes;
+      throw new InputError(
+        `a tag or a word cannot be written in ${given}; export another layout, which is in UTF-8`,
+      );
     },
   };
 }

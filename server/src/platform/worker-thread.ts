@@ -1,67 +1,99 @@
-import { type ResourceLimits, Worker } from "node:worker_threads";
-import { InputError } from "../errors.js";
+import { parentPort, type ResourceLimits, Worker, workerData } from "node:worker_threads";
+import { type BirpcReturn, createBirpc } from "birpc";
+import { currentFront, type Front, speakTo } from "../advice.js";
+import { InputError, messageOf } from "../errors.js";
 import { installed } from "./installation.js";
-import type { Tasks } from "../services/worker-api.js";
 
-export interface Order {
-  id: number;
-  task: keyof Tasks;
-  input: unknown;
-}
-
-export type Reply = { id: number } & (
-  { progress: number } | { result: unknown } | { error: string; isInput: boolean }
-);
-
-interface Pending {
-  resolve: (result: never) => void;
-  reject: (error: Error) => void;
-  onProgress?: (share: number) => void;
-}
+/** Told the share of the work that is done. */
+export type Progress = (share: number) => void;
 
 /** The worker ended, or was stopped, before it answered. */
 export class WorkerStopped extends Error {}
 
-/** Runs tasks in a worker thread. It starts the thread when there is work, and a new one if that one has died. */
-export class TaskRunner {
-  private worker?: Worker;
-  private readonly pending = new Map<number, Pending>();
-  private orders = 0;
+/** What a worker can ask of the thread that started it. */
+interface Owner {
+  progress: Progress;
+}
 
-  constructor(private readonly limits?: ResourceLimits) {}
+/** An error loses its class on the way between threads. */
+const CHANNEL = {
+  timeout: -1,
+  serialize: (message: { e?: unknown }) =>
+    message.e
+      ? { ...message, e: { message: messageOf(message.e), isInput: message.e instanceof InputError } }
+      : message,
+  deserialize: ({ e, ...message }: { e?: { message: string; isInput: boolean } }) =>
+    e ? { ...message, e: new (e.isInput ? InputError : Error)(e.message) } : message,
+};
 
-  run<Name extends keyof Tasks>(
-    task: Name,
-    input: Parameters<Tasks[Name]>[0],
-    onProgress?: (share: number) => void,
-  ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
-    const id = this.orders++;
-    return new Promise((resolve, reject) => {
-      this.pending.set(id, { resolve, reject, onProgress });
-      (this.worker ??= this.start()).postMessage({ id, task, input } satisfies Order);
-    });
+/** Calls functions in a worker thread. It starts the thread when there is work, and a new one if that one has died. */
+export class WorkerThread<Api extends object> {
+  private running?: { worker: Worker; calls: BirpcReturn<Api, Owner> };
+
+  constructor(
+    private readonly options: {
+      limits?: ResourceLimits;
+      onProgress?: Progress;
+      /** Prepares each new thread. */
+      onStart?: (api: BirpcReturn<Api, Owner>) => unknown;
+    } = {},
+  ) {}
+
+  /** Arguments and results must be plain data. */
+  get call(): BirpcReturn<Api, Owner> {
+    return (this.running ??= this.start()).calls;
   }
 
-  /** Ends the thread at once, which gives its memory back and rejects the tasks in it. */
+  /** Ends the thread at once, which gives its memory back and rejects the calls in it. */
   stop(cause = "it was stopped"): void {
-    void this.worker?.terminate();
-    this.worker = undefined;
-    for (const { reject } of this.pending.values()) reject(new WorkerStopped(`the worker ended: ${cause}`));
-    this.pending.clear();
+    void this.running?.worker.terminate();
+    this.running?.calls.$close(new WorkerStopped(`the worker ended: ${cause}`));
+    this.running = undefined;
   }
 
-  private start(): Worker {
-    const worker = new Worker(installed("dist", "worker.js"), { resourceLimits: this.limits });
-    const ended = (cause: string): void => void (this.worker === worker && this.stop(cause));
+  private start(): NonNullable<typeof this.running> {
+    const { limits, onProgress = () => {}, onStart } = this.options;
+    const worker = new Worker(installed("dist", "worker.js"), {
+      resourceLimits: limits,
+      workerData: currentFront(),
+    });
+    const ended = (cause: string): void => void (this.running?.worker === worker && this.stop(cause));
     worker.on("error", (error) => ended(error.message));
     worker.on("exit", (code) => ended(`exit code ${code}`));
-    worker.on("message", (reply: Reply) => {
-      const pending = this.pending.get(reply.id);
-      if ("progress" in reply) return pending?.onProgress?.(reply.progress);
-      this.pending.delete(reply.id);
-      if ("result" in reply) pending?.resolve(reply.result as never);
-      else pending?.reject(reply.isInput ? new InputError(reply.error) : new Error(reply.error));
-    });
-    return worker;
+    const calls = createBirpc<Api, Owner>(
+      { progress: onProgress },
+      {
+        ...CHANNEL,
+        post: (message) => worker.postMessage(message),
+        on: (listener) => worker.on("message", listener),
+      },
+    );
+    onStart?.(calls);
+    return { worker, calls };
   }
+}
+
+/** Makes calls of async functions in a thread of its own, which `signal` ends. */
+export async function inWorker<Api extends object, T>(
+  call: (api: Api) => Promise<T>,
+  { signal, onProgress }: { signal?: AbortSignal; onProgress?: Progress } = {},
+): Promise<T> {
+  const thread = new WorkerThread<Api>({ onProgress });
+  signal?.throwIfAborted();
+  signal?.addEventListener("abort", () => thread.stop());
+  return call(thread.call as Api).finally(() => thread.stop());
+}
+
+/** Serves calls in a worker. A result's `transfer` lists buffers to move, since copying them would hold up the caller. */
+export function serveCalls(apiFor: (onProgress: Progress) => object): void {
+  speakTo(workerData as Front);
+  const owner: BirpcReturn<Owner, object> = createBirpc<Owner, object>(
+    apiFor((share) => void owner.progress.asEvent(share)),
+    {
+      ...CHANNEL,
+      post: (message: { r?: { transfer?: ArrayBuffer[] } }) =>
+        parentPort!.postMessage(message, message.r?.transfer),
+      on: (listener) => parentPort!.on("message", listener),
+    },
+  );
 }

@@ -1,32 +1,72 @@
-import { existsSync, readFileSync } from "node:fs";
+// The changes that commands make to a tagsure.json. Its comments and its layout stay, and a broken one is refused.
+import { existsSync, lstatSync, readFileSync } from "node:fs";
+import { dirname, isAbsolute } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
+import type { FormatOptions } from "../corpus/format.js";
 import { TagSchema } from "../corpus/tagset.js";
-import { replaceFile } from "../platform/files.js";
+import { InputError } from "../errors.js";
+import { writeWhole } from "../platform/write.js";
 import { validate } from "../validate.js";
-import { readProject } from "./project.js";
-import type { ProjectSettings } from "./schema.js";
+import { entriesFor, globFor, isExport, pathFrom, type Project, readProject } from "./project.js";
+
+/** A tagsure.json that may not exist yet. */
+export type ProjectFile = Pick<Project, "path" | "bounds">;
 
 type Change = [path: (string | number)[], value: unknown];
 
-/** Changes values in a tagsure.json, or makes one. Its comments and its layout stay, and a broken one is refused. */
-export function editProject(path: string, changesTo: (project: ProjectSettings) => Change[]): Promise<void> {
+/** Tags alone would mean a model that starts from nothing, so a project with neither is given `model` too. */
+export function addTag(file: ProjectFile, tag: string, model: string): Promise<void> {
+  validate(TagSchema, tag);
+  return edit(file, ({ tags = [], model: own }) => {
+    if (tags.includes(tag)) return [];
+    const changes = own === undefined && tags.length === 0 ? [modelChange(file, model)] : [];
+    return [...changes, [["tags", tags.length], tag]];
+  });
+}
+
+/** `model` is a bundled model's name, or an absolute path. */
+export function setModel(file: ProjectFile, model: string): Promise<void> {
+  return edit(file, () => [modelChange(file, model)]);
+}
+
+/** Replaces the layout of one corpus file, but keeps its encoding. Its entry goes last, where it wins. */
+export function setLayout(file: ProjectFile, corpus: string, layout: FormatOptions): Promise<void> {
+  return edit(file, (project) => {
+    const glob = globFor(file, corpus);
+    const own = project.files?.[glob];
+    const inherits = entriesFor(project, corpus).some(
+      ([each, entry]) => each !== glob && Object.keys(entry).some((key) => key !== "encoding"),
+    );
+    const entry = { ...layout, encoding: own?.encoding, inherit: inherits ? false : undefined };
+    return [...(own ? [[["files", glob], undefined] satisfies Change] : []), [["files", glob], entry]];
+  });
+}
+
+export function addExport(file: ProjectFile, path: string): Promise<void> {
+  return edit(file, (project) =>
+    isExport(project, path) ? [] : [[["exports", project.exports?.length ?? 0], globFor(file, path)]],
+  );
+}
+
+function modelChange({ path }: ProjectFile, model: string): Change {
+  return [["model"], isAbsolute(model) ? pathFrom(dirname(path), model) : model];
+}
+
+async function edit({ path, bounds }: ProjectFile, changesTo: (project: Project) => Change[]): Promise<void> {
+  if (bounds && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    throw new InputError(
+      `${path}: this is a link, which is not written through in a workspace that is not trusted`,
+    );
+  }
   const exists = existsSync(path);
+  const changes = changesTo(exists ? readProject(path, bounds) : { path });
+  if (changes.length === 0) return;
   let text = exists ? readFileSync(path, "utf8") : "{}\n";
-  for (const [place, value] of changesTo(exists ? readProject(path) : {})) {
+  for (const [place, value] of changes) {
     text = applyEdits(
       text,
       modify(text, place, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
     );
   }
-  return replaceFile(path, text);
-}
-
-/** Tags alone would mean a model that starts from nothing, so a project with neither is given `model` too. */
-export function addTag(path: string, tag: string, model: string): Promise<void> {
-  validate(TagSchema, tag);
-  return editProject(path, ({ tags = [], model: own }) => {
-    if (tags.includes(tag)) return [];
-    const changes: Change[] = own === undefined && tags.length === 0 ? [[["model"], model]] : [];
-    return [...changes, [["tags", tags.length], tag]];
-  });
+  await writeWhole(path, text);
 }

@@ -1,194 +1,145 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Tagset } from "../corpus/tagset.js";
-import { InputError, messageOf } from "../errors.js";
+import type { Tagset } from "../corpus/tagset.js";
+import { messageOf } from "../errors.js";
 import type { Model } from "../model/model.js";
 import { stampOf } from "../platform/files.js";
-import { inSlices } from "../platform/slices.js";
-import { TaskRunner, WorkerStopped } from "../platform/worker-thread.js";
-import type { Notice } from "../protocol.js";
-import { baseModel } from "./learn.js";
+import { inRounds, inSlices } from "../platform/slices.js";
+import { WorkerStopped, WorkerThread } from "../platform/worker-thread.js";
+import { mapModels, type Models, modelsOf } from "../tagger/models.js";
+import { BASE, changesBase, type OpenLessons } from "./learner.js";
+import type { learningApi } from "./learning-round.js";
 import { unpackModel } from "./models.js";
 import type { OpenFile } from "./open-file.js";
-import { type Project, readOptionsFor, trainFiles } from "./project.js";
-import type { Source } from "./source.js";
-
-export interface LiveModelEvents {
-  /** The tagset or the model is another one. */
-  changed(live: LiveModel): void;
-  /** Without a notice, the one that was reported under this key is over. */
-  notice(key: string, notice?: Notice): void;
-}
+import { findTrainFiles } from "./project.js";
+import { type Recipe, tagsetOf } from "./recipe.js";
 
 /** Lessons that come this close together are learnt in one go. */
 const PAUSE_MS = 100;
 /** Each new model empties the caches, so a run of lessons brings one no more often than this. */
 const ROUND_MS = 700;
-const IDLE_WORKER_MS = 60_000;
+const IDLE_MS = 60_000;
 const ATTEMPTS = 3;
 
-/**
- * The model of the open files that share a base model and a project. It follows the model's file, the `train`
- * files and the confirmed tags, and keeps the last good model through any fault.
- */
+/** What a round of learning has made. */
+interface Learnt {
+  /** What it was made from: the stamps of the `train` files, and the open files' lessons. */
+  stamps: string;
+  open: readonly OpenLessons[];
+  models: ReadonlyMap<string, Model>;
+  /** The files that were learnt from. */
+  teachers: readonly string[];
+  warnings: readonly string[];
+}
+
+/** Keeps the models of the open files that share a base model and a project up to date with all that teaches them. */
 export class LiveModel {
   readonly files = new Set<OpenFile>();
-  tagset?: Tagset;
-  model?: Model;
-  /** The URIs of the open files, and the paths of the others, that `model` was adapted to. */
-  learntFrom = new Set<string>();
-  /** Settles when there is a first model, or it is clear that there will be none. */
-  readonly ready: Promise<void>;
-  private becomeReady!: () => void;
-  private base?: Model;
-  private baseStamp?: string;
-  private learns = true;
-  private trainPaths?: string[];
-  private globAgainAt = 0;
-  private learnt?: string;
-  private roundStart = -Infinity;
-  private isDue = false;
-  private isRunning = false;
-  private readonly runner = new TaskRunner({ maxYoungGenerationSizeMb: 6 });
-  private idleTimer?: NodeJS.Timeout;
+  readonly tagset: Tagset;
+  learnt: Learnt = { stamps: "", open: [], models: new Map(), teachers: [], warnings: [] };
+  /** Learns in the background, if what there is to learn from has changed. It settles when the result is in use. */
+  readonly relearn = inRounds(() => this.round());
+  private train = { paths: [] as string[], searchAgainAt: 0 };
+  private nextRoundAt = 0;
+  private readonly thread = new WorkerThread<typeof learningApi>({
+    limits: { maxYoungGenerationSizeMb: 6 },
+    onStart: (api) => api.useBase.asEvent(this.base.pack()),
+  });
+  /** Gives the worker's memory back, unless it holds the `train` files' lessons, which a newly opened file waits for. */
+  private readonly idle = setTimeout(
+    () => this.train.paths.length === 0 && this.thread.stop(),
+    IDLE_MS,
+  ).unref();
 
   constructor(
-    /** Absent for a project that starts from its tags alone. */
-    readonly path: string | undefined,
-    private project: Project | undefined,
-    private readonly events: LiveModelEvents,
+    readonly base: Model,
+    readonly recipe: Recipe,
+    /** Told of the files that have new models, after each round that was needed. */
+    private readonly onLearnt: (models: Map<OpenFile, Models>) => void,
   ) {
-    this.ready = new Promise((resolve) => (this.becomeReady = resolve));
+    this.tagset = tagsetOf(base, recipe);
   }
 
-  /** Looks at the model's file now, and at the `train` files soon. */
-  follow(project: Project | undefined, learns: boolean): void {
-    if (project !== this.project || performance.now() > this.globAgainAt) this.trainPaths = undefined;
-    this.project = project;
-    this.learns = learns;
-    this.loadBase();
-    this.relearn();
+  /** Returns the file's models, unless suggestions from before the next round would mislead. */
+  add(file: OpenFile): Models | undefined {
+    this.files.add(file);
+    void this.relearn();
+    const { learns, project } = this.recipe;
+    const hasTeachers = this.base.data && learns && (this.files.size > 1 || project?.train?.length);
+    return hasTeachers || changesBase(this.base, this.recipe) ? undefined : modelsOf(this.base);
   }
 
-  /** Adapts the model in the background, if what it should learn from has changed. */
-  relearn(): void {
-    this.isDue = true;
-    if (!this.isRunning) void this.run();
+  remove(file: OpenFile): void {
+    this.files.delete(file);
+    if (this.files.size > 0) return void this.relearn();
+    clearTimeout(this.idle);
+    this.thread.stop();
   }
 
-  /** Gives the worker's memory back. It starts again when there is more to learn. */
-  rest(): void {
-    if (this.isRunning && this.files.size > 0) return;
-    clearTimeout(this.idleTimer);
-    this.runner.stop();
-  }
-
-  private loadBase(): void {
-    const stamp = this.path === undefined ? "" : stampOf(this.path);
-    if (stamp === this.baseStamp) return;
-    this.baseStamp = stamp;
+  private async round(attempt = 1): Promise<void> {
+    const isAwaited = (): boolean => [...this.files].some(({ tagging }) => !tagging);
+    for (
+      const end = Math.max(this.nextRoundAt, performance.now() + PAUSE_MS);
+      !isAwaited() && performance.now() < end;
+    )
+      await sleep(PAUSE_MS / 4, undefined, { ref: false });
     try {
-      this.base = baseModel(this.path, this.project);
-      this.events.notice(`model ${this.path}`);
+      if (this.files.size > 0) await this.learn();
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      const message = `${error.message}.${this.base ? " The last good model stays in use." : ""}`;
-      const remedy = this.project?.model === undefined ? "model" : { path: this.project.path };
-      return this.events.notice(`model ${this.path}`, { message, remedy });
+      if (this.files.size === 0) return;
+      if (error instanceof WorkerStopped && attempt < ATTEMPTS) return this.round(attempt + 1);
+      this.learnt = { ...this.learnt, warnings: [`The model could not learn: ${messageOf(error)}`] };
+      this.onLearnt(
+        new Map([...this.files].flatMap((file) => (file.tagging ? [] : [[file, modelsOf(this.base)]]))),
+      );
     }
-    const extra = this.base.data ? (this.project?.tags ?? []) : [];
-    this.tagset = new Tagset([...new Set([...this.base.tags, ...extra])]);
-    // Suggestions from before the project's own tags and files are learnt would mislead.
-    const mustAdapt = this.base.data && (this.hasExtraTags || (this.learns && !!this.project?.train?.length));
-    this.learnt = undefined;
-    this.use(mustAdapt ? undefined : this.base, new Set());
   }
 
-  private get hasExtraTags(): boolean {
-    return this.tagset!.tags.length > this.base!.tags.length;
-  }
-
-  private async run(): Promise<void> {
-    this.isRunning = true;
-    for (let failures = 0; this.isDue && this.files.size > 0;) {
-      if (this.model) await sleep(Math.max(PAUSE_MS, this.roundStart + ROUND_MS - performance.now()));
-      this.isDue = false;
-      try {
-        await this.adapt();
-        failures = 0;
-      } catch (error) {
-        if (error instanceof WorkerStopped && ++failures < ATTEMPTS) {
-          [this.isDue, this.learnt] = [true, undefined];
-        } else {
-          this.events.notice("learning", { message: `The model could not learn: ${messageOf(error)}.` });
-        }
-      }
+  private async learn(): Promise<void> {
+    const { base, recipe, learnt: before } = this;
+    const files = [...this.files];
+    const stamps = JSON.stringify((await this.trainFiles()).map((path) => [path, stampOf(path)]));
+    const open: OpenLessons[] = [];
+    for (const file of files) {
+      const counting = this.files.has(file) && (await inSlices(file.lessons!.update(), file.signal));
+      // The change that cut the counting short has asked for another round.
+      if (!counting) return void this.relearn();
+      open.push({
+        name: file.name,
+        lessons: counting.value,
+        teaches: !file.isExport && file.layoutFault === undefined,
+      });
     }
-    this.isRunning = false;
-    this.becomeReady();
-  }
+    const isSame = ({ lessons, teaches }: OpenLessons, index: number): boolean =>
+      lessons === before.open[index].lessons && teaches === before.open[index].teaches;
+    if (stamps === before.stamps && open.length === before.open.length && open.every(isSame)) return;
 
-  private async adapt(): Promise<void> {
-    const { base, project } = this;
-    if (!base?.data) return;
-    const trainPaths = this.learns ? (this.trainPaths ??= await this.findTrainFiles()) : [];
-    const open = this.learns ? [...this.files] : [];
-    const revisions = (): string => open.map(({ document }) => document.revision).join();
-    for (const { lessons, document } of open) {
-      const { revision } = document;
-      if (lessons) await inSlices(lessons.update(), () => document.revision !== revision);
-      // The edit that cut the counting short has asked for another round.
-      if (document.revision !== revision) return void (this.isDue = true);
-    }
-    const counted = revisions();
-    const teaching = open.filter(
-      ({ lessons, layoutFault }) => lessons && !lessons.isEmpty && layoutFault === undefined,
+    const isBare = !recipe.project && open.every(({ lessons }) => lessons.rows.length === 0);
+    this.idle.refresh();
+    if (!isBare) this.nextRoundAt = performance.now() + ROUND_MS;
+    const round = isBare ? undefined : await this.thread.call.learn(recipe, open, [...before.models.keys()]);
+    const models = new Map<string, Model>();
+    const modelOf = (key: string): Model => {
+      models.set(
+        key,
+        key === BASE
+          ? base
+          : (models.get(key) ?? before.models.get(key) ?? unpackModel(round!.made.get(key)!)),
+      );
+      return models.get(key)!;
+    };
+    const chosen = files.map(
+      (file, index) => [file, round ? mapModels(round.files[index], modelOf) : modelsOf(base)] as const,
     );
-    const files = trainPaths
-      .filter((path) => !open.some((file) => file.path === path))
-      .map((path): Source => ({ path, options: readOptionsFor(project, path) }));
-    const state = JSON.stringify([
-      teaching.map(({ lessons }) => lessons!.revision),
-      files,
-      files.map(({ path }) => stampOf(path)),
-    ]);
-    if (state === this.learnt || base !== this.base || counted !== revisions()) return;
-    this.learnt = state;
-    if (teaching.length + files.length === 0 && !this.hasExtraTags) return this.use(base, new Set());
-
-    clearTimeout(this.idleTimer);
-    this.roundStart = performance.now();
-    const lessons = teaching.map(({ lessons }) => lessons!.snapshot());
-    const { model, warnings } = await this.runner.run("learn", {
-      base: base.data,
-      tags: project?.tags ?? [],
-      files,
-      counted: lessons,
-    });
-    this.idleTimer = setTimeout(() => this.rest(), IDLE_WORKER_MS).unref();
-    this.events.notice(
-      `lessons ${project?.path}`,
-      warnings.length > 0 ? { message: warnings[0] } : undefined,
-    );
-    const learntFrom = new Set([
-      ...teaching.map(({ document }) => document.uri),
-      ...files.map(({ path }) => path),
-    ]);
-    if (base === this.base) this.use(unpackModel(model), learntFrom);
+    this.learnt = { stamps, open, models, teachers: round?.teachers ?? [], warnings: round?.warnings ?? [] };
+    this.onLearnt(new Map(chosen.filter(([file]) => this.files.has(file))));
   }
 
   /** In a huge tree the search is repeated less often, so that it takes a small share of the time. */
-  private async findTrainFiles(): Promise<string[]> {
+  private async trainFiles(): Promise<string[]> {
     const start = performance.now();
-    const paths = await trainFiles(this.project);
-    this.globAgainAt = start + 20 * (performance.now() - start);
+    if (start < this.train.searchAgainAt) return this.train.paths;
+    const { paths } = await findTrainFiles(this.recipe.learns ? this.recipe.project : undefined);
+    this.train = { paths, searchAgainAt: start + 20 * (performance.now() - start) };
     return paths;
-  }
-
-  private use(model: Model | undefined, learntFrom: Set<string>): void {
-    if (model && model === this.model) return;
-    this.model = model;
-    this.learntFrom = learntFrom;
-    this.events.changed(this);
-    if (model) this.becomeReady();
   }
 }

@@ -1,18 +1,38 @@
 import { readFileSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { basename, dirname, relative, resolve, sep } from "node:path";
 import { InputError } from "../errors.js";
 import { MAX_MODEL_BYTES } from "../limits.js";
 import { decodeModel, encodeModel } from "../model/file/model-file.js";
 import type { Model, PackedModel } from "../model/model.js";
 import { TableModel } from "../model/table.js";
 import { TrainedModel } from "../model/trained.js";
-import { replaceFile, withFile } from "../platform/files.js";
+import { withFile } from "../platform/files.js";
 import { installed } from "../platform/installation.js";
+import { writeWhole } from "../platform/write.js";
 import { BUNDLED_MODELS } from "../protocol.js";
 
 /** The file of a bundled model, or of a path that may be relative to `folder`. */
 export function modelPath(name: string, folder = ""): string {
   return Object.hasOwn(BUNDLED_MODELS, name) ? installed("models", `${name}.tagsure`) : resolve(folder, name);
+}
+
+export function isBundled(path: string): boolean {
+  return dirname(path) === installed("models");
+}
+
+/** A name that tells the model from others: its path from `root`, or else its file with its folder. */
+export function modelName(
+  path: string | undefined,
+  project: { path: string } | undefined,
+  root?: string,
+): string {
+  if (path === undefined) return `${basename(dirname(project!.path))} project model`;
+  if (isBundled(path)) return basename(path, ".tagsure");
+  const name = relative(root && basename(path) !== "model.tagsure" ? root : dirname(dirname(path)), path);
+  return name
+    .replace(/\.tagsure$/, "")
+    .split(sep)
+    .join("/");
 }
 
 export function readModel(path: string): Model {
@@ -29,7 +49,7 @@ export function readModel(path: string): Model {
 }
 
 export function writeModel(path: string, model: PackedModel): Promise<void> {
-  return replaceFile(path, "data" in model ? encodeModel(model.data) : `${JSON.stringify(model.table)}\n`);
+  return writeWhole(path, "data" in model ? encodeModel(model.data) : `${JSON.stringify(model.table)}\n`);
 }
 
 export function unpackModel(packed: PackedModel): Model {

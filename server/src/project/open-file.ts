@@ -1,24 +1,25 @@
 import { fileURLToPath } from "node:url";
 import type { Position, TextDocumentContentChangeEvent } from "vscode-languageserver";
-import { type Format, type FormatOptions, layerIn } from "../corpus/format.js";
+import { type Format, layerIn } from "../corpus/format.js";
 import { describeFormat } from "../corpus/layouts/layouts.js";
 import { recogniseFormat } from "../corpus/recognise.js";
 import { SAMPLE_LENGTH } from "../corpus/sample.js";
+import { countLineBreaks } from "../corpus/scan.js";
 import type { Tagset } from "../corpus/tagset.js";
 import { Analysis } from "../document/analysis.js";
-import { CorpusDocument } from "../document/document.js";
+import { CorpusDocument, type Segment } from "../document/document.js";
 import { DocumentLessons } from "../document/lessons.js";
 import { InputError } from "../errors.js";
 import type { Tagging } from "../tagger/findings.js";
-import { type Project, readOptionsFor } from "./project.js";
+import type { ReadOptions } from "./schema.js";
 import type { Source } from "./source.js";
 
-/** How a text is held until its layout is known: in few, large segments. */
+/** How a text is held while its layout is not known: in few, large segments. */
 const UNREAD: Format = {
   layout: "columns",
   separator: "\t",
-  layers: [layerIn(2)],
   formColumn: 1,
+  layers: [layerIn(2)],
   multiline: true,
 };
 /** Recognising the layout is quick enough for every key only on a text this short. */
@@ -35,25 +36,37 @@ export function pathOf(uri: string): string | undefined {
 /** A document in the editor, with the layout that it is read in and what is known of it. */
 export class OpenFile {
   readonly path: string | undefined;
+  /** The path, or the URI where there is none. */
+  readonly name: string;
   readonly document: CorpusDocument;
-  project?: Project;
-  /** What the user chose with Set Layout. */
-  chosenLayout: FormatOptions = {};
-  /** Why the layout is not known. */
-  layoutFault?: string;
   /** Where the user is looking or working. */
   focus: Position = { line: 0, character: 0 };
+  isExport = false;
+  /** Why the layout is not known. */
+  layoutFault?: string;
   lessons?: DocumentLessons;
+  private options: ReadOptions = {};
   private current?: Analysis;
+  private changes = new AbortController();
   /** The text waits here until its layout is known, so that it is cut only once. */
   private unread?: string;
-  /** The start of the text, and the options, that the layout was last recognised from. */
-  private recognised?: { sample: string; options: string };
+  /** The start of the text that the layout was recognised from. */
+  private sample?: string;
 
   constructor(uri: string, version: number, text: string) {
     this.path = pathOf(uri);
+    this.name = this.path ?? uri;
     this.document = new CorpusDocument(uri, version, "", UNREAD);
     this.unread = text;
+  }
+
+  /** Aborted at the next change of the text, the layout or the tagging, which makes all work in progress stale. */
+  get signal(): AbortSignal {
+    return this.changes.signal;
+  }
+
+  get tagging(): Tagging | undefined {
+    return this.current?.tagging;
   }
 
   /** Absent while the file has no model or no layout. */
@@ -66,33 +79,40 @@ export class OpenFile {
   }
 
   get source(): Source {
-    const path = this.path ?? this.document.uri;
-    const options = readOptionsFor(this.project, path, this.chosenLayout);
-    return { path, options, text: this.unread ?? this.document.text() };
+    return { path: this.name, options: this.options, text: this.unread ?? this.document.text() };
   }
 
-  useTagging(tagging: Tagging | undefined): void {
+  /** Says how the text is read. Returns whether that changed the layout. */
+  readWith(options: ReadOptions, tagset: Tagset | undefined): boolean {
+    if (tagset !== this.lessons?.tagset) {
+      this.lessons = tagset && new DocumentLessons(this.document, tagset);
+      this.sample = undefined;
+      this.tagWith(undefined);
+    }
+    if (JSON.stringify(options) !== JSON.stringify(this.options)) this.sample = undefined;
+    this.options = options;
+    return this.recogniseLayout();
+  }
+
+  tagWith(tagging: Tagging | undefined): void {
     this.current = tagging && new Analysis(this.document, tagging);
-  }
-
-  useTagset(tagset: Tagset | undefined): void {
-    if (tagset === this.lessons?.tagset) return;
-    this.lessons = tagset && new DocumentLessons(this.document, tagset);
-    this.recognised = undefined;
+    this.abortWork();
   }
 
   change(version: number, changes: readonly TextDocumentContentChangeEvent[]): void {
     const { document } = this;
     if (this.unread !== undefined) this.cut(UNREAD);
+    const headingLines = countLineBreaks(document.format.heading ?? "") + Number(!!document.format.heading);
     let isSweeping = changes.length > 10;
     for (const change of changes) {
-      if ("range" in change) {
-        document.edit(change.range, change.text);
-        this.focus = change.range.start;
-      } else {
-        document.reset(change.text, document.format);
-      }
-      isSweeping ||= !("range" in change) || change.text.length > 200;
+      this.forget(
+        "range" in change
+          ? document.edit(change.range, change.text)
+          : document.reset(change.text, document.format),
+      );
+      if ("range" in change) this.focus = change.range.start;
+      isSweeping ||=
+        !("range" in change) || change.text.length > 200 || change.range.start.line < headingLines;
     }
     document.version = version;
     if (isSweeping || document.text(SHORT_TEXT).length < SHORT_TEXT) this.recogniseLayout();
@@ -101,18 +121,15 @@ export class OpenFile {
   /** Returns whether the layout changed. It is cheap when neither the options nor the start of the text have. */
   recogniseLayout(): boolean {
     if (!this.lessons) return false;
-    const name = this.path ?? this.document.uri;
-    const options = readOptionsFor(this.project, name, this.chosenLayout);
-    const sample = (this.unread ?? this.document.text(SAMPLE_LENGTH + 1)).slice(0, SAMPLE_LENGTH + 1);
-    if (sample === this.recognised?.sample && JSON.stringify(options) === this.recognised.options)
-      return false;
+    const sample = (this.unread ?? this.document.text(SAMPLE_LENGTH)).slice(0, SAMPLE_LENGTH);
+    if (sample === this.sample) return false;
     // A copy, since a slice would keep the whole of a replaced text alive.
-    this.recognised = { sample: structuredClone(sample), options: JSON.stringify(options) };
+    this.sample = structuredClone(sample);
 
     const faultBefore = this.layoutFault;
     let format = UNREAD;
     try {
-      format = recogniseFormat(sample, name, options, this.lessons.tagset);
+      format = recogniseFormat(this.sample, this.name, this.options, this.lessons.tagset);
       this.layoutFault = undefined;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -124,8 +141,18 @@ export class OpenFile {
     return isNew || faultBefore !== this.layoutFault;
   }
 
+  abortWork(): void {
+    this.changes.abort();
+    this.changes = new AbortController();
+  }
+
   private cut(format: Format): void {
-    this.document.reset(this.unread ?? this.document.text(), format);
+    this.forget(this.document.reset(this.unread ?? this.document.text(), format));
     this.unread = undefined;
+  }
+
+  private forget(replaced: readonly Segment[]): void {
+    for (const cache of [this.current, this.lessons]) cache?.forget(replaced);
+    this.abortWork();
   }
 }

@@ -1,17 +1,22 @@
-import { existsSync, readFileSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import picomatch from "picomatch";
 import { glob } from "tinyglobby";
+import { InputError } from "../errors.js";
+import { withFile } from "../platform/files.js";
 import { PROJECT_FILE } from "../protocol.js";
 import { parseJson, validate } from "../validate.js";
-import { withFile } from "../platform/files.js";
-import { modelPath } from "./models.js";
 import { ProjectSchema, type ProjectSettings, type ReadOptions } from "./schema.js";
 
 /** A tagsure.json, as plain data. */
 export interface Project extends ProjectSettings {
   path: string;
+  /** In a workspace that is not trusted, the folders outside which it may name no file. */
+  bounds?: readonly string[];
 }
+
+/** Export proposes such a name. */
+const EXPORT_NAME = /\.tagged\b/;
 
 /** The path of the nearest tagsure.json, from `folder` up. */
 export function findProject(folder: string): string | undefined {
@@ -20,19 +25,34 @@ export function findProject(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : findProject(dirname(folder));
 }
 
-export function readProject(path: string): Project {
-  return withFile(path, () => ({ ...validate(ProjectSchema, parseJson(readFileSync(path, "utf8"))), path }));
+export function readProject(path: string, bounds?: readonly string[]): Project {
+  return withFile(path, () => {
+    checkInside(path, bounds && [...bounds, dirname(path)]);
+    return { ...validate(ProjectSchema, parseJson(readFileSync(path, "utf8"))), path, bounds };
+  });
 }
 
-export function projectAround(folder: string): Project | undefined {
-  const path = findProject(resolve(folder));
-  return path === undefined ? undefined : readProject(path);
+export function checkInside(path: string, bounds: readonly string[] | undefined): void {
+  if (!isInside(path, bounds)) throw new InputError("it leads outside the workspace, which is not trusted");
 }
 
-/** The file of the model that the project starts from, or nothing where it starts from its tags alone. */
-export function baseModelPath(project: Project | undefined, fallback: string): string | undefined {
-  if (project?.model !== undefined) return modelPath(project.model, dirname(project.path));
-  return project?.tags?.length ? undefined : fallback;
+/** A path as tagsure.json spells it. */
+export function pathFrom(folder: string, path: string): string {
+  return relative(folder, resolve(path)).split(sep).join("/");
+}
+
+/** A glob that matches this one file. */
+export function globFor(project: Pick<Project, "path">, file: string): string {
+  const pattern = pathFrom(dirname(project.path), file).replace(/[*?()[\]{}!+@|]/g, "\\$&");
+  return pattern.includes("/") ? pattern : `./${pattern}`;
+}
+
+/** The entries of `files` that match a file, in order. */
+export function entriesFor(
+  project: Project | undefined,
+  file: string,
+): [glob: string, options: ReadOptions][] {
+  return Object.entries(project?.files ?? {}).filter(([pattern]) => matches(project!, pattern, file));
 }
 
 /** The project's options for a file, under those that the user gave. */
@@ -42,37 +62,70 @@ export function readOptionsFor(
   given: ReadOptions = {},
 ): ReadOptions {
   let options: ReadOptions = {};
-  for (const [pattern, entry] of Object.entries(project?.files ?? {})) {
-    if (matches(project!, atAnyDepth(pattern), file)) options = { ...options, ...entry };
+  for (const [, { inherit, ...entry }] of entriesFor(project, file)) {
+    options = { ...(inherit === false ? { encoding: options.encoding } : options), ...entry };
   }
-  // The project's column and separator were meant for the project's layout.
-  if (given.layout && options.layout && given.layout !== options.layout)
+  const { inherit, ...stated } = given;
+  // The project's columns and separator were meant for the project's layout.
+  if (inherit === false || (stated.layout && options.layout && stated.layout !== options.layout))
     options = { encoding: options.encoding };
   return {
     ...options,
-    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+    ...Object.fromEntries(Object.entries(stated).filter(([, value]) => value !== undefined)),
   };
 }
 
-/** Whether the project names the file, among its `files` or its `train` files. */
-export function claims(project: Project | undefined, file: string): boolean {
-  const patterns = [...Object.keys(project?.files ?? {}).map(atAnyDepth), ...(project?.train ?? [])];
-  const isOwn = basename(file) === PROJECT_FILE || file.endsWith(".tagsure");
-  return !isOwn && patterns.some((pattern) => !pattern.startsWith("!") && matches(project!, pattern, file));
+/** Whether a file holds the model's own suggestions. A `train` glob that asks for such a name says that it does not. */
+export function isExport(project: Project | undefined, file: string): boolean {
+  if (project?.exports?.some((pattern) => matches(project, pattern, file))) return true;
+  return EXPORT_NAME.test(basename(file)) && !project?.train?.some((pattern) => EXPORT_NAME.test(pattern));
 }
 
-export async function trainFiles(project: Project | undefined): Promise<string[]> {
-  if (!project?.train?.length) return [];
+/** The files that the `train` globs match, exports among them, and the globs that match none. */
+export async function findTrainFiles(
+  project: Project | undefined,
+): Promise<{ paths: string[]; unmatched: string[] }> {
+  if (!project?.train) return { paths: [], unmatched: [] };
+  const { train, bounds } = project;
+  const cwd = dirname(project.path);
+  const negated = train.filter((pattern) => /^!(?!\()/.test(pattern));
   const ignore = [PROJECT_FILE, "*.tagsure", "node_modules/**"].map((name) => `**/${name}`);
-  const found = await glob(project.train, { cwd: dirname(project.path), ignore });
-  return found.map((file) => resolve(dirname(project.path), file)).sort();
+  const paths = new Set<string>();
+  const unmatched: string[] = [];
+  for (const pattern of train.filter((each) => !negated.includes(each))) {
+    const mayLeave = isAbsolute(pattern) || pattern.includes("..");
+    const found =
+      bounds && mayLeave && !isInside(resolve(cwd, picomatch.scan(pattern).base), bounds)
+        ? []
+        : await glob([pattern, ...negated].map(withSlashes), { cwd, ignore, followSymbolicLinks: !bounds });
+    const inside = found.map((file) => resolve(cwd, file)).filter((path) => isInside(path, bounds));
+    if (inside.length === 0) unmatched.push(pattern);
+    for (const path of inside) paths.add(path);
+  }
+  return { paths: [...paths].sort(), unmatched };
 }
 
-function atAnyDepth(pattern: string): string {
-  return pattern.includes("/") ? pattern : `**/${pattern}`;
+/** Those of the files that the project names, among its `files` or its `train` files. */
+export async function claimedBy(project: Project, files: readonly string[]): Promise<string[]> {
+  const train = new Set((await findTrainFiles(project)).paths);
+  const isOwn = (file: string): boolean => basename(file) === PROJECT_FILE || file.endsWith(".tagsure");
+  return files.filter((file) => train.has(file) || (!isOwn(file) && entriesFor(project, file).length > 0));
 }
 
-function matches(project: Project, pattern: string, file: string): boolean {
-  const path = relative(dirname(project.path), resolve(file)).split(sep).join("/");
-  return picomatch.isMatch(path, pattern, { dot: true });
+function isInside(path: string, bounds: readonly string[] | undefined): boolean {
+  const real = (each: string): string => (existsSync(each) ? realpathSync(each) : each);
+  return !bounds || bounds.some((folder) => `${real(path)}${sep}`.startsWith(join(real(folder), sep)));
+}
+
+/** A backslash before a name is a Windows path's, and one before a bracket is an escape. */
+function withSlashes(pattern: string): string {
+  return pattern.replace(/\\(?=[\p{L}\p{N}_*])/gu, "/");
+}
+
+/** A glob without a slash matches in every folder, and a folder's name matches all that is in it. */
+function matches(project: Project, given: string, file: string): boolean {
+  const pattern = withSlashes(given).replace(/\/$/, "");
+  const deep = /[/\\]/.test(given) ? pattern : `**/${pattern}`;
+  const patterns = picomatch.scan(pattern).isGlob ? [deep] : [deep, `${deep}/**`];
+  return picomatch.isMatch(pathFrom(dirname(project.path), file), patterns, { dot: true });
 }

@@ -45,6 +45,10 @@ export const ReadOptionsSchema = v.strictObject({
     v.pipe(v.string(), v.regex(/^(?:\S[^\r\n]*)?$/, "expected the first characters of a line")),
     "What a comment line starts with, or an empty string for none.",
   ),
+  inherit: described(
+    v.boolean(),
+    "With false, nothing but the encoding is taken from earlier entries that match the file.",
+  ),
   encoding: described(
     Name,
     "The encoding in which Tagsure reads these files from disk. The default is UTF-8.",
@@ -66,6 +70,10 @@ export const ProjectSchema = v.strictObject({
   train: described(
     v.array(Name),
     "Globs, relative to this file, of the files whose confirmed tags the model learns from.",
+  ),
+  exports: described(
+    v.array(Name),
+    "Globs of the files that hold the model's own suggestions, and so teach it nothing.",
   ),
   files: described(
     v.record(Name, ReadOptionsSchema),

@@ -1,6 +1,8 @@
 import { createReadStream } from "node:fs";
+import { basename } from "node:path";
+import { wayToState } from "../advice.js";
 import type { Batch } from "../corpus/batch.js";
-import { type Format, layerIn } from "../corpus/format.js";
+import type { Format } from "../corpus/format.js";
 import { read } from "../corpus/read.js";
 import { recogniseFormat } from "../corpus/recognise.js";
 import { SAMPLE_LENGTH } from "../corpus/sample.js";
@@ -9,8 +11,9 @@ import { lastSentenceEnd } from "../corpus/segments.js";
 import { Tagset } from "../corpus/tagset.js";
 import { at, InputError } from "../errors.js";
 import { checkSequenceLength } from "../limits.js";
-import { codecFor } from "../platform/encoding.js";
+import { type Codec, codecFor } from "../platform/encoding.js";
 import { fileError } from "../platform/files.js";
+import type { Recipe } from "./recipe.js";
 import type { ReadOptions } from "./schema.js";
 
 /** A corpus file with the way to read it. The path `-` is the standard input. */
@@ -21,31 +24,28 @@ export interface Source {
   text?: string;
 }
 
+/** A source with what its model is made from. */
+export interface Input extends Source {
+  recipe: Recipe;
+  /** Why its tagsure.json cannot be used. */
+  fault?: string;
+}
+
 /** Room for the longest sequence in rows of CoNLL-U. It bounds the memory where a file has no spaces or line breaks. */
 const MAX_SENTENCE_CHARACTERS = 2 ** 27;
-const LINES: Format = {
-  layout: "tok",
-  separator: "/",
-  formColumn: 1,
-  multiline: false,
-  layers: [layerIn(2)],
-};
+const PIECE_CHARACTERS = 2 ** 16;
 
 export function nameOf({ path }: Source): string {
   return path === "-" ? "<stdin>" : path;
 }
 
+export function titleOf(sources: readonly Source[]): string {
+  return sources.map((source) => basename(nameOf(source))).join(", ");
+}
+
 /** Streams a corpus in batches of whole sentences. */
-export function batchesOf(source: Source, tagset: Tagset): AsyncGenerator<Batch> {
-  return cut(source, (sample) => recogniseFormat(sample, source.path, source.options, tagset));
-}
-
-/** Streams any text in batches of whole lines. */
-export function linesOf(source: Source): AsyncGenerator<Batch> {
-  return cut(source, () => LINES);
-}
-
-async function* cut(source: Source, formatOf: (sample: string) => Format): AsyncGenerator<Batch> {
+export async function* batchesOf(source: Source, tagset: Tagset, codec?: Codec): AsyncGenerator<Batch> {
+  const formatOf = (sample: string): Format => recogniseFormat(sample, source.path, source.options, tagset);
   const file = nameOf(source);
   let format: Format | undefined;
   let line = 1;
@@ -54,15 +54,7 @@ async function* cut(source: Source, formatOf: (sample: string) => Format): Async
   let tokens = 0;
   // A person who types sentences wants each one's tags at once.
   const sampleLength = source.path === "-" && process.stdin.isTTY ? 0 : SAMPLE_LENGTH;
-  for await (const piece of textOf(source)) {
-    const bad = piece.indexOf("\0");
-    if (bad >= 0) {
-      const place = `${file}:${line + countLineBreaks(lines + rest + piece.slice(0, bad))}`;
-      const encoding = source.options.encoding ?? "UTF-8";
-      throw new InputError(
-        `${place}: a NUL or other bytes that are not ${encoding} text; name the file's encoding, such as windows-1252 or utf-16le, with --encoding, or "encoding" in tagsure.json`,
-      );
-    }
+  for await (const piece of textOf(source, codec)) {
     rest += piece;
     if (!format && rest.length <= sampleLength) continue;
     const hasBreak = !format || /[\r\n]/.test(piece);
@@ -76,7 +68,8 @@ async function* cut(source: Source, formatOf: (sample: string) => Format): Async
       continue;
     }
     // A word that two pieces share is counted in both, so this count leaves one out and is never too high.
-    tokens += read(piece, format, Tagset.ANY).sentences.reduce((sum, { length }) => sum + length, -1);
+    const { sentences, faults } = read(piece, format, Tagset.ANY);
+    tokens += sentences.reduce((sum, { length }) => sum + length, faults.length - 1);
     at(`${file}:${line}`, () => {
       checkSequenceLength(tokens);
       if (lines.length + rest.length <= MAX_SENTENCE_CHARACTERS) return;
@@ -91,14 +84,31 @@ async function* cut(source: Source, formatOf: (sample: string) => Format): Async
   if (text !== "") yield { file, line, text, format: format ?? at(`${file}:1`, () => formatOf(text)) };
 }
 
-async function* textOf(source: Source): AsyncGenerator<string> {
-  if (source.text !== undefined) return yield source.text;
-  const codec = at(nameOf(source), () => codecFor(source.options.encoding));
-  try {
-    const stream = source.path === "-" ? process.stdin : createReadStream(source.path);
-    for await (const bytes of stream) yield codec.decode(bytes as Buffer);
-  } catch (error) {
-    throw fileError(nameOf(source), error);
+/** Streams a source's text in pieces that are cut anywhere. */
+export async function* textOf(source: Source, given?: Codec): AsyncGenerator<string> {
+  const { path, text, options } = source;
+  if (text !== undefined) {
+    for (let start = 0; start < text.length; start += PIECE_CHARACTERS)
+      yield text.slice(start, start + PIECE_CHARACTERS);
+    return;
   }
-  yield codec.decode();
+  const codec = given ?? at(nameOf(source), () => codecFor(options.encoding));
+  let [line, last] = [1, ""];
+  const checked = (piece: string): string => {
+    const bad = codec.isLenient ? -1 : piece.indexOf("\0");
+    line +=
+      countLineBreaks(bad < 0 ? piece : piece.slice(0, bad)) - Number(last === "\r" && piece[0] === "\n");
+    last = piece.at(-1) ?? last;
+    if (bad < 0) return piece;
+    throw new InputError(
+      `${nameOf(source)}:${line}: a NUL or other bytes that are not ${options.encoding ?? "UTF-8"} text; name the file's encoding, such as windows-1252 or utf-16le, with ${wayToState("encoding")}`,
+    );
+  };
+  try {
+    for await (const bytes of path === "-" ? process.stdin : createReadStream(path))
+      yield checked(codec.decode(bytes as Buffer));
+  } catch (error) {
+    throw error instanceof InputError ? error : fileError(nameOf(source), error);
+  }
+  yield checked(codec.decode());
 }

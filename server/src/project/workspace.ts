@@ -1,16 +1,25 @@
-import { basename, dirname, sep } from "node:path";
+import { dirname, join, sep } from "node:path";
+import type { FormatOptions } from "../corpus/format.js";
+import type { Tagset } from "../corpus/tagset.js";
+import type { Model } from "../model/model.js";
+import { WatchedFile } from "../platform/watched-file.js";
+import { DEFAULT_SETTINGS, type Notice, PROJECT_FILE, type Settings } from "../protocol.js";
 import { taggingFor } from "../tagger/findings.js";
-import { DEFAULT_SETTINGS, type Settings, type Notice } from "../protocol.js";
+import { isSameModels, type Models } from "../tagger/models.js";
+import type { ProjectFile } from "./edits.js";
 import { LiveModel } from "./live-model.js";
-import { modelPath } from "./models.js";
-import type { OpenFile } from "./open-file.js";
-import { baseModelPath } from "./project.js";
-import { ProjectWatch } from "./watch.js";
+import { modelName, modelPath } from "./models.js";
+import { type OpenFile, pathOf } from "./open-file.js";
+import { findProject, isExport, type Project, readOptionsFor, readProject } from "./project.js";
+import { readBase, type Recipe, recipeFor, tagsetOf } from "./recipe.js";
+import type { ReadOptions } from "./schema.js";
+import type { Input } from "./source.js";
 
-export interface WorkspaceEvents {
-  /** What is shown of these files is out of date, though their text did not change. */
-  changed(files: OpenFile[]): void;
-  notice(notice: Notice): void;
+/** What a file belongs to, and what is wrong with that. */
+export interface Membership {
+  project?: Project;
+  live?: LiveModel;
+  notices: Notice[];
 }
 
 /** The open files, each joined to its project and its model. */
@@ -18,56 +27,85 @@ export class Workspace {
   settings = DEFAULT_SETTINGS;
   /** The roots that a relative `tagsure.model` is looked for in. */
   folders: string[] = [];
-  readonly projects = new ProjectWatch((key, notice) => this.report(key, notice));
-  private readonly models = new Map<string, LiveModel>();
-  private readonly members = new Map<OpenFile, LiveModel | undefined>();
-  private readonly notices = new Map<string, string>();
+  isTrusted = true;
+  /** By URI: what the user chose with Set Layout, and the exports that no tagsure.json records. */
+  chosenLayouts = new Map<string, FormatOptions | undefined>();
+  exports = new Set<string>();
+  readonly members = new Map<OpenFile, Membership>();
+  private readonly projects = new Map<string, WatchedFile<Project>>();
+  private readonly bases = new Map<string, WatchedFile<Model>>();
 
-  constructor(private readonly events: WorkspaceEvents) {}
-
-  add(file: OpenFile): void {
-    this.members.set(file, undefined);
-    this.join(file)?.follow(file.project, this.settings.learn);
-  }
+  /** `onChange` is told of the files whose hints or status are out of date, though their text did not change. */
+  constructor(private readonly onChange: (files: OpenFile[], areHintsStale: boolean) => void) {}
 
   remove(file: OpenFile): void {
-    this.leave(file);
+    this.members.get(file)?.live?.remove(file);
     this.members.delete(file);
-  }
-
-  modelOf(file: OpenFile): LiveModel | undefined {
-    return this.members.get(file);
-  }
-
-  nameOfModel(file: OpenFile): string | undefined {
-    const live = this.members.get(file);
-    return live?.tagset && (live.path === undefined ? "project model" : basename(live.path, ".tagsure"));
+    file.abortWork();
+    if (this.members.size === 0) this.bases.clear();
   }
 
   configure(settings: Settings): void {
-    const before = this.settings;
+    if (JSON.stringify(settings) === JSON.stringify(this.settings)) return;
+    const needsOtherModels = settings.model !== this.settings.model || settings.learn !== this.settings.learn;
     this.settings = settings;
-    if (settings.model !== before.model || settings.learn !== before.learn) this.poll();
-    if (JSON.stringify(settings) !== JSON.stringify(before)) this.rebase([...this.members.keys()]);
+    if (needsOtherModels) this.poll();
+    const files = [...this.members.keys()];
+    for (const file of files) file.tagWith(file.tagging && taggingFor(file.tagging.models, settings));
+    this.onChange(files, true);
   }
 
   /** Looks for changes to tagsure.json files, model files, `train` files and layouts. */
   poll(): void {
     for (const file of this.members.keys()) this.join(file);
-    for (const live of this.models.values()) live.follow([...live.files][0].project, this.settings.learn);
   }
 
-  /** Call when a file's text or chosen layout has changed, once typing has paused. */
-  touch(file: OpenFile): void {
-    if (file.recogniseLayout()) this.events.changed([file]);
-    this.members.get(file)?.relearn();
+  /** Adds a file, or brings what it belongs to up to date. It is cheap where nothing has changed. */
+  join(file: OpenFile): void {
+    const before = this.members.get(file);
+    const { uri } = file.document;
+    const { project, recipe, base, notices } = this.resolve(file.path);
+    const isSame = (live?: LiveModel): boolean =>
+      !!live && live.base === base && live.recipe.project === project && live.recipe.learns === recipe.learns;
+    const live =
+      [...this.members.values()].find((member) => isSame(member.live))?.live ??
+      (base && new LiveModel(base, recipe, (models) => this.use(models)));
+    this.members.set(file, { project, live, notices });
+    file.isExport = this.exports.has(uri) || isExport(project, file.name);
+    const isMoved = !before || live !== before.live;
+    const isRelaid = file.readWith(this.optionsFor(uri, project), live?.tagset);
+    if (isMoved) before?.live?.remove(file);
+    const models = isMoved ? live?.add(file) : void live?.relearn();
+    if (models) file.tagWith(taggingFor(models, this.settings));
+    if (isMoved || isRelaid || JSON.stringify(notices) !== JSON.stringify(before.notices))
+      this.onChange([file], isMoved || isRelaid);
   }
 
-  /** Tells the user once, and again only after the notice has changed or been over. */
-  report(key: string, notice?: Notice): void {
-    if (!notice) return void this.notices.delete(key);
-    if (this.notices.get(key) !== notice.message) this.events.notice(notice);
-    this.notices.set(key, notice.message);
+  /** A file, open or not, with the way to read it and the model that it gets. */
+  inputFor(uri: string): Input {
+    const path = pathOf(uri);
+    const open = [...this.members.keys()].find(({ document }) => document.uri === uri);
+    const { project, recipe, notices, isBroken } = this.resolve(path);
+    const source = open?.source ?? { path: path ?? uri, options: this.optionsFor(uri, project) };
+    return { ...source, recipe, fault: isBroken ? notices[0].message : undefined };
+  }
+
+  /** The project that a folder belongs to. */
+  projectAt(folder: string): Project | undefined {
+    return this.watchProject(folder)?.value;
+  }
+
+  /** The tagsure.json that the file belongs to, or else the one that it would get. */
+  projectFileFor(path: string): ProjectFile {
+    return {
+      path: findProject(dirname(path)) ?? join(this.folderOf(path), PROJECT_FILE),
+      bounds: this.boundsFor(dirname(path)),
+    };
+  }
+
+  tagsetFor(path: string | undefined): Tagset | undefined {
+    const { base, recipe } = this.resolve(path);
+    return base && tagsetOf(base, recipe);
   }
 
   /** The innermost root that holds the file, or else the file's own folder. */
@@ -75,12 +113,73 @@ export class Workspace {
     return this.rootOf(path) ?? dirname(path);
   }
 
-  /** The file of `tagsure.model`, as the file at `path` sees it. */
-  settingPath(path: string | undefined): string {
-    return modelPath(
-      this.settings.model,
-      (path && this.rootOf(path)) ?? this.folders[0] ?? (path && dirname(path)),
+  nameOf({ path, project }: Recipe): string {
+    return modelName(path, project, path && this.rootOf(path));
+  }
+
+  private use(chosen: Map<OpenFile, Models>): void {
+    const changed = [...chosen].filter(
+      ([{ tagging }, models]) => !tagging || !isSameModels(tagging.models, models),
     );
+    for (const [file, models] of changed) file.tagWith(taggingFor(models, this.settings));
+    this.onChange([...chosen.keys()], false);
+    this.onChange(
+      changed.map(([file]) => file),
+      true,
+    );
+  }
+
+  /** What Set Layout chose replaces the project's layout, and not its encoding. */
+  private optionsFor(uri: string, project: Project | undefined): ReadOptions {
+    const chosen = this.chosenLayouts.get(uri);
+    return readOptionsFor(project, pathOf(uri) ?? uri, chosen && { ...chosen, inherit: false });
+  }
+
+  /** The project and the base model of the file at `path`. Each keeps its last good version while its file is broken. */
+  private resolve(
+    path: string | undefined,
+  ): Omit<Membership, "live"> & { recipe: Recipe; base?: Model; isBroken: boolean } {
+    const notices: Notice[] = [];
+    const { value: project, fault, path: projectPath } = (path && this.watchProject(dirname(path))) || {};
+    if (fault)
+      notices.push({
+        message: `${fault}.${project ? " Its last good version stays in use." : ""}`,
+        remedy: { path: projectPath! },
+      });
+    const isBroken = !!fault && !project;
+
+    const root = (path && this.rootOf(path)) ?? this.folders[0] ?? (path && dirname(path));
+    for (const setting of new Set([this.settings.model, DEFAULT_SETTINGS.model])) {
+      const recipe = { ...recipeFor(project, modelPath(setting, root)), learns: this.settings.learn };
+      const isSetting = project?.model === undefined && recipe.path !== undefined;
+      if (isBroken) return { project, recipe, notices, isBroken };
+      const key = JSON.stringify(recipe.path ? [recipe.path, !isSetting && project?.bounds] : project!.tags);
+      const { value: base, fault } = watch(this.bases, key, recipe.path ?? "", () => readBase(recipe));
+      const fallsBack = !base && isSetting && setting !== DEFAULT_SETTINGS.model;
+      const instead = base
+        ? " The last good model stays in use."
+        : fallsBack
+          ? ` Using ${DEFAULT_SETTINGS.model}.`
+          : "";
+      if (fault)
+        notices.push({
+          message: `${fault}.${instead}`,
+          remedy: isSetting ? "model" : { path: project!.path },
+        });
+      if (!fallsBack) return { project, recipe, base, notices, isBroken };
+    }
+    throw new Error("the default model is the last to be tried");
+  }
+
+  private watchProject(folder: string): WatchedFile<Project> | undefined {
+    const path = findProject(folder);
+    return path === undefined
+      ? undefined
+      : watch(this.projects, path, path, () => readProject(path, this.boundsFor(folder)));
+  }
+
+  private boundsFor(folder: string): string[] | undefined {
+    return this.isTrusted ? undefined : this.rootOf(folder + sep) ? this.folders : [folder];
   }
 
   private rootOf(path: string): string | undefined {
@@ -89,49 +188,14 @@ export class Workspace {
       .sort()
       .at(-1);
   }
+}
 
-  private join(file: OpenFile): LiveModel | undefined {
-    const { project, isBroken } = this.projects.around(file.path && dirname(file.path));
-    const isNewProject = project !== file.project;
-    file.project = project;
-    const path = baseModelPath(project, this.settingPath(file.path));
-    const key = JSON.stringify([path, project?.path, project?.tags]);
-    let live = isBroken ? undefined : this.models.get(key);
-    if (live === this.members.get(file) && (live || isBroken)) {
-      if (file.recogniseLayout() || isNewProject) this.events.changed([file]);
-      return live;
-    }
-    this.leave(file);
-    if (!live && !isBroken) {
-      const changed = ({ files }: LiveModel): void => this.rebase([...files]);
-      live = new LiveModel(path, project, { changed, notice: (key, notice) => this.report(key, notice) });
-      this.models.set(key, live);
-    }
-    live?.files.add(file);
-    this.members.set(file, live);
-    this.rebase([file]);
-    return live;
-  }
-
-  private leave(file: OpenFile): void {
-    const live = this.members.get(file);
-    if (!live) return;
-    live.files.delete(file);
-    live.rest();
-    live.relearn();
-    if (live.files.size > 0) return;
-    this.notices.delete(`model ${live.path}`);
-    for (const [key, each] of this.models) if (each === live) this.models.delete(key);
-  }
-
-  private rebase(files: OpenFile[]): void {
-    for (const file of files) {
-      const live = this.members.get(file);
-      file.useTagset(live?.tagset);
-      file.recogniseLayout();
-      const isLesson = [file.document.uri, file.path].some((name) => name && live?.learntFrom.has(name));
-      file.useTagging(live?.model && taggingFor(live.model, this.settings, isLesson));
-    }
-    this.events.changed(files);
-  }
+function watch<T>(
+  known: Map<string, WatchedFile<T>>,
+  key: string,
+  path: string,
+  read: (path: string) => T,
+): WatchedFile<T> {
+  if (!known.has(key)) known.set(key, new WatchedFile(path, read));
+  return known.get(key)!.refresh();
 }

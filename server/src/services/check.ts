@@ -1,13 +1,24 @@
-import { type Batch, placeOf, visitSentences } from "../corpus/batch.js";
+import { type Batch, placeOf } from "../corpus/batch.js";
+import { forEachSentence } from "../corpus/read.js";
 import { cellOf, type Token } from "../corpus/sentence.js";
-import { at } from "../errors.js";
+import { at, InputError } from "../errors.js";
+import { batchesOf, nameOf, type Source } from "../project/source.js";
 import {
+  type Finding,
   type FindingCode,
   findingsOf,
   messageOfFinding,
+  type TaggedToken,
   type Tagging,
   tagTokens,
 } from "../tagger/findings.js";
+import { otherTagsetIn, otherTextMessage } from "../tagger/fit.js";
+
+export interface CheckListener {
+  finding(finding: Finding, sentence: TaggedToken[], batch: Batch): void;
+  /** A line that cannot be read, as `file:line: cause`. */
+  fault(message: string): void;
+}
 
 /** An entry of `tagsure check --json`, and its message. */
 export interface Suspect {
@@ -22,61 +33,76 @@ export interface Suspect {
   message: string;
 }
 
-/** Gathers the findings on one file's written tags. The tagging needs a threshold of 0, and a loss whose answers are possible. */
-export class FileCheck {
-  private readonly found: Suspect[] = [];
-  private written = 0;
-  private file = "";
-
-  constructor(private readonly tagging: Tagging) {}
-
-  add(batch: Batch): void {
-    this.file = batch.file;
-    visitSentences(batch, this.tagging.tagset, (tokens) => {
+/**
+ * Streams the findings of a file: those that the editor underlines in it. In a file of another tagset one finding
+ * stands for all. The result's note is about the file as a whole.
+ */
+export async function checkFile(
+  source: Source,
+  tagging: Tagging,
+  listener: CheckListener,
+): Promise<{ written: number; isOtherTagset: boolean; note?: string }> {
+  const { tagset } = tagging;
+  let [written, doubted] = [0, 0];
+  for await (const batch of batchesOf(source, tagset)) {
+    const other = batch.line === 1 ? otherTagsetIn(batch.text, batch.format, tagset) : undefined;
+    const visit = (tokens: Token[]): void => {
       for (const { tag, foreignTag } of tokens.map(cellOf))
-        if ((tag ?? foreignTag) !== undefined) this.written++;
-      for (const suspect of checkSentence(this.tagging, batch, tokens)) this.found.push(suspect);
-    });
-  }
-
-  /** Where the file is in another tagset, its first unknown tag stands for all, and the note says so. */
-  finish(): { found: Suspect[]; note?: string } {
-    const { found, written, file, tagging } = this;
-    if (written === 0) return { found, note: file === "" ? undefined : `${file}: no written tag to check` };
-    const unknown = found.filter(({ code }) => code === "unknown-tag");
-    const tags = [...new Set(unknown.map(({ tag }) => tag!))];
-    const areSlips = tags.length < 5 && tags.every((tag) => tagging.tagset.resembling(tag).length > 0);
-    if (unknown.length < 3 || unknown.length <= written / 2 || areSlips) return { found };
-    return { found: [unknown[0]], note: `${file}:${unknown[0].line}: ${misfitMessage(tags)}` };
-  }
-}
-
-export function misfitMessage(tags: readonly string[]): string {
-  const some =
-    tags
-      .slice(0, 3)
-      .map((tag) => tag.slice(0, 30))
-      .join(", ") + (tags.length > 3 ? ", …" : "");
-  return `the file's tags (${some}) do not fit the model; choose another --model or --column`;
-}
-
-function checkSentence(tagging: Tagging, batch: Batch, tokens: Token[]): Suspect[] {
-  const { taggedTokens } = at(placeOf(batch, tokens[0]), () => tagTokens(tagging, tokens));
-  let index = 0;
-  return findingsOf(taggedTokens, tagging).map((finding) => {
-    const { token, cell, marginals, posterior } = finding.tagged;
-    const likely = cell.foreignTag === undefined ? [] : tagging.tagset.resembling(cell.foreignTag);
-    index = tokens.indexOf(token, index);
-    return {
-      file: batch.file,
-      line: batch.line + token.line,
-      token: index + 1,
-      form: token.form,
-      code: finding.code,
-      tag: cell.tag ?? cell.foreignTag ?? null,
-      suggestion: likely[0] ?? marginals.find(({ tag }) => tag !== cell.tag)?.tag ?? null,
-      posterior: finding.code === "unlikely-tag" ? posterior : 0,
-      message: messageOfFinding(finding, tagging),
+        written += Number((tag ?? foreignTag) !== undefined);
+      const { taggedTokens } = at(placeOf(batch, tokens[0]), () =>
+        tagTokens(tagging, tokens, { isBrief: true }),
+      );
+      for (const finding of findingsOf(taggedTokens, tagging)) {
+        doubted += Number(finding.code === "unlikely-tag");
+        if (!other || (finding.code === "unknown-tag" && finding.tagged.token.start === other.token.start))
+          listener.finding(finding, taggedTokens, batch);
+      }
     };
-  });
+    forEachSentence(batch.text, batch.format, tagset, visit, (fault) =>
+      listener.fault(`${placeOf(batch, fault)}: ${fault.message}`),
+    );
+    if (other)
+      return { written, isOtherTagset: true, note: `${placeOf(batch, other.token)}: ${other.message}` };
+  }
+  const message = otherTextMessage(written, doubted);
+  return { written, isOtherTagset: false, note: message && `${nameOf(source)}: ${message}` };
+}
+
+/** The written tags that the model doubts. A malformed line is an error, since a list that left it out would look complete. */
+export async function suspectsIn(
+  source: Source,
+  tagging: Tagging,
+  warn: (note: string) => void,
+): Promise<Suspect[]> {
+  const suspects: Suspect[] = [];
+  let index = 0;
+  const { written, note } = await checkFile(
+    source,
+    { ...tagging, threshold: 0 },
+    {
+      fault(message) {
+        throw new InputError(message);
+      },
+      finding(finding, sentence, batch) {
+        const { token, cell, marginals, posterior } = finding.tagged;
+        const likely = cell.foreignTag === undefined ? [] : tagging.tagset.resembling(cell.foreignTag);
+        // Findings come in order, so in a long sentence the search goes on from the last one.
+        index = sentence.indexOf(finding.tagged, index);
+        if (index < 0) index = sentence.indexOf(finding.tagged);
+        suspects.push({
+          file: batch.file,
+          line: batch.line + token.line,
+          token: index + 1,
+          form: token.form,
+          code: finding.code,
+          tag: cell.tag ?? cell.foreignTag ?? null,
+          suggestion: likely[0] ?? marginals.find(({ tag }) => tag !== cell.tag)?.tag ?? null,
+          posterior: finding.code === "unlikely-tag" ? posterior : 0,
+          message: messageOfFinding(finding, tagging),
+        });
+      },
+    },
+  );
+  if (note !== undefined || written === 0) warn(note ?? `${nameOf(source)}: no written tag to check`);
+  return suspects;
 }

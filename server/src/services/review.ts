@@ -1,64 +1,98 @@
-import { dirname } from "node:path";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import type { Batch } from "../corpus/batch.js";
 import { InputError } from "../errors.js";
-import type { PackedModel } from "../model/model.js";
-import { projectModel } from "../project/learn.js";
-import { unpackModel } from "../project/models.js";
-import { OpenFile } from "../project/open-file.js";
-import { projectAround } from "../project/project.js";
-import { linesOf, type Source } from "../project/source.js";
-import type { ReviewList, Settings } from "../protocol.js";
-import { taggingFor } from "../tagger/findings.js";
-import { Review } from "./review-list.js";
+import { Learner } from "../project/learner.js";
+import { readBase, tagsetOf } from "../project/recipe.js";
+import type { Input } from "../project/source.js";
+import { readLessons } from "../project/teachers.js";
+import type { ReviewGroup, ReviewList, Settings } from "../protocol.js";
+import { contextOf, messageOfFinding, taggingFor } from "../tagger/findings.js";
+import { checkFile } from "./check.js";
 
-/** Files that are judged by one model. */
-export interface ReviewBatch {
-  /** The editor's adapted model, or the path of `tagsure.model` where none of the files is open. */
-  model: { packed: PackedModel; learntFrom: Set<string> } | string;
-  files: { uri: string; source: Source }[];
+const MAX_ITEMS = 100;
+const MAX_GROUPS = 1000;
+
+/** An input that has a `text` is open in the editor. */
+export type ReviewInput = Input & { uri: string; teaches: boolean };
+
+/** The uncertain and suspect tokens of files by word, and the files that could not be judged, each with its cause. */
+export async function reviewFiles(inputs: ReviewInput[], settings: Settings): Promise<ReviewList> {
+  const groups = new Map<string, ReviewGroup>();
+  const unjudged = new Map<string, string>();
+  const learners = new Map<string, Promise<Learner>>();
+  const keyOf = ({ recipe }: Input): string => JSON.stringify(recipe);
+  for (const input of inputs.toSorted((a, b) => keyOf(a).localeCompare(keyOf(b)))) {
+    const { uri } = input;
+    const note = (cause: string): void => void unjudged.set(uri, unjudged.get(uri) ?? cause);
+    try {
+      if (input.fault !== undefined) throw new InputError(input.fault);
+      if (!learners.has(keyOf(input)))
+        learners.set(keyOf(input), learnerFor(inputs.filter((each) => keyOf(each) === keyOf(input))));
+      const tagging = taggingFor(await (await learners.get(keyOf(input))!).modelsFor(input), settings);
+      let lines: { batch: Batch; text: TextDocument } | undefined;
+      const result = await checkFile(input, tagging, {
+        fault: note,
+        finding(finding, sentence, batch) {
+          // An editor leaves the byte-order mark out of its positions.
+          const mark = Number(
+            batch.line === 1 && input.text === undefined && batch.text.startsWith("\uFEFF"),
+          );
+          if (lines?.batch !== batch)
+            lines = { batch, text: TextDocument.create("", "", 0, batch.text.slice(mark)) };
+          const { token } = finding.tagged;
+          const [start, end] = [token.start, token.end].map((offset) =>
+            lines!.text.positionAt(offset - mark),
+          );
+          start.line = end.line += batch.line - 1;
+          const context = contextOf(sentence, sentence.indexOf(finding.tagged));
+          add(groups, token.form.toLowerCase(), {
+            uri,
+            range: { start, end },
+            isSuspect: finding.code !== "low-posterior",
+            message: messageOfFinding(finding, tagging),
+            context,
+          });
+        },
+      });
+      if (result.isOtherTagset) note(result.note!);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      note(error.message);
+    }
+  }
+  // The words with the most tokens come first, since one decision there teaches the model most.
+  const sorted = [...groups.values()].sort((a, b) => b.count - a.count);
+  return {
+    groups: sorted.slice(0, MAX_GROUPS),
+    words: sorted.length,
+    unjudged: Array.from(unjudged, ([uri, cause]) => ({ uri, cause })),
+  };
 }
 
-/** The uncertain and suspect tokens of files, open or not. A file that cannot be read is skipped, with its cause. */
-export async function reviewFiles({
-  batches,
-  settings,
-}: {
-  batches: ReviewBatch[];
-  settings: Settings;
-}): Promise<ReviewList> {
-  const review = new Review();
-  const skipped: string[] = [];
-  const orSkip = (action: () => Promise<void>): Promise<void> =>
-    action().catch((error: unknown) => {
-      if (!(error instanceof InputError)) throw error;
-      skipped.push(error.message);
-    });
-
-  for (const { model: given, files } of batches) {
-    await orSkip(async () => {
-      const { model, learntFrom } =
-        typeof given === "string"
-          ? await projectModel(projectAround(dirname(files[0].source.path)), undefined, given)
-          : { model: unpackModel(given.packed), learntFrom: [...given.learntFrom] };
-      for (const { uri, source } of files) {
-        await orSkip(async () => {
-          const parts: string[] = [];
-          for await (const { text } of linesOf(source)) parts.push(text);
-          // An editor leaves the byte-order mark out of its positions.
-          const file = new OpenFile(uri, 0, parts.join("").replace(/^\uFEFF/, ""));
-          const tagging = taggingFor(
-            model,
-            settings,
-            learntFrom.includes(uri) || learntFrom.includes(source.path),
-          );
-          file.chosenLayout = source.options;
-          file.useTagset(tagging.tagset);
-          file.useTagging(tagging);
-          file.recogniseLayout();
-          if (!file.analysis) throw new InputError(`${source.path}: ${file.layoutFault}`);
-          review.include(file.analysis);
-        });
-      }
+async function learnerFor(inputs: ReviewInput[]): Promise<Learner> {
+  const { recipe } = inputs[0];
+  const base = readBase(recipe);
+  const open = [];
+  for (const input of inputs.filter(({ text }) => text !== undefined)) {
+    open.push({
+      name: input.path,
+      teaches: input.teaches,
+      lessons: (await readLessons(input, tagsetOf(base, recipe))).lessons,
     });
   }
-  return { ...review.result(), skipped };
+  return Learner.create(recipe, open, base);
+}
+
+/** Suspect tags go before uncertain ones. */
+function add(groups: Map<string, ReviewGroup>, word: string, item: ReviewGroup["items"][number]): void {
+  const group = groups.get(word) ?? { word, count: 0, items: [] };
+  groups.set(word, group);
+  group.count++;
+  const { items } = group;
+  items.splice(
+    item.isSuspect ? items.findLastIndex(({ isSuspect }) => isSuspect) + 1 : items.length,
+    0,
+    item,
+  );
+  items.length = Math.min(items.length, MAX_ITEMS);
 }

@@ -9,9 +9,11 @@ import { cellOf, type Example, exampleOf, type Token } from "../corpus/sentence.
 import { quote, Tagset, unknownTagMessage } from "../corpus/tagset.js";
 import { InputError } from "../errors.js";
 import type { LossChoice } from "../loss/losses.js";
-import type { Model } from "../model/model.js";
+import type { PackedModel } from "../model/model.js";
+import { unpackModel } from "../project/models.js";
 import type { Output } from "../protocol.js";
 import { decode, type DecodedSentence, impossibleMessage } from "../tagger/decode.js";
+import { mapChoice, type ModelChoice, modelFor } from "../tagger/models.js";
 
 export interface TagOptions extends LossChoice {
   output: Output;
@@ -30,9 +32,18 @@ export interface TaggedBatch {
   note?: string;
 }
 
-export function tagBatch(model: Model, batch: Batch, options: TagOptions): TaggedBatch {
+let chosen: ModelChoice;
+
+/** Tagging, as a worker does it. */
+export const batchApi = {
+  useModel: (packed: ModelChoice<PackedModel>): void => void (chosen = mapChoice(packed, unpackModel)),
+  tagBatch: (batch: Batch, options: TagOptions): TaggedBatch => tagBatch(chosen, batch, options),
+};
+
+export function tagBatch(choice: ModelChoice, batch: Batch, options: TagOptions): TaggedBatch {
   const { retag, confirmedOnly } = options;
   const { format } = batch;
+  const { model } = choice;
   const tagset = new Tagset(model.tags);
   const output = keepsLayout(options.output, format) ? "same" : options.output;
   const rewriter = output === "same" ? new Rewriter(batch.text) : undefined;
@@ -56,7 +67,8 @@ export function tagBatch(model: Model, batch: Batch, options: TagOptions): Tagge
       }
       culprit = tokens[0];
       const example = retag ? { ...exampleOf(tokens), tags: [] } : exampleOf(tokens);
-      const decoded = confirmedOnly && output !== "jsonl" ? undefined : decode(model, example);
+      const decoded =
+        confirmedOnly && output !== "jsonl" ? undefined : decode(modelFor(choice, example.forms), example);
       const { tags, impossible } = decoded?.bestTags(options) ?? { tags: example.tags, impossible: [] };
       for (const index of impossible) {
         const place = placeOf(batch, tokens[Math.min(index, tokens.length - 1)]);

@@ -1,86 +1,128 @@
+import { existsSync } from "node:fs";
 import type { Batch } from "../corpus/batch.js";
 import { type Converter, CONVERTERS } from "../corpus/outputs.js";
 import { Tagset } from "../corpus/tagset.js";
 import { at } from "../errors.js";
-import type { Model } from "../model/model.js";
-import { codecFor } from "../platform/encoding.js";
-import { TaskRunner } from "../platform/worker-thread.js";
-import { batchesOf, type Source } from "../project/source.js";
-import { keepsLayout, tagBatch, type TaggedBatch, type TagOptions } from "./tag-batch.js";
+import { type Codec, codecFor } from "../platform/encoding.js";
+import { WorkerThread } from "../platform/worker-thread.js";
+import { writeWhole } from "../platform/write.js";
+import { batchesOf, nameOf, type Source, textOf } from "../project/source.js";
+import { mapChoice, type ModelChoice } from "../tagger/models.js";
+import { type batchApi, keepsLayout, tagBatch, type TaggedBatch, type TagOptions } from "./tag-batch.js";
+
+export interface TagJob<S extends Source> {
+  sources: readonly S[];
+  modelFor(source: S): Promise<ModelChoice>;
+  options: TagOptions;
+  /** How many workers take the batches in turn. With none, this thread tags them. */
+  threads: number;
+  warn(warning: string): void;
+  signal?: AbortSignal;
+}
 
 /** How many batches may wait on each worker. It bounds the memory when the output is read slowly. */
 const BATCHES_AHEAD = 4;
 
-/** Streams one file tagged. With several jobs, worker threads take its batches in turn, and the order is kept. */
-export async function* tagStream(
-  source: Source,
-  model: Model,
-  options: TagOptions & { jobs?: number },
-  warn: (warning: string) => void,
-  numbering = { sentences: 0 },
-): AsyncGenerator<{ batch: Batch; bytes: string | Uint8Array }> {
-  const { jobs = 1, loss, lambda, output, retag, confirmedOnly } = options;
-  const tagOptions = { loss, lambda, output, retag, confirmedOnly };
+/** Writes the files tagged. Only with `allowsInPlace` may `out` be one of them, and then only by its own name. */
+export function exportFiles<S extends Source>(
+  job: TagJob<S>,
+  out: string,
+  allowsInPlace = false,
+): Promise<void> {
+  const paths = job.sources.map(({ path }) => path);
+  return writeWhole(out, tagFiles(job), {
+    paths,
+    allowsInPlace,
+    refusal: "the output would replace the file that it is made from",
+  });
+}
 
-  const codec = codecFor(source.options.encoding);
-  const runners: TaskRunner[] = [];
-  const queue: { batch: Batch; result: TaggedBatch | Promise<TaggedBatch> }[] = [];
-  let firstDoubt: string | undefined;
-  const take = async (): Promise<{ batch: Batch; bytes: string | Uint8Array }> => {
-    const { batch, result } = queue.shift()!;
-    const { content, warnings, note } = await result;
-    warnings.forEach((warning) => warn(warning));
-    firstDoubt ??= note;
-    if (Array.isArray(content)) {
-      const { heading = "", writer }: Converter = CONVERTERS[output as keyof typeof CONVERTERS];
-      const write = writer(new Tagset(model.tags));
-      return {
-        batch,
-        bytes: content
-          .map((sentence) => (numbering.sentences ? "" : heading) + write(sentence, ++numbering.sentences))
-          .join(""),
-      };
+/** Streams the files tagged. Output in their own layout keeps their encoding, and converted output is UTF-8. */
+export async function* tagFiles<S extends Source>(job: TagJob<S>): AsyncGenerator<string | Uint8Array> {
+  const { output } = job.options;
+  let sentences = 0;
+  let gap: string | Uint8Array = "";
+  for (const source of job.sources) {
+    const choice = await job.modelFor(source);
+    const tagset = new Tagset(choice.model.tags);
+    const codec = at(nameOf(source), () => codecFor(source.options.encoding));
+    const converter: Converter | undefined = CONVERTERS[output as keyof typeof CONVERTERS];
+    const write = converter?.writer(tagset);
+    let firstNote: string | undefined;
+    if (gap.length > 0) yield gap;
+    gap = "";
+    const batches = batchesOf(output === "same" ? await withMark(source, codec) : source, tagset, codec);
+    for await (const [batch, { content, warnings, note }] of tagBatches(batches, choice, job)) {
+      job.signal?.throwIfAborted();
+      warnings.forEach((warning) => job.warn(warning));
+      firstNote ??= note;
+      if (Array.isArray(content)) {
+        yield content
+          .map((sentence) => (sentences ? "" : (converter.heading ?? "")) + write(sentence, ++sentences))
+          .join("");
+      } else if (keepsLayout(output, batch.format)) {
+        yield at(batch.file, () => codec.encode(content));
+        gap = codec.encode(sentenceBreak(batch));
+      } else {
+        yield content;
+      }
     }
-    const text = content;
-    return {
-      batch,
-      bytes: keepsLayout(output, batch.format) ? at(batch.file, () => codec.encode(text)) : text,
-    };
-  };
-  const send = (batch: Batch, turn: number): Promise<TaggedBatch> => {
-    if (!runners[turn]) (runners[turn] = new TaskRunner()).run("useModel", model.pack()).catch(() => {});
-    const result = runners[turn].run("tag", { batch, options: tagOptions });
-    // A failure is reported when its turn comes.
-    result.catch(() => {});
-    return result;
-  };
-
-  let unreadable: { error: unknown } | undefined;
-  // A fault in reading waits for the batches before it, so that output and errors come in the file's order.
-  async function* batches(): AsyncGenerator<Batch> {
-    try {
-      yield* batchesOf(source, new Tagset(model.tags));
-    } catch (error) {
-      unreadable = { error };
-    }
+    if (firstNote !== undefined) job.warn(firstNote);
   }
+}
 
+/** Tags the batches, and keeps their order. A fault in reading waits for the batches before it. */
+async function* tagBatches(
+  batches: AsyncIterable<Batch>,
+  choice: ModelChoice,
+  { options, threads }: Pick<TagJob<Source>, "options" | "threads">,
+): AsyncGenerator<[Batch, TaggedBatch]> {
+  const workers = Array.from(
+    { length: threads },
+    () =>
+      new WorkerThread<typeof batchApi>({
+        onStart: (api) => api.useModel.asEvent(mapChoice(choice, (model) => model.pack())),
+      }),
+  );
+  const queue: Promise<[Batch, TaggedBatch]>[] = [];
+  const send = async (batch: Batch, turn: number): Promise<[Batch, TaggedBatch]> => [
+    batch,
+    await workers[turn].call.tagBatch(batch, options),
+  ];
+  let count = 0;
   try {
-    let count = 0;
-    for await (const batch of batches()) {
-      // The first batch is tagged here, so a small file starts no thread.
-      const isLocal = jobs === 1 || count === 0;
-      queue.push({
-        batch,
-        result: isLocal ? tagBatch(model, batch, tagOptions) : send(batch, count % jobs),
-      });
-      count++;
-      if (isLocal || queue.length >= BATCHES_AHEAD * jobs) yield await take();
+    try {
+      for await (const batch of batches) {
+        // The first batch is tagged here, so a small file starts no thread.
+        if (threads === 0 || count++ === 0) yield [batch, tagBatch(choice, batch, options)];
+        // A failure is reported when its turn comes.
+        else queue[queue.push(send(batch, count % threads)) - 1].catch(() => {});
+        if (queue.length > BATCHES_AHEAD * threads) {
+          yield await queue[0];
+          void queue.shift();
+        }
+      }
+    } catch (error) {
+      for (const result of queue) yield await result;
+      throw error;
     }
-    while (queue.length > 0) yield await take();
-    if (unreadable) throw unreadable.error;
-    if (firstDoubt !== undefined) warn(firstDoubt);
+    for (const result of queue) yield await result;
   } finally {
-    for (const runner of runners) runner?.stop();
+    for (const worker of workers) worker.stop();
   }
+}
+
+/** An editor hands its text over without the byte-order mark. Reading the file also shows that the encoding is its own. */
+async function withMark(source: Source, codec: Codec): Promise<Source> {
+  if (source.text === undefined || source.text.startsWith("\uFEFF") || !existsSync(source.path))
+    return source;
+  let first: string | undefined;
+  for await (const piece of textOf({ ...source, text: undefined }, codec)) first ||= piece[0];
+  return first === "\uFEFF" ? { ...source, text: first + source.text } : source;
+}
+
+/** What must follow a file so that its last sentence does not run into the next file's first. */
+function sentenceBreak({ text, format }: Batch): string {
+  const ending = text.slice(text.trimEnd().length).match(/\r\n|[\r\n]/g) ?? [];
+  return (ending[0] ?? "\n").repeat(Math.max(0, (format.multiline ? 2 : 1) - ending.length));
 }

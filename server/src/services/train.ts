@@ -1,66 +1,71 @@
-import { InputError } from "../errors.js";
-import type { Model } from "../model/model.js";
+import { hasRoleIn, marksSpans, type Scheme, slipsIn } from "../corpus/spans.js";
+import { at } from "../errors.js";
+import { encodeModel } from "../model/file/model-file.js";
 import { train } from "../model/train/train.js";
-import { fileError, isSameFile } from "../platform/files.js";
-import { writeModel } from "../project/models.js";
-import { nameOf, type Source } from "../project/source.js";
-import type { Settings, TrainResult } from "../protocol.js";
-import { crossValidate, evaluate } from "../tagger/evaluate.js";
-import type { Evaluation } from "../tagger/scores.js";
-import { readExamples } from "./examples.js";
-
-/** The long jobs, as both the command line and the editor's worker run them. */
-export type Progress = (share: number) => void;
+import type { Progress } from "../platform/worker-thread.js";
+import { checkDestination, writeWhole } from "../platform/write.js";
+import { type Input, nameOf } from "../project/source.js";
+import type { TrainResult } from "../protocol.js";
+import { impossibleMessage } from "../tagger/decode.js";
+import { type PlacedExample, readExamples } from "./examples.js";
 
 export interface TrainJob {
-  sources: Source[];
-  out: string;
-  /** The project's tags, which the model gets even if no file uses them. */
-  tags?: string[];
+  /** The first one's project gives the scheme, and the tags that the model gets even if no file uses them. */
+  inputs: Input[];
   credit?: string;
 }
 
+const MAX_SLIPS = 20;
+
+/** Trains a model by `fit`, which is `fitModel` in this thread or in another, and writes it. */
 export async function trainModel(
-  { sources, out, tags, credit }: TrainJob,
-  onProgress: Progress,
-  warn?: (warning: string) => void,
+  job: TrainJob,
+  out: string,
+  fit: (job: TrainJob) => ReturnType<typeof fitModel>,
 ): Promise<TrainResult> {
-  if (sources.some(({ path }) => isSameFile(path, out))) {
-    throw new InputError(`${out}: the model would replace one of its training files`);
-  }
-  const examples = await readExamples(sources, { tags }, warn);
-  const { data, tokens, heldOutAccuracy } = about(sources, () =>
-    train(examples, { tags, credit, onProgress }),
-  );
-  await writeModel(out, { data });
-  return { tokens, tags: data.counts.tags.length, heldOutAccuracy };
+  const sources = {
+    paths: job.inputs.map(({ path }) => path),
+    refusal: "the model would replace one of its training files",
+  };
+  checkDestination(out, sources);
+  const { file, ...result } = await fit(job);
+  await writeWhole(out, file, sources);
+  return result;
 }
 
-export interface EvaluateJob extends Pick<Settings, "loss" | "lambda"> {
-  sources: Source[];
-  /** The project's tags, which help to read the files where there is no model. */
-  tags?: string[];
-}
-
-/** Scores a model, or with a number of folds, the models that the files themselves would train. */
-export async function evaluateModel(
-  { sources, loss, lambda, tags }: EvaluateJob,
-  subject: Model | number,
+export async function fitModel(
+  { inputs, credit }: TrainJob,
   onProgress: Progress,
-): Promise<Evaluation> {
-  const options = { loss, lambda, onProgress };
-  const examples = await readExamples(sources, typeof subject === "number" ? { tags } : { model: subject });
-  return about(sources, () =>
-    typeof subject === "number"
-      ? crossValidate(examples, subject, options)
-      : evaluate(subject, examples, options),
+): Promise<TrainResult & { file: Uint8Array }> {
+  const { project, scheme } = inputs[0].recipe;
+  const tags = project?.tags;
+  const { examples, warnings, columns } = await readExamples(inputs, { tags });
+  const { data, tokens, heldOutAccuracy } = at(inputs.map(nameOf).join(", "), () =>
+    train(examples, { tags, scheme, credit, onProgress }),
   );
+  if (scheme && scheme !== "none" && !marksSpans(data.counts.tags))
+    warnings.push("note: the tags mark no spans, so the declared scheme is not used");
+  warnings.push(...slipNotes(examples, data.scheme));
+  return {
+    file: encodeModel(data),
+    tokens,
+    tags: data.counts.tags.length,
+    heldOutAccuracy,
+    warnings,
+    columns,
+  };
 }
 
-function about<T>(sources: Source[], action: () => T): T {
-  try {
-    return action();
-  } catch (error) {
-    throw fileError(sources.map(nameOf).join(", "), error);
-  }
+function slipNotes(examples: readonly PlacedExample[], scheme: Scheme): string[] {
+  const notes = (scheme === "none" ? [] : examples).flatMap(({ tags, file, lines }) =>
+    slipsIn(tags, scheme).map((token) => {
+      const cause = hasRoleIn(scheme, tags[token])
+        ? impossibleMessage(tags, token)
+        : `${tags[token]} is no tag of that scheme`;
+      return `${file}:${lines[token] ?? lines.at(-1)}: note: a slip in ${scheme.toUpperCase()}: ${cause}`;
+    }),
+  );
+  return notes.length > MAX_SLIPS
+    ? [...notes.slice(0, MAX_SLIPS), `note: and ${notes.length - MAX_SLIPS} more slips`]
+    : notes;
 }

@@ -4,29 +4,19 @@ import type { Model } from "../model/model.js";
 import type { Settings } from "../protocol.js";
 import { doubt, doubtMessage, percent } from "./audit.js";
 import { type Cuts, decode, type DecodedSentence, impossibleMessage, type Marginal } from "./decode.js";
+import { modelFor, type Models } from "./models.js";
 
-/** All that decides what is said of a sentence, besides its text. A change makes a new one, so caches compare by identity. */
+/** All that decides what is said of a sentence, besides its text. */
 export interface Tagging extends Pick<Settings, "loss" | "lambda" | "threshold" | "auditThreshold"> {
+  models: Models;
+  /** The one that suggests most tags. They all have its tagset. */
   model: Model;
   tagset: Tagset;
-  /** Whether the model was adapted to the text that it is judging. */
-  isLesson: boolean;
 }
 
-export function taggingFor(
-  model: Model,
-  { loss, lambda, threshold, auditThreshold }: Settings,
-  isLesson: boolean,
-): Tagging {
-  return {
-    model,
-    tagset: new Tagset(model.tags),
-    loss,
-    lambda,
-    threshold,
-    auditThreshold,
-    isLesson,
-  };
+export function taggingFor(models: Models, { loss, lambda, threshold, auditThreshold }: Settings): Tagging {
+  const { model } = models.suggesting;
+  return { models, model, tagset: new Tagset(model.tags), loss, lambda, threshold, auditThreshold };
 }
 
 /** What the model says of one token. */
@@ -63,7 +53,7 @@ export function tagTokens(
   tokens: readonly Token[],
   { from = 0, to = tokens.length, isBrief = false, ...cuts }: TagRange = {},
 ): { taggedTokens: TaggedToken[]; decoded?: DecodedSentence } {
-  const { model, threshold, isLesson } = tagging;
+  const { model, models, threshold } = tagging;
   const shown = tokens.slice(from, to);
   if (tokens.some(({ form }) => model.refusalOf(form))) {
     const taggedTokens = shown.map((token) => {
@@ -78,21 +68,26 @@ export function tagTokens(
     });
     return { taggedTokens };
   }
-  const decoded = decode(model, exampleOf(tokens), cuts);
+  const example = exampleOf(tokens);
+  const forms = cuts.cutBefore || cuts.cutAfter ? undefined : example.forms;
+  const [suggesting, auditing] = [modelFor(models.suggesting, forms), modelFor(models.auditing, forms)];
+  const decoded = decode(suggesting, example, cuts);
   const { tags, posteriors, impossible } = decoded.best(tagging);
-  const marginalsOf = decoded.openMarginals(isLesson);
   const taggedTokens = shown.map((token, index): TaggedToken => {
-    const tag = tags[from + index];
-    const cell = cellOf(token);
-    const isWritten = cell.tag !== undefined;
-    const isPlain = !isWritten && posteriors[from + index] >= threshold && impossible.length === 0;
-    const marginals = isBrief && isPlain ? NO_MARGINALS : marginalsOf(from + index);
-    const posterior = isWritten
-      ? (marginals.find((marginal) => marginal.tag === tag)?.probability ?? 0)
-      : posteriors[from + index];
-    return { token, cell, tag, posterior, marginals, impossible: undefined };
+    const [cell, posterior] = [cellOf(token), posteriors[from + index]];
+    const isPlain = cell.tag !== undefined || (isBrief && posterior >= threshold && impossible.length === 0);
+    const marginals = isPlain ? NO_MARGINALS : decoded.marginals(from + index);
+    return { token, cell, tag: tags[from + index], posterior, marginals, impossible: undefined };
   });
-  for (const index of impossible) {
+  const hasWritten = example.tags.some((tag) => tag !== undefined);
+  const audited = hasWritten && auditing !== suggesting ? decode(auditing, example, cuts) : decoded;
+  const openMarginals = audited.openMarginals(models.auditing.isLesson);
+  taggedTokens.forEach((tagged, index) => {
+    if (tagged.cell.tag === undefined) return;
+    tagged.marginals = openMarginals(from + index);
+    tagged.posterior = tagged.marginals.find(({ tag }) => tag === tagged.tag)?.probability ?? 0;
+  });
+  for (const index of [...impossible, ...audited.conflicts]) {
     const tagged = taggedTokens[Math.min(index, tokens.length - 1) - from];
     if (tagged) tagged.impossible = impossibleMessage(tags, index);
   }
@@ -124,15 +119,16 @@ export function findingsOf(
   return findings;
 }
 
-/** A concordance line. */
+/** A concordance line. Right-to-left text is isolated, or the marks would enclose other words than the token. */
 export function contextOf(taggedTokens: readonly TaggedToken[], index: number): string {
   const forms = (from: number, to: number): string[] =>
     taggedTokens.slice(Math.max(0, from), to).map(({ token }) => token.form);
-  return [
-    ...forms(index - 4, index),
-    `«${taggedTokens[index].token.form}»`,
-    ...forms(index + 1, index + 5),
-  ].join(" ");
+  const line = (form: string): string =>
+    [...forms(index - 4, index), `«${form}»`, ...forms(index + 1, index + 5)].join(" ");
+  const { form } = taggedTokens[index].token;
+  return /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{1e800}-\u{1efff}]/u.test(line(form))
+    ? `\u2068${line(`\u2068${form}\u2069`)}\u2069`
+    : line(form);
 }
 
 /** The other tags worth offering, the most probable first. */

@@ -25,6 +25,10 @@ export interface LossScore {
 
 /** What `tagsure eval --json` prints. Every rate is a share from 0 to 1, and null where it is a share of nothing. */
 export interface Evaluation extends LossScore {
+  /** The name of what was scored. */
+  model?: string;
+  /** Why the figures may mislead. */
+  warnings?: string[];
   loss: Loss;
   lambda: number;
   tokens: number;

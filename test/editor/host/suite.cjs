@@ -42,7 +42,8 @@ teardown(async () => {
     await vscode.window.showTextDocument(document);
     await executeCommand("workbench.action.revertAndCloseActiveEditor");
   }
-  for (const name of ["model", "loss", "lambda", "threshold", "hints"]) await configure(name, undefined);
+  await vscode.workspace.getConfiguration("tagsure").update("model", undefined, false);
+  for (const name of ["loss", "lambda", "threshold", "hints"]) await configure(name, undefined);
 });
 
 test("an untitled file gets hints, a hover and diagnostics", async () => {
@@ -129,6 +130,24 @@ test("a plain file becomes a corpus file by Set Layout, or when tagsure.json nam
   );
   const named = await open("We swim", "own/a.txt");
   await eventually(() => labels(named), "_PRON _VERB");
+});
+
+test("a name that corpus files share with other types is claimed only for a corpus", async () => {
+  const languageOf = async (text, name) => (await open(text, name)).document;
+  const others = [
+    await languageOf('{"a": 1}', "x.tok.json"),
+    await languageOf(
+      "#version 330\nin vec3 place;\nvoid main() {\n  gl_Position = vec4(place, 1);\n}\n",
+      "x.vert",
+    ),
+    await languageOf('<VRTDataset rasterXSize="5">\n  <SRS>EPSG:4326</SRS>\n</VRTDataset>\n', "x.vrt"),
+  ];
+  const corpus = await open("We swim", "x.tok.wo");
+  await eventually(() => labels(corpus), "/PRON /VERB");
+  assert.deepEqual(
+    others.map(({ languageId }) => languageId),
+    ["json", "plaintext", "plaintext"],
+  );
 });
 
 test("Tokenize and Open Example open tagged text", async () => {

@@ -114,11 +114,8 @@ function schemeOf(
   declared?: Scheme,
   expected?: Scheme,
 ): Scheme {
-  const hasSpans = marksSpans(tags);
-  if (declared && declared !== "none" && !hasSpans) {
-    throw new InputError(`the scheme is declared as ${declared.toUpperCase()}, but the tags mark no spans`);
-  }
-  if (declared || !hasSpans) return declared ?? "none";
+  if (!marksSpans(tags)) return "none";
+  if (declared) return declared;
   const names = [undefined, null, ...tags];
   const table = tabulate([codesBefore, codes], [names.length, names.length], counts);
   const steps = Array.from(table.counts, (count, row): Step => [

@@ -51,6 +51,11 @@ export function htmlReport(evaluation: Evaluation, title: string): string {
       <body>
         <h1>Evaluation: {title}</h1>
         <p>{headline(evaluation)}</p>
+        {evaluation.warnings?.map((warning) => (
+          <p role="alert">
+            <strong>{warning}</strong>
+          </p>
+        ))}
         <main>
           <div>{[losses, words].map(table)}</div>
           <div>

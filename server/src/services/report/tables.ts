@@ -10,11 +10,20 @@ export function rate(share: number | null | undefined): string {
   return share === null || share === undefined ? "–" : `${(100 * share).toFixed(2)}%`;
 }
 
-export function headline({ accuracy, tokens, sentences, loss, calibration, spanF1 }: Evaluation): string {
+export function headline({
+  accuracy,
+  tokens,
+  sentences,
+  loss,
+  calibration,
+  spanF1,
+  model,
+}: Evaluation): string {
   return (
     `${rate(accuracy)} of ${count(tokens)} tokens in ${count(sentences)} ${sentences === 1 ? "sentence" : "sentences"} are right under the ${loss} loss. ` +
     (spanF1 === undefined ? "" : `Span F1: ${rate(spanF1)}. `) +
-    `Calibration error: ${rate(calibration.error)}.`
+    `Calibration error: ${rate(calibration.error)}.` +
+    (model === undefined ? "" : ` Model: ${model}.`)
   );
 }
 

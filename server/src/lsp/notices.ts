@@ -1,0 +1,44 @@
+import { basename } from "node:path";
+import type { OpenFile } from "../project/open-file.js";
+import type { Workspace } from "../project/workspace.js";
+import type { Notice } from "../protocol.js";
+
+/** A broken project can have a warning for each of its files. */
+const MAX_WARNINGS = 3;
+
+/** What the user must put right. The list is made afresh from what is in force, so a notice goes when its cause does. */
+export class Notices {
+  /** On the settings. */
+  general: Notice[] = [];
+  /** On how a file fits its model. */
+  readonly misfits = new WeakMap<OpenFile, string | undefined>();
+  private shown: Notice[] = [];
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly show: (notices: Notice[], fresh: Notice[]) => void,
+  ) {}
+
+  update(): void {
+    const all = [...this.workspace.members].flatMap(([file, { project, live, notices }]): Notice[] => {
+      const [name, misfit] = [basename(file.name), this.misfits.get(file)];
+      const remedy = (message: string): Notice["remedy"] =>
+        project && message.startsWith(project.path) ? { path: project.path } : undefined;
+      return [
+        ...notices,
+        ...(live?.learnt.warnings ?? [])
+          .slice(0, MAX_WARNINGS)
+          .map((message) => ({ message, remedy: remedy(message) })),
+        ...(misfit === undefined ? [] : [{ message: `${name}: ${misfit}.`, remedy: "model" as const }]),
+        ...(file.layoutFault === undefined || !live
+          ? []
+          : [{ message: `${name}: ${file.layoutFault}.`, remedy: { layoutOf: file.document.uri } }]),
+      ];
+    });
+    const notices = [
+      ...new Map([...this.general, ...all].map((notice) => [notice.message, notice])).values(),
+    ];
+    const fresh = notices.filter(({ message }) => !this.shown.some((old) => old.message === message));
+    if (fresh.length > 0 || notices.length !== this.shown.length) this.show((this.shown = notices), fresh);
+  }
+}

@@ -1,0 +1,115 @@
+import type { Example } from "../../corpus/sentence.js";
+import { type Counts, FIRST_TAG, keyOf, type Tally } from "./counts.js";
+import { CASINGS, HASH_SEED, hashText, mix } from "./words.js";
+
+/** What one file teaches, sentence by sentence, so that some sentences can be left out. It is plain data. */
+export interface Lessons {
+  counts: Counts;
+  /** [sentences] The fingerprint of each, tagged or not. */
+  fingerprints: Float64Array;
+  /** [sentences] */
+  lengths: Int32Array;
+  /** Sentence s added 1 to the rows rows[first[s]] .. rows[first[s + 1] - 1] of `counts`. */
+  first: Int32Array;
+  rows: Int32Array;
+}
+
+/** A sentence, or a part of one, that was counted. */
+export interface Counted {
+  fingerprint: number;
+  length: number;
+  receipt: readonly number[];
+}
+
+/** Hashes are summed below this, where a double is exact. */
+const HASH_RANGE = 2 ** 48;
+const NO_RECEIPT: readonly number[] = [];
+
+/** Counts the tokens of an example from `from` on, and the sentence's end if it `closes`. Earlier tokens are context. */
+export function countPart(tally: Tally, example: Example, from = 0, closes = true): Counted {
+  const { forms, tags } = example;
+  const receipt = tags.some((tag) => tag !== undefined)
+    ? tally.add(example, from, forms.length + Number(closes))
+    : NO_RECEIPT;
+  return { fingerprint: fingerprintOf(forms, from), length: forms.length - from, receipt };
+}
+
+/** Identifies a sentence by its pairs of forms. It is a sum, so the fingerprints of a sentence's parts add up to it. */
+export function fingerprintOf(forms: readonly string[], from = 0): number {
+  let sum = 0;
+  let before = from > 0 ? hashText(HASH_SEED, forms[from - 1]) : 0;
+  for (let token = from; token < forms.length; token++) {
+    const hash = hashText(HASH_SEED, forms[token]);
+    sum = (sum + wideHash(before, hash)) % HASH_RANGE;
+    before = hash;
+  }
+  return sum;
+}
+
+/** Gathers a file's counted parts, in order, into its lessons. */
+export class LessonsBuilder {
+  private readonly fingerprints: number[] = [];
+  private readonly lengths: number[] = [];
+  private readonly first: number[] = [];
+  private readonly rows: number[] = [];
+
+  add({ fingerprint, length, receipt }: Counted, opens = true): void {
+    const { fingerprints, lengths } = this;
+    if (opens) this.first.push(this.rows.length);
+    fingerprints.push(opens ? fingerprint : (fingerprints.pop()! + fingerprint) % HASH_RANGE);
+    lengths.push(opens ? length : lengths.pop()! + length);
+    for (const row of receipt) this.rows.push(row);
+  }
+
+  finish(tally: Tally): Lessons {
+    return {
+      counts: tally.snapshot(),
+      fingerprints: Float64Array.from(this.fingerprints),
+      lengths: Int32Array.from(this.lengths),
+      first: Int32Array.from([...this.first, this.rows.length]),
+      rows: Int32Array.from(this.rows),
+    };
+  }
+}
+
+/** The numbers of the sentences that teach something. */
+export function taggedSentences({ fingerprints, first }: Lessons): number[] {
+  return [...fingerprints.keys()].filter((sentence) => first[sentence + 1] > first[sentence]);
+}
+
+export function countsWithout({ counts, first, rows }: Lessons, sentences: readonly number[]): Counts {
+  if (sentences.length === 0) return counts;
+  const left = counts.counts.slice();
+  for (const sentence of sentences)
+    for (let at = first[sentence]; at < first[sentence + 1]; at++) left[rows[at]]--;
+  return { ...counts, counts: left };
+}
+
+/** Equal for lists of counts that add up to the same, whatever their order and history. */
+export function checksumOf(parts: readonly Counts[]): number {
+  return parts.reduce(
+    (sum, counts) => (sum + (checksums.get(counts) ?? addChecksum(counts))) % HASH_RANGE,
+    0,
+  );
+}
+
+const checksums = new WeakMap<Counts, number>();
+
+function addChecksum(part: Counts): number {
+  const [keys, tags] = [part.keys, part.tags].map((texts) => texts.map((text) => hashText(HASH_SEED, text)));
+  const hashOf = (word: number, code: number): number =>
+    mix(mix(keys[keyOf(word)], word % CASINGS), code < FIRST_TAG ? code : tags[code - FIRST_TAG]);
+  const [words, wordsBefore, codes, codesBefore] = part.pairs;
+  let sum = 0;
+  part.counts.forEach((count, row) => {
+    const hash = wideHash(hashOf(wordsBefore[row], codesBefore[row]), hashOf(words[row], codes[row]));
+    for (let times = 0; times < count; times++) sum = (sum + hash) % HASH_RANGE;
+  });
+  checksums.set(part, sum);
+  return sum;
+}
+
+function wideHash(first: number, second: number): number {
+  const stir = (hash: number): number => Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
+  return (stir(stir(first) + second) >>> 0) * 2 ** 16 + (stir(stir(second + 1) ^ first) >>> 16);
+}

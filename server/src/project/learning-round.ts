@@ -1,0 +1,48 @@
+import { gatherStatistics } from "../model/counts/statistics.js";
+import type { Model, PackedModel } from "../model/model.js";
+import { mapModels, type Models } from "../tagger/models.js";
+import { BASE, Learner, type OpenLessons } from "./learner.js";
+import { unpackModel } from "./models.js";
+import type { Recipe } from "./recipe.js";
+
+interface Round {
+  /** The models of each open file, by key. */
+  files: Models<string>[];
+  /** Those that the caller did not have, finished, so that taking one into use is a swap. */
+  made: Map<string, PackedModel>;
+  teachers: string[];
+  warnings: readonly string[];
+  transfer: ArrayBuffer[];
+}
+
+let base: Model;
+
+/** The editor's learning, as a worker does it. */
+export const learningApi = {
+  useBase(packed: PackedModel): void {
+    base = unpackModel(packed);
+  },
+
+  async learn(recipe: Recipe, open: OpenLessons[], known: string[]): Promise<Round> {
+    const learner = await Learner.create(recipe, open, base);
+    const made = new Map<string, PackedModel>();
+    const make = (key: string): string => {
+      if (key === BASE || known.includes(key) || made.has(key)) return key;
+      const data = learner.dataOf(key);
+      made.set(key, { data, statistics: gatherStatistics(data.counts) });
+      return key;
+    };
+    const files = open.map(({ name, lessons }) =>
+      mapModels(learner.keysFor(name, lessons.fingerprints), make),
+    );
+    const { teachers, warnings } = learner;
+    const kept = buffersIn(base.data);
+    const transfer = [...new Set(buffersIn([...made.values()]))].filter((buffer) => !kept.includes(buffer));
+    return { files, made, teachers: teachers.map(({ name }) => name), warnings, transfer };
+  },
+};
+
+function buffersIn(value: unknown): ArrayBuffer[] {
+  if (ArrayBuffer.isView(value)) return [value.buffer as ArrayBuffer];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(buffersIn) : [];
+}

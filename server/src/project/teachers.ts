@@ -1,0 +1,67 @@
+// The files that a model learns from.
+import { placeOf } from "../corpus/batch.js";
+import { read } from "../corpus/read.js";
+import { countLineBreaks } from "../corpus/scan.js";
+import { cellOf, exampleOf } from "../corpus/sentence.js";
+import { type Tagset, unknownTagMessage } from "../corpus/tagset.js";
+import { InputError } from "../errors.js";
+import { Tally } from "../model/counts/counts.js";
+import { countPart, type Lessons, LessonsBuilder } from "../model/counts/lessons.js";
+import { codecFor } from "../platform/encoding.js";
+import { stampOf } from "../platform/files.js";
+import { batchesOf, type Source } from "./source.js";
+
+export interface Teacher {
+  /** The file's path, or its URI if it has none. */
+  name: string;
+  lessons: Lessons;
+  /** Whether it is among the project's `train` files, and not just open. */
+  isTrain: boolean;
+}
+
+interface Reading {
+  lessons: Lessons;
+  /** The first thing in the file that could not be learnt from. */
+  warning?: string;
+}
+
+/** The files of the last call, which most calls repeat. */
+let remembered = new Map<string, Reading>();
+
+export async function readAllLessons(sources: readonly Source[], tagset: Tagset): Promise<Reading[]> {
+  const readings = new Map<string, Reading>();
+  for (const source of sources) {
+    const key = JSON.stringify([source, stampOf(source.path), tagset.tags]);
+    readings.set(key, remembered.get(key) ?? (await readLessons(source, tagset)));
+  }
+  return [...(remembered = readings).values()];
+}
+
+/** A fault in a file costs only the tokens that it touches, as it does when the file is open. */
+export async function readLessons(source: Source, tagset: Tagset): Promise<Reading> {
+  const [tally, builder] = [new Tally(), new LessonsBuilder()];
+  let warning: string | undefined;
+  const warn = (place: string, cause: string): void =>
+    void (warning ??= `${place}: ${cause} (not learnt from)`);
+  try {
+    for await (const batch of batchesOf(source, tagset, codecFor(source.options.encoding, true))) {
+      const { sentences, faults } = read(batch.text, batch.format, tagset);
+      const badByte = batch.text.indexOf("\uFFFD");
+      if (badByte >= 0)
+        warn(
+          placeOf(batch, { line: countLineBreaks(batch.text.slice(0, badByte)) }),
+          "bytes that are not text in the file's encoding",
+        );
+      if (faults.length > 0) warn(placeOf(batch, faults[0]), faults[0].message);
+      for (const tokens of sentences) {
+        const foreign = tokens.find((token) => cellOf(token).foreignTag !== undefined);
+        if (foreign) warn(placeOf(batch, foreign), unknownTagMessage(cellOf(foreign).foreignTag!, tagset));
+        builder.add(countPart(tally, exampleOf(tokens)));
+      }
+    }
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    warning = `${error.message.includes(source.path) ? "" : `${source.path}: `}${error.message} (not learnt from)`;
+  }
+  return { lessons: builder.finish(tally), warning };
+}

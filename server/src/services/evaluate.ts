@@ -1,0 +1,79 @@
+import { resolve } from "node:path";
+import { advice } from "../advice.js";
+import type { Example } from "../corpus/sentence.js";
+import { at, InputError } from "../errors.js";
+import type { LossChoice } from "../loss/losses.js";
+import type { Progress } from "../platform/worker-thread.js";
+import { Learner } from "../project/learner.js";
+import { modelName } from "../project/models.js";
+import { type Input, nameOf } from "../project/source.js";
+import { crossValidate, evaluate } from "../tagger/evaluate.js";
+import type { Evaluation } from "../tagger/scores.js";
+import { readExamples } from "./examples.js";
+
+export interface EvaluateJob extends LossChoice {
+  inputs: Input[];
+  /** Scores the models that the files themselves would train, and not the files' own model. */
+  folds?: number;
+}
+
+/** Scores the files' model as it is without the lessons of open files, or cross-validates. */
+export async function evaluateFiles(
+  { inputs, folds, loss, lambda }: EvaluateJob,
+  onProgress: Progress,
+): Promise<Evaluation> {
+  const { recipe } = inputs[0];
+  const { path, project, scheme } = recipe;
+  const files = inputs.map(nameOf).join(", ");
+  const options = { loss, lambda, scheme, onProgress };
+  if (folds) {
+    const { examples, warnings } = await readExamples(inputs, { tags: project?.tags });
+    return {
+      ...at(files, () => crossValidate(examples, folds, options)),
+      model: `trained on the files themselves, in ${folds} folds`,
+      warnings,
+    };
+  }
+  if (inputs.some((input) => input.recipe.project?.path !== project?.path || input.recipe.path !== path)) {
+    throw new InputError(
+      "the files belong to different tagsure.json projects, or have different models; evaluate each project apart",
+    );
+  }
+  const learner = await Learner.create(recipe);
+  const model = learner.model(learner.keysFor("", []).auditing.model);
+  const { examples, warnings } = await readExamples(inputs, { model });
+  const evaluation = at(files, () => evaluate(model, examples, options));
+
+  const instead = `so its scores are too high; ${advice({ commandLine: "use --folds", editor: "cross-validate instead" })}`;
+  const lessons = inputs.filter((input) => learner.teachers.some(({ name }) => name === resolve(input.path)));
+  const tokensOf = (some: readonly Example[]): number =>
+    some.reduce((sum, { forms }) => sum + forms.length, 0);
+  const seen =
+    tokensOf(examples.filter(({ forms }) => model.wasTrainedOn(forms) || learner.hasLearnt(forms))) /
+    tokensOf(examples);
+  const flattery =
+    lessons.length > 0
+      ? lessons.map((input) => `${input.path}: the model learns from this file, ${instead}`)
+      : seen > 0.2
+        ? [`${files}: the model was trained on ${Math.round(100 * seen)}% of this text, ${instead}`]
+        : !model.isLiteral && agreesTooWell(evaluation)
+          ? [
+              `${files}: the tags agree with the model more than it expects, so they may be its own accepted suggestions, and its scores too high`,
+            ]
+          : [];
+  const adapted = learner.teachers.length > 0 ? ", adapted to the project's train files" : "";
+  return {
+    ...evaluation,
+    model: modelName(path, project) + adapted,
+    warnings: [...learner.warnings, ...warnings, ...flattery],
+  };
+}
+
+/** Reviewing mends the doubtful tags, but leaves the model far fewer errors among its surer ones than it expects. */
+function agreesTooWell({ calibration: { bins } }: Evaluation): boolean {
+  return [bins, bins.filter(({ posterior }) => posterior > 0.8)].some((some) => {
+    const errors = (rate: "posterior" | "accuracy"): number =>
+      some.reduce((sum, bin) => sum + bin.tokens * (1 - bin[rate]), 0);
+    return errors("accuracy") <= errors("posterior") / 3 - 1;
+  });
+}

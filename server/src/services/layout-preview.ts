@@ -1,0 +1,69 @@
+import type { FormatOptions } from "../corpus/format.js";
+import { describeFormat } from "../corpus/layouts/layouts.js";
+import { classifyLines } from "../corpus/lines.js";
+import { read } from "../corpus/read.js";
+import { recogniseFormat } from "../corpus/recognise.js";
+import { findSeparator, rowsOf } from "../corpus/rows/separator.js";
+import { columnsOf, sampleOf } from "../corpus/sample.js";
+import { cellOf } from "../corpus/sentence.js";
+import type { Tagset } from "../corpus/tagset.js";
+import { InputError } from "../errors.js";
+import type { LayoutPreview } from "../protocol.js";
+
+const ROWS = 5;
+
+/** The first rows of a text as they would be read with these options, and the options in full. */
+export function previewLayout(
+  text: string,
+  name: string,
+  options: FormatOptions,
+  tagset: Tagset,
+): LayoutPreview {
+  const sample = sampleOf(text, name, options, tagset);
+  const lines = sample.header ? [sample.header, ...sample.lines] : sample.lines;
+  const table = rowsOf({ ...sample, lines }, findSeparator(sample).separator).slice(0, 3);
+  const columns = columnsOf(table.map(({ cells }) => cells)).map((cells) => cells.filter(Boolean).join(", "));
+  try {
+    const format = recogniseFormat(text, name, options, tagset);
+    const { sentences, faults } = read(sample.text, format, tagset);
+    const rows: LayoutPreview["rows"] = [];
+    classifyLines(sample.text, format, (_kind, start, end, line) => {
+      const text = sample.text.slice(start, Math.min(end, start + 200)).trim();
+      if (rows.length === ROWS || text === "") return;
+      const tokens = sentences
+        .flat()
+        .filter((token) => token.line === line)
+        .slice(0, 12);
+      rows.push({
+        line,
+        text,
+        tokens: tokens.map((token) => ({
+          form: token.form,
+          tag: cellOf(token).tag ?? cellOf(token).foreignTag,
+        })),
+        opens: sentences.some(([first]) => first === tokens[0]),
+        fault: faults.find((fault) => fault.line === line)?.message,
+      });
+    });
+    const { layout, separator, formColumn, layers, suffixes, heading, sentenceColumns, comments, multiline } =
+      format;
+    const isTable = layout === "columns";
+    const inForce: FormatOptions = {
+      // To state the layout tok is to state a sentence a line.
+      layout: layout === "tok" && multiline ? undefined : layout,
+      separator: isTable || layout === "tok" ? separator : undefined,
+      formColumn: suffixes || layout === "webanno" ? undefined : formColumn,
+      column: suffixes ? undefined : layers[0].column,
+      headerRow: isTable ? (heading?.split(/\r\n|[\r\n]/).length ?? 0) : undefined,
+      sentenceColumn: isTable ? sentenceColumns?.at(-1) : undefined,
+      comment: (isTable || layout === "tok") && comments?.length === 1 ? comments[0] : undefined,
+    };
+    return { description: describeFormat(format), options: { ...inForce, ...options }, columns, rows };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const rows = sample.text
+      .split(/\r\n|[\r\n]/, ROWS)
+      .map((text, line) => ({ line, text: text.slice(0, 200), tokens: [], opens: false }));
+    return { doubt: error.message.replace(/; choose with .*/, ""), options, columns, rows };
+  }
+}

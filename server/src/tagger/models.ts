@@ -1,0 +1,56 @@
+import { fingerprintOf } from "../model/counts/lessons.js";
+import type { Model } from "../model/model.js";
+
+/** The model for a file's sentences. Between threads, `M` is a model's key or its data. */
+export interface ModelChoice<M = Model> {
+  model: M;
+  /** Whether it was adapted to this very file. */
+  isLesson: boolean;
+  /** The sentences that another file has a tagged copy of, and a model that has not learnt from those copies. */
+  copies?: { fingerprints: ReadonlySet<number>; model: M };
+}
+
+/** What a file is tagged by. */
+export interface Models<M = Model> {
+  /** Before any lesson. */
+  base: M;
+  /** It has learnt from the project's `train` files and from the open files. */
+  suggesting: ModelChoice<M>;
+  /** It has learnt from the `train` files alone, so what it doubts does not depend on which files are open. */
+  auditing: ModelChoice<M>;
+}
+
+export function modelsOf(model: Model): Models {
+  return { base: model, suggesting: { model, isLesson: false }, auditing: { model, isLesson: false } };
+}
+
+/** Without forms, as for a window on a long sentence, the sentence is taken for one that has a copy. */
+export function modelFor({ model, copies }: ModelChoice, forms?: readonly string[]): Model {
+  return copies && (!forms || copies.fingerprints.has(fingerprintOf(forms))) ? copies.model : model;
+}
+
+export function mapChoice<From, To>(
+  { model, isLesson, copies }: ModelChoice<From>,
+  convert: (model: From) => To,
+): ModelChoice<To> {
+  return { model: convert(model), isLesson, copies: copies && { ...copies, model: convert(copies.model) } };
+}
+
+export function mapModels<From, To>(models: Models<From>, convert: (model: From) => To): Models<To> {
+  const { base, suggesting, auditing } = models;
+  return {
+    base: convert(base),
+    suggesting: mapChoice(suggesting, convert),
+    auditing: mapChoice(auditing, convert),
+  };
+}
+
+export function isSameModels(a: Models, b: Models): boolean {
+  const isSame = ({ model, isLesson, copies }: ModelChoice, other: ModelChoice): boolean =>
+    model === other.model &&
+    isLesson === other.isLesson &&
+    copies?.model === other.copies?.model &&
+    copies?.fingerprints.size === other.copies?.fingerprints.size &&
+    [...(copies?.fingerprints ?? [])].every((each) => other.copies!.fingerprints.has(each));
+  return isSame(a.suggesting, b.suggesting) && isSame(a.auditing, b.auditing);
+}
