@@ -1,13 +1,17 @@
 import * as v from "valibot";
+import { isValue } from "./corpus/layered/blanks.js";
+import { LAYER_NAMES, NONE, Slot, slotsOf } from "./corpus/layers.js";
 import { tokenize as splitProse } from "./corpus/prose/tokenize.js";
-import type { Example } from "./corpus/sentence.js";
+import { type Example, jointIn, within } from "./corpus/sentence.js";
+import { notFeaturesMessage, Tagset } from "./corpus/tagset.js";
 import { InputError } from "./errors.js";
 import { LOSS_NAMES } from "./loss/losses.js";
 import type { Model as CoreModel } from "./model/model.js";
-import { train as trainData } from "./model/train/train.js";
-import { TrainedModel } from "./model/trained.js";
+import { modelOf, trainData } from "./model/make.js";
+import { tagsetOfModel } from "./model/tagset.js";
 import { modelPath, readModel, writeModel } from "./project/models.js";
 import { DEFAULT_SETTINGS } from "./protocol.js";
+import { marginalsIn, probabilityIn } from "./tagger/analyses.js";
 import { decode } from "./tagger/decode.js";
 import { validate } from "./validate.js";
 
@@ -15,8 +19,18 @@ export { InputError } from "./errors.js";
 
 export type Loss = "sequence" | "label" | "label-valid" | "interpolated";
 
-/** A form alone, or a form with its confirmed tag. */
-export type Token = string | { form: string; tag?: string | null };
+export type Layer = "upos" | "xpos" | "feats" | "lemma";
+
+/**
+ * A form alone, or a form with its confirmed tag. For a model with layers, `tag` is that of the first, and any layer
+ * can be confirmed by its name. `feats: "_"` confirms that there are no features.
+ */
+export type Token = string | ({ form: string; tag?: string | null } & { [layer in Layer]?: string | null });
+
+export interface TrainOptions {
+  /** The layers to learn, from the tokens' fields of those names. `all` is each that some token has. */
+  layers?: "all" | readonly Layer[];
+}
 
 export interface TagOptions {
   /** The default is `sequence`. */
@@ -25,8 +39,7 @@ export interface TagOptions {
   lambda?: number;
 }
 
-export interface TaggedToken {
-  form: string;
+export interface TaggedCell {
   /** Null where a table model allows no sequence at all. */
   tag: string | null;
   confirmed: boolean;
@@ -34,6 +47,12 @@ export interface TaggedToken {
   posterior: number;
   /** Every tag above zero, the most probable first. */
   marginals: { tag: string; probability: number }[];
+}
+
+export interface TaggedToken extends TaggedCell {
+  form: string;
+  /** Only from a model with layers. Their tags are one analysis, and the fields above are those of the first. */
+  layers?: { [layer in Layer]?: TaggedCell };
 }
 
 export interface TaggedSentence {
@@ -46,6 +65,8 @@ export interface TaggedSentence {
 }
 
 export interface Model {
+  /** Absent for a model of one layer. `tags` are those of the first. */
+  readonly layers?: readonly Layer[];
   readonly tags: readonly string[];
   /** Decodes one sentence. Throws an `InputError` for a tag, or a table's symbol, that the model lacks. */
   tag(tokens: readonly Token[], options?: TagOptions): TaggedSentence;
@@ -53,15 +74,39 @@ export interface Model {
   save(path: string): Promise<void>;
 }
 
-/** Loads `en-upos` (the default), `en-xpos`, or the file of a trained model or a table model. */
+/** Loads `en-upos` (the default), `en-xpos`, `en`, `fr`, or the file of a trained model or a table model. */
 export function loadModel(nameOrPath: string = DEFAULT_SETTINGS.model): Model {
   return publish(readModel(modelPath(nameOrPath)));
 }
 
 /** Trains and tunes a model. Tokens without a tag give context only. */
-export function train(sentences: Iterable<readonly Token[]>): Model {
-  const examples = Array.from(sentences, exampleFrom);
-  return publish(new TrainedModel(trainData(examples).data));
+export function train(sentences: Iterable<readonly Token[]>, options: TrainOptions = {}): Model {
+  const { layers: wanted } = validate(TrainOptionsSchema, options);
+  const all = Array.from(sentences);
+  if (!wanted) return publish(modelOf(trainData(all.map(exampleFrom))));
+  const examples = all.map((tokens) =>
+    jointExampleFrom(
+      tokens,
+      wanted === "all" ? LAYER_NAMES : LAYER_NAMES.filter((layer) => wanted.includes(layer)),
+      Tagset.ANY,
+    ),
+  );
+  const isUsed = (layer: Layer): boolean =>
+    examples.some(({ tags }) =>
+      tags.some((joint) => joint !== undefined && isValue(slotsOf(joint)[Slot[layer]])),
+    );
+  const layers = LAYER_NAMES.filter(isUsed);
+  const lacking =
+    wanted === "all" ? layers.length === 0 && "any layer" : wanted.find((layer) => !layers.includes(layer));
+  if (lacking) throw new InputError(`no token has a value in ${lacking} to learn from`);
+  return publish(
+    modelOf(
+      trainData(
+        examples.map((example) => within(example, layers)),
+        { layers },
+      ),
+    ),
+  );
 }
 
 /** Splits English prose into sentences of tokens, as the bundled models expect them. */
@@ -74,35 +119,64 @@ const OptionsSchema = v.object({
   lambda: v.optional(v.pipe(v.number(), v.minValue(0), v.maxValue(1)), DEFAULT_SETTINGS.lambda),
 });
 
+const TrainOptionsSchema = v.object({
+  layers: v.optional(
+    v.union([
+      v.literal("all"),
+      v.pipe(v.array(v.picklist(LAYER_NAMES satisfies readonly Layer[])), v.minLength(1)),
+    ]),
+  ),
+});
+
 function publish(model: CoreModel): Model {
+  const tagset = tagsetOfModel(model);
   return {
+    ...(model.layers && { layers: Object.freeze([...model.layers]) }),
     tags: Object.freeze([...model.tags]),
     tag: (tokens, options) =>
-      tagSentence(model, tokens, options ? validate(OptionsSchema, options) : DEFAULT_SETTINGS),
+      tagSentence(model, tagset, tokens, options ? validate(OptionsSchema, options) : DEFAULT_SETTINGS),
     save: (path) => writeModel(path, model.pack()),
   };
 }
 
 function tagSentence(
   model: CoreModel,
+  tagset: Tagset,
   tokens: readonly Token[],
   choice: Required<TagOptions>,
 ): TaggedSentence {
   if (!Array.isArray(tokens))
     throw new InputError("expected an array of tokens; tokenize() makes them from prose");
-  const example = exampleFrom(tokens);
-  const foreign = example.tags.find((tag) => tag !== undefined && !model.tagIndex.has(tag));
+  const { layers } = model;
+  const example = layers ? jointExampleFrom(tokens, layers, tagset) : exampleFrom(tokens);
+  const foreign = example.tags.find((tag) => tag !== undefined && !layers && !model.tagIndex.has(tag));
   if (foreign !== undefined) throw new InputError(`${JSON.stringify(foreign)} is not a tag of the model`);
   const decoded = decode(model, example);
   const { tags, posteriors, logProbability, expectedLoss } = decoded.best(choice);
+  const tokenAt = (form: string, index: number): TaggedToken => {
+    const [tag = null, written] = [tags[index], example.tags[index]];
+    if (!layers)
+      return {
+        form,
+        tag,
+        confirmed: written !== undefined,
+        posterior: posteriors[index],
+        marginals: decoded.marginals(index),
+      };
+    const analyses = decoded.analyses(index);
+    const cells = layers.map((layer): TaggedCell => {
+      const [own, marginals] = [slotsOf(tag!)[Slot[layer]], marginalsIn(analyses, layer)];
+      return {
+        tag: own,
+        confirmed: !!slotsOf(written ?? "")[Slot[layer]],
+        posterior: probabilityIn(marginals, own),
+        marginals,
+      };
+    });
+    return { form, ...cells[0], layers: Object.fromEntries(layers.map((layer, at) => [layer, cells[at]])) };
+  };
   const result: TaggedSentence = {
-    tokens: example.forms.map((form, index) => ({
-      form,
-      tag: tags[index] ?? null,
-      confirmed: example.tags[index] !== undefined,
-      posterior: posteriors[index],
-      marginals: decoded.marginals(index),
-    })),
+    tokens: example.forms.map(tokenAt),
     logProbability: logProbability > -Infinity ? logProbability : null,
     expectedLoss,
   };
@@ -119,4 +193,28 @@ function exampleFrom(tokens: readonly Token[]): Example {
     forms,
     tags: tokens.map((token) => (typeof token === "string" ? undefined : (token.tag ?? undefined))),
   };
+}
+
+function jointExampleFrom(tokens: readonly Token[], layers: readonly Layer[], tagset: Tagset): Example {
+  const { forms, tags: firsts } = exampleFrom(tokens);
+  const tags = tokens.map((token, index) => {
+    const cells = layers.map((layer) => {
+      const given =
+        (typeof token === "string" ? undefined : token[layer]) ??
+        (layer === layers[0] ? firsts[index] : undefined);
+      if (given === undefined || (given === NONE && layer === "upos")) return { layer, tag: undefined };
+      const tag =
+        typeof given === "string" && /^[^\r\n]+$/.test(given)
+          ? tagset.of(layer).admit(layer, given)
+          : undefined;
+      if (tag !== undefined) return { layer, tag };
+      throw new InputError(
+        layer === "feats"
+          ? notFeaturesMessage(String(given))
+          : `${JSON.stringify(given)} is not a tag of the model`,
+      );
+    });
+    return jointIn(cells);
+  });
+  return { forms, tags };
 }

@@ -7,6 +7,7 @@ import {
   type WorkDoneProgressParams,
 } from "vscode-languageserver-protocol";
 import type { FormatOptions } from "./corpus/format.js";
+import type { LayerName } from "./corpus/layers.js";
 import type { Loss } from "./loss/losses.js";
 
 /** What the client and the server agree on beyond standard LSP. docs/editors.md says which parts are public. */
@@ -221,7 +222,12 @@ export interface LayoutPreview {
   }[];
 }
 
+/** `all` is every layer that the files have. */
+export type TrainedLayers = "all" | (LayerName | "tokens")[];
+
 export interface TrainResult {
+  /** Absent for a model of one column. */
+  layers?: (LayerName | "tokens")[];
   tokens: number;
   tags: number;
   heldOutAccuracy?: number;
@@ -251,7 +257,10 @@ export const Requests = {
     } & WorkDoneProgressParams,
     { warnings: string[]; isKnownAsExport: boolean }
   >("export"),
-  train: request<{ uris: string[]; out: string } & WorkDoneProgressParams, TrainResult>("train"),
+  train: request<
+    { uris: string[]; out: string; layers?: TrainedLayers } & WorkDoneProgressParams,
+    TrainResult
+  >("train"),
   evaluate: request<{ uris: string[]; folds?: number } & WorkDoneProgressParams, { html: string }>(
     "evaluate",
   ),

@@ -43,17 +43,19 @@ export async function tag(files: string[], flags: Flags & TagOptions & { jobs: n
 }
 
 export async function train(files: string[], flags: Flags & { out: string; credit?: string }): Promise<void> {
-  const job = { inputs: inputsOf(files, flags), credit: flags.credit };
-  const { tokens, tags, heldOutAccuracy, warnings, columns } = await withProgress("Training", (progress) =>
-    trainModel(job, flags.out, (each) => fitModel(each, progress)),
+  const job = { inputs: inputsOf(files, flags), credit: flags.credit, layers: flags.layers?.names };
+  const { tokens, tags, layers, heldOutAccuracy, warnings, columns } = await withProgress(
+    "Training",
+    (progress) => trainModel(job, flags.out, (each) => fitModel(each, progress)),
   );
   warnings.forEach(warn);
   const accuracy =
     heldOutAccuracy === undefined ? "" : `; held-out accuracy ${(100 * heldOutAccuracy).toFixed(1)}%`;
   console.log(
-    [`Wrote ${flags.out}: ${tokens.toLocaleString("en")} tokens, ${tags} tags${accuracy}`, ...columns].join(
-      "\n",
-    ),
+    [
+      `Wrote ${flags.out}: ${tokens.toLocaleString("en")} tokens, ${tags} tags${layers ? ` in ${layers.join(", ")}` : ""}${accuracy}`,
+      ...columns,
+    ].join("\n"),
   );
 }
 

@@ -12,13 +12,18 @@ import type { Input } from "../project/source.js";
 import { DEFAULT_SETTINGS } from "../protocol.js";
 import type { Models } from "../tagger/models.js";
 import { validate } from "../validate.js";
+import type { LayersFlag } from "./layers.js";
 import { warn } from "./output.js";
 
-export type InputFlags = ReadOptions & { model?: string; scheme?: keyof typeof SCHEME_NAMES };
+export type InputFlags = Omit<ReadOptions, "layers"> & {
+  layers?: LayersFlag;
+  model?: string;
+  scheme?: keyof typeof SCHEME_NAMES;
+};
 
 /** The files named on the command line, each under the tagsure.json nearest to it. */
 export function inputsOf(files: readonly string[], flags: InputFlags): Input[] {
-  const given = validate(v.object(ReadOptionsSchema.entries), flags);
+  const given = validate(v.object(ReadOptionsSchema.entries), { ...flags, layers: flags.layers?.read });
   return (files.length > 0 ? files : ["-"]).map((path) => {
     // A misspelt name is reported before the files ahead of it are worked on.
     if (path !== "-") withFile(path, () => accessSync(path));

@@ -7,6 +7,7 @@ import { InputError } from "../errors.js";
 import { LOSS_NAMES } from "../loss/losses.js";
 import { installed } from "../platform/installation.js";
 import { DEFAULT_SETTINGS, OUTPUTS } from "../protocol.js";
+import { parseLayers } from "./layers.js";
 import { check, evaluate, tag, tokenize, train } from "./commands.js";
 import { warn } from "./output.js";
 
@@ -108,7 +109,7 @@ program.parseAsync().catch((error: unknown) => {
 function modelled(command: Command): Command {
   return command.option(
     "--model <model>",
-    "en-upos, en-xpos or a path (default: that of tagsure.json, or en-upos)",
+    "en-upos, en-xpos, en, fr or a path (default: that of tagsure.json, or en-upos)",
   );
 }
 
@@ -137,6 +138,13 @@ function reading(command: Command): Command {
     )
     .option("--column <column>", "where the tag is: upos, xpos, or a column or factor from 1", (text) =>
       text === "upos" || text === "xpos" ? text : position(text),
+    )
+    .option(
+      "--layers <list>",
+      command === trainCommand
+        ? "what to learn: all, or some of upos,xpos,feats,lemma,tokens; lemma=2,upos=3 gives their columns (default: one column)"
+        : "the layers to work on, such as upos,feats; lemma=2,upos=3 gives their columns (default: all that the model has)",
+      (text) => parseLayers(text, command === trainCommand),
     )
     .option("--form-column <n>", "where the form is, from 1", position)
     .option(

@@ -1,3 +1,5 @@
+import type { Habits } from "./layered/blanks.js";
+import type { LayerName } from "./layers.js";
 import type { Sample } from "./sample.js";
 import type { Fault, Token } from "./sentence.js";
 import type { Tagset } from "./tagset.js";
@@ -9,6 +11,8 @@ export interface FormatOptions {
   layout?: LayoutName;
   /** Where the tag is, counting from 1: a column, or a factor of an inline token. */
   column?: "upos" | "xpos" | number;
+  /** The layers to work on, with their columns or factors where the file does not name them. */
+  layers?: "all" | LayerName[] | Partial<Record<LayerName, number>>;
   formColumn?: number;
   /** What stands between form and tag inline, or between columns. */
   separator?: string;
@@ -28,15 +32,25 @@ export interface Layer {
   column: number;
   /** What its cell may hold while no tag is chosen. Anything else is a value. */
   open: readonly string[];
+  /** Only under a model with layers. */
+  kind?: LayerName;
+  /** Whether it is not worked on, so that it only constrains the others. */
+  isContext?: boolean;
 }
+
+export type NamedColumns = Partial<Record<LayerName | "deprel" | "misc", number>>;
 
 /** All that is needed to read any part of a file without seeing the rest. It is plain data. Columns count from 1. */
 export interface Format {
   layout: LayoutName;
   separator: string;
   formColumn: number;
-  /** The first is the one that the model tags. */
+  /** Those that are worked on come first. */
   layers: Layer[];
+  /** Under a model with layers: every column that has a known role, and what `_` is read by. */
+  named?: { columns: NamedColumns; habits: Habits };
+  /** The layers that the user chose, which a file of one column may lack room for. */
+  chosen?: LayerName[];
   /** Whether a sentence may have many lines. */
   multiline: boolean;
   /** The file's text down to the end of its header row. */

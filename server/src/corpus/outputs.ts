@@ -1,6 +1,7 @@
 // The layouts that a corpus is converted to.
 import { InputError } from "../errors.js";
 import { separatorBefore, splitSuffix } from "./inline/suffixes.js";
+import { type LayerName, NONE, type Tags, tagsOf } from "./layers.js";
 import { CSV_HEADER } from "./layouts/columns.js";
 import { joint } from "./layouts/tok.js";
 import { endOfMarkup } from "./markup.js";
@@ -11,11 +12,11 @@ import { quote, type Tagset } from "./tagset.js";
 
 export interface Converter {
   /** What comes before the first sentence. */
-  heading?: string;
+  heading?(layers?: readonly LayerName[]): string;
   /** Why it cannot hold a form, if it cannot. */
   refusalOf(form: string, tag: string | undefined): string | undefined;
-  /** Returns a function that writes a sentence, which is numbered from 1. */
-  writer(tagset: Tagset): (sentence: Example, number: number) => string;
+  /** Returns a function that writes a sentence, which is numbered from 1. With `layers`, its tags are joint tags. */
+  writer(tagset: Tagset, layers?: readonly LayerName[]): (sentence: Example, number: number) => string;
 }
 
 export const CONVERTERS = {
@@ -26,13 +27,13 @@ export const CONVERTERS = {
       return /\s/.test(form) ? "holds a space, which .tok cannot" : undefined;
     },
     writer:
-      () =>
+      (_, layers) =>
       ({ forms, tags }) => {
         const word = (form: string, tag?: string): string =>
           tag === undefined
             ? form.replaceAll("/", "\\/")
             : `${form.replaceAll("\\/", "\\\\/")}${joint(form, "/")}${tag}`;
-        return `${forms.map((form, token) => word(form, tags[token])).join(" ")}\n`;
+        return `${forms.map((form, token) => word(form, cellsOf(tags[token], layers)[0])).join(" ")}\n`;
       },
   },
 
@@ -40,31 +41,48 @@ export const CONVERTERS = {
   tsv: {
     refusalOf: refusalInColumn,
     writer:
-      () =>
+      (_, layers) =>
       ({ forms, tags }) =>
-        `${forms.map((form, token) => `${form}\t${tags[token] ?? "_"}\n`).join("")}\n`,
+        `${forms
+          .map(
+            (form, token) =>
+              `${form}\t${cellsOf(tags[token], layers)
+                .map((tag = NONE) => tag)
+                .join("\t")}\n`,
+          )
+          .join("")}\n`,
   },
 
   /** For spreadsheets, which take a file without a byte-order mark for a legacy encoding. */
   csv: {
-    heading: `\uFEFF${CSV_HEADER.join()}\n`,
+    heading: (layers) => `\uFEFF${(layers ? [...CSV_HEADER.slice(0, -1), ...layers] : CSV_HEADER).join()}\n`,
     refusalOf: (form) => (/[\r\n]/.test(form) ? "holds a line break, which a row cannot" : undefined),
     writer:
-      () =>
+      (_, layers) =>
       ({ forms, tags }, number) =>
         forms
-          .map((form, token) => `${number},${guardedCell(form)},${guardedCell(tags[token] ?? "")}\n`)
+          .map(
+            (form, token) =>
+              `${number},${guardedCell(form)},${cellsOf(tags[token], layers)
+                .map((tag = "") => guardedCell(tag))
+                .join()}\n`,
+          )
           .join(""),
   },
 
   conllu: {
     refusalOf: refusalInColumn,
-    writer(tagset) {
-      const isUpos = uposOrXpos(tagset) === "upos";
+    writer(tagset, layers) {
+      const only = uposOrXpos(tagset);
       return ({ forms, tags }, number) => {
         const rows = forms.map((form, token) => {
-          const tag = tags[token] ?? "_";
-          return `${token + 1}\t${form}\t_\t${isUpos ? `${tag}\t_` : `_\t${tag}`}\t_\t_\t_\t_\t_\n`;
+          const {
+            lemma = NONE,
+            upos = NONE,
+            xpos = NONE,
+            feats = NONE,
+          }: Tags = layers ? tagsOf(tags[token] ?? "") : { [only]: tags[token] };
+          return `${token + 1}\t${form}\t${lemma}\t${upos}\t${xpos}\t${feats}\t_\t_\t_\t_\n`;
         });
         return `# sent_id = ${number}\n# text = ${forms.join(" ")}\n${rows.join("")}\n`.normalize();
       };
@@ -85,6 +103,12 @@ export function toWord(form: string): string {
     splitSuffix(form, "/") !== undefined ||
     /^\p{Lu}/u.test(form.slice(separatorBefore(form, form.length - 1, "/") + 1));
   return mayHaveTag || form.includes("\\/") ? form.replaceAll("/", "\\/") : form;
+}
+
+function cellsOf(tag: string | undefined, layers: readonly LayerName[] | undefined): (string | undefined)[] {
+  if (!layers) return [tag];
+  const tags = tagsOf(tag ?? "");
+  return layers.map((layer) => tags[layer]);
 }
 
 function refusalInColumn(form: string): string | undefined {

@@ -27,10 +27,21 @@ export function forEachSentence(
   report: (fault: Fault) => void,
 ): void {
   const layout = LAYOUTS[format.layout];
+  const [{ kind: layer }] = format.layers;
   // One object serves every line.
-  const reading: LineReading = { text, start: 0, end: 0, line: 0, format, tagset, tokens: [], report };
+  const reading: LineReading = {
+    text,
+    start: 0,
+    end: 0,
+    line: 0,
+    format,
+    tagset: tagset.of(layer),
+    tokens: [],
+    report,
+  };
   const endSentence = (): void => {
     if (reading.tokens.length === 0) return;
+    if (layer) for (const { cells } of reading.tokens) cells[0].layer = layer;
     visit(reading.tokens);
     reading.tokens = [];
   };

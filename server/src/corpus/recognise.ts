@@ -1,5 +1,6 @@
 import { InputError } from "../errors.js";
 import { Fit, type Format, type FormatOptions, type Layout } from "./format.js";
+import { forFirstLayer, withLayers } from "./layered/choose.js";
 import { LAYOUTS } from "./layouts/layouts.js";
 import { ambiguity, type Sample, sampleOf } from "./sample.js";
 import type { Tagset } from "./tagset.js";
@@ -21,14 +22,14 @@ const UNREADABLE: [name: string, mark: RegExp][] = [
 
 /** Completes the options from the file's name and first lines. Throws, naming the option, where they leave a doubt. */
 export function recogniseFormat(text: string, name: string, options: FormatOptions, tagset: Tagset): Format {
-  const sample = sampleOf(text, name, options, tagset);
+  const sample = sampleOf(text, name, ...forFirstLayer(options, tagset));
   const format = (options.layout ? LAYOUTS[options.layout] : layoutOf(sample)).format(sample);
   if (!format.suffixes && format.layers.some(({ column }) => column === format.formColumn)) {
     throw ambiguity(`the form and the tag are both in column ${format.formColumn}`, "column");
   }
   if (sample.header) format.heading = sample.text.slice(0, sample.header.end);
   if (options.comment !== undefined) format.comments = [options.comment];
-  return format;
+  return withLayers(format, sample, options, tagset);
 }
 
 function layoutOf(sample: Sample): Layout {

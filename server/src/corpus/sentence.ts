@@ -1,3 +1,6 @@
+import type { Format } from "./format.js";
+import { jointOf, jointOfTags, type LayerName, NONE, Slot, type Slots, slotsOf, tagsIn } from "./layers.js";
+
 /** Offsets count UTF-16 units from the start of the text that was read. */
 export interface Token {
   form: string;
@@ -8,6 +11,16 @@ export interface Token {
   end: number;
   /** One for each of the format's layers. */
   cells: Cell[];
+  /** Under a model with layers, where the token has columns or factors. */
+  row?: Row;
+}
+
+/** What writing must know of a row besides its cells. */
+export interface Row {
+  format: Format;
+  /** What stands in each layer's column, whether or not the model has the layer. */
+  values: Slots;
+  misc: Edit | undefined;
 }
 
 /** Where a token has, or can get, its tag in one layer. */
@@ -21,6 +34,10 @@ export interface Cell {
   end: number;
   prefix: string;
   syntax: CellSyntax;
+  /** Only under a model with layers. */
+  layer?: LayerName;
+  /** Whether its layer is not worked on, so that it only constrains the others. */
+  isContext?: boolean;
 }
 
 export interface CellSyntax {
@@ -30,7 +47,7 @@ export interface CellSyntax {
   blank: string;
 }
 
-/** The cell of the layer that the model tags. */
+/** The cell of the first layer that is worked on. */
 export function cellOf(token: Token): Cell {
   return token.cells[0];
 }
@@ -46,8 +63,26 @@ export interface Example {
   tags: readonly (string | undefined)[];
 }
 
+/** Under a model with layers, the tags are joint tags. */
 export function exampleOf(tokens: readonly Token[]): Example {
-  return { forms: tokens.map(({ form }) => form), tags: tokens.map((token) => cellOf(token).tag) };
+  const hasLayers = tokens.length > 0 && cellOf(tokens[0]).layer !== undefined;
+  return {
+    forms: tokens.map(({ form }) => form),
+    tags: hasLayers ? tokens.map(({ cells }) => jointIn(cells)) : tokens.map((token) => cellOf(token).tag),
+  };
+}
+
+/** The joint tag of these cells, unless they are all open. That a token has no lemma is nothing to learn. */
+export function jointIn(cells: readonly Pick<Cell, "layer" | "tag">[]): string | undefined {
+  const slots = ["", "", "", ""];
+  for (const { layer, tag = "" } of cells) if (layer !== "lemma" || tag !== NONE) slots[Slot[layer!]] = tag;
+  return slots.some(Boolean) ? jointOf(slots) : undefined;
+}
+
+/** An example in joint tags, with all but these layers left open. */
+export function within<E extends Example>(example: E, layers: readonly LayerName[]): E {
+  const tags = example.tags.map((joint) => jointOfTags(tagsIn(slotsOf(joint ?? ""), layers)));
+  return { ...example, tags };
 }
 
 export interface Fault {

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { distance } from "fastest-levenshtein";
+import { canonicalFeats, type LayerName, pairsOf } from "./layers.js";
 
 /** A tag must survive being written into any layout, where whitespace ends it and `_` means no tag. */
 export const TagSchema = v.pipe(
@@ -15,13 +16,46 @@ export class Tagset {
   readonly longest: number;
   private readonly known: Map<string, string>;
 
-  constructor(readonly tags: readonly string[]) {
+  private knownPairs?: Set<string>;
+
+  constructor(
+    readonly tags: readonly string[],
+    private readonly siblings?: ReadonlyMap<LayerName, Tagset>,
+  ) {
     // An accented tag is the same tag whether its accents are composed or not.
     const spellings = ["NFD", "NFC"].flatMap((form) =>
       tags.map((tag) => [tag.normalize(form), tag] as const),
     );
     this.known = new Map([...spellings, ...tags.map((tag) => [tag, tag] as const)]);
     this.longest = [...this.known.keys()].reduce((longest, tag) => Math.max(longest, tag.length), 0);
+  }
+
+  /** The first layer's tagset, from which `of` leads to the others. */
+  static ofLayers(layers: [LayerName, readonly string[]][]): Tagset {
+    const siblings = new Map<LayerName, Tagset>();
+    for (const [layer, tags] of layers) siblings.set(layer, new Tagset(tags, siblings));
+    return siblings.get(layers[0][0])!;
+  }
+
+  /** Those of a model with layers. */
+  get layers(): LayerName[] | undefined {
+    return this.siblings && [...this.siblings.keys()];
+  }
+
+  /** The `Name=Value` pairs in the tags of FEATS. */
+  get pairs(): ReadonlySet<string> {
+    return (this.knownPairs ??= new Set(this.tags.flatMap(pairsOf).filter((pair) => pair.includes("="))));
+  }
+
+  of(layer: LayerName | undefined): Tagset {
+    return (layer && this.siblings?.get(layer)) ?? this;
+  }
+
+  /** The tag that a text stands for in this layer. Only UPOS is closed: the others take any tag that is well formed. */
+  admit(layer: LayerName, text: string): string | undefined {
+    if (layer === "lemma") return text.includes("\t") ? undefined : text;
+    if (layer === "feats") return this.known.get(text) ?? canonicalFeats(text);
+    return /\s/.test(text) ? undefined : (this.find(text) ?? (layer === "xpos" ? text : undefined));
   }
 
   has(text: string): boolean {
@@ -48,9 +82,13 @@ export class Tagset {
   }
 }
 
-export function unknownTagMessage(tag: string, tagset: Tagset): string {
+export function unknownTagMessage(tag: string, tagset: Tagset, what = "tag"): string {
   const [likely] = tagset.resembling(tag);
-  return `${quote(tag)} is not a tag of the model${likely ? `; did you mean ${likely}?` : ""}`;
+  return `${quote(tag)} is not a ${what} of the model${likely ? `; did you mean ${likely}?` : ""}`;
+}
+
+export function notFeaturesMessage(text: string): string {
+  return `${quote(text)} is not a list of features, such as Case=Nom|Number=Sing`;
 }
 
 /** A piece of a file in a message. */

@@ -16,6 +16,11 @@ export const FAINT = 1e-100;
 export class Posterior {
   /** [nodes] p(the path goes through the node | s). */
   marginals = new Float64Array(256);
+  /**
+   * [nodes] How much of the token is expected to be right if the node is shown. `compute` makes it the marginals; where
+   * a node can be partly right, the caller puts its own in their place.
+   */
+  gains = this.marginals;
   /** [nodes] reach · onward, up to a factor per column: what the rest of the sentence says of the node. */
   context = new Float64Array(256);
   /** The logarithm of the sum of all paths' weights. */
@@ -29,6 +34,7 @@ export class Posterior {
       this.context = grown(this.context, lattice.nodes);
       this.carried = grown(this.carried, lattice.nodes);
     }
+    this.gains = this.marginals;
     if (!lattice.extreme && this.forward(lattice) && this.backward(lattice)) return true;
     if (!this.logForward(lattice)) return false;
     this.logBackward(lattice);

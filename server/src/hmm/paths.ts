@@ -81,7 +81,7 @@ export function bestMixedPath(
           cameFrom[to] = from;
         }
       }
-      scores[to] = best + worth(weights[to]) + rightWeight * posterior.marginals[to];
+      scores[to] = best + worth(weights[to]) + rightWeight * posterior.gains[to];
     }
   }
   return measure(lattice, posterior, traceBack(lattice));
@@ -90,12 +90,12 @@ export function bestMixedPath(
 /** Each token's most probable tag, whether or not the tags can follow each other. */
 export function labelPath(lattice: Lattice, posterior: Posterior): Path {
   const { columns, firstNode } = lattice;
-  const { marginals } = posterior;
+  const { gains } = posterior;
   const nodes = new Array<number>(columns);
   for (let column = 0; column < columns; column++) {
     let best = firstNode[column];
     for (let node = best + 1; node < firstNode[column + 1]; node++) {
-      if (marginals[node] > marginals[best]) best = node;
+      if (gains[node] > gains[best]) best = node;
     }
     nodes[column] = best;
   }
@@ -188,7 +188,7 @@ function measure(lattice: Lattice, posterior: Posterior, nodes: number[]): Path 
     } else {
       product *= edge * lattice.weights[node];
     }
-    if (column < nodes.length - 1) expectedRight += posterior.marginals[node];
+    if (column < nodes.length - 1) expectedRight += posterior.gains[node];
   }
   const logProbability = Math.min(0, logWeight + Math.log(product) - posterior.logTotal);
   return { nodes, logProbability, expectedRight };

@@ -50,7 +50,7 @@ export const interpolated: LossFunction = {
  */
 export function probabilityToWin(
   { columns, firstNode }: Lattice,
-  { marginals }: Posterior,
+  { gains }: Posterior,
   lambda: number,
 ): number {
   let narrowest = 1;
@@ -58,8 +58,8 @@ export function probabilityToWin(
     let best = 0;
     let second = 0;
     for (let node = firstNode[column]; node < firstNode[column + 1]; node++) {
-      second = Math.max(second, Math.min(best, marginals[node]));
-      best = Math.max(best, marginals[node]);
+      second = Math.max(second, Math.min(best, gains[node]));
+      best = Math.max(best, gains[node]);
     }
     narrowest = Math.min(narrowest, best - second);
   }

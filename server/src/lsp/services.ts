@@ -36,8 +36,8 @@ export function serveServices(session: Session): void {
       return input;
     });
 
-  session.onRequest(Requests.train, ({ uris, out, ...rest }, cancel) =>
-    trainModel({ inputs: inputsFor(uris) }, out, (job) =>
+  session.onRequest(Requests.train, ({ uris, out, layers, ...rest }, cancel) =>
+    trainModel({ inputs: inputsFor(uris), layers }, out, (job) =>
       inWorker((api: ServiceApi) => api.fitModel(job), watching(rest, cancel)),
     ),
   );

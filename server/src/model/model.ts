@@ -1,5 +1,7 @@
+import type { LayerName, Slots } from "../corpus/layers.js";
 import type { Lattice } from "../hmm/lattice.js";
 import type { Statistics } from "./counts/statistics.js";
+import type { Tables } from "./layers/tables.js";
 import type { TrainedData } from "./trained-data.js";
 
 /** Tokens to decode together. */
@@ -7,6 +9,9 @@ export interface Sequence {
   forms: readonly string[];
   /** Each token's confirmed tag as an index into the model's tags, or `OPEN`. */
   confirmed: readonly number[];
+  /** In place of that, for a model with `layers`: each token's joint tag, and whether the model was adapted to them. */
+  written?: readonly (string | undefined)[];
+  isLesson?: boolean;
   /** True when the tokens are a window on a longer sequence that goes on before or after them. */
   cutBefore?: boolean;
   cutAfter?: boolean;
@@ -14,6 +19,8 @@ export interface Sequence {
 
 /** A bigram hidden Markov model over tags. */
 export interface Model {
+  /** Present if it deals in joint tags. `tags` are then those of the first layer. */
+  readonly layers?: readonly LayerName[];
   readonly tags: readonly string[];
   readonly tagIndex: ReadonlyMap<string, number>;
   /**
@@ -28,12 +35,15 @@ export interface Model {
   /** Says the same to the user. */
   describeForm(form: string): string;
   /** How often the form, in any casing, had each tag in what the model has learnt from. A lesson counts `data.lessonWeight` times. */
-  countsOf(form: string): Map<string, number>;
+  countsOf(form: string, layer?: LayerName): Map<string, number>;
   wasTrainedOn(forms: readonly string[]): boolean;
   /** Why a sentence with this form cannot be decoded, if it cannot. */
   refusalOf(form: string): string | undefined;
-  /** Fills the lattice. It throws an input error for a form that is refused. */
-  build(lattice: Lattice, sequence: Sequence): void;
+  /**
+   * Fills the lattice. It throws an input error for a form that is refused. A model with `layers` returns the
+   * analyses that its nodes' tags are indexes into.
+   */
+  build(lattice: Lattice, sequence: Sequence): Slots[] | void;
   /**
    * For each confirmed token, the factor on its tag's weight that takes back what the model learnt from that
    * very token. `isLesson` says that the sequence is among those that the model was adapted to.
@@ -43,4 +53,10 @@ export interface Model {
   pack(): PackedModel;
 }
 
-export type PackedModel = { table: unknown } | { data: TrainedData; statistics?: Statistics };
+export interface PackedData {
+  data: TrainedData;
+  statistics?: Statistics;
+  tables?: Tables;
+}
+
+export type PackedModel = { table: unknown } | PackedData;

@@ -1,6 +1,7 @@
 import type { Scheme } from "../corpus/spans.js";
 import type { Counts } from "./counts/counts.js";
 import type { Guesser } from "./guesser/guesser.js";
+import type { LayeredData } from "./layers/data.js";
 import type { Smoothing } from "./weights/smoothing.js";
 
 /** Everything that defines a trained model, as plain data that can go to a file or a worker. */
@@ -17,4 +18,8 @@ export interface TrainedData {
   taught: Uint8Array;
   /** Who made the training data, and under which licence. */
   credit: string;
+  /** For a model of several layers. All of the above is then its HMM over classes. */
+  layered?: LayeredData;
+  /** A learned tokeniser, in its own encoding. */
+  tokenizer?: Uint8Array;
 }

@@ -12,9 +12,8 @@ import {
   type Lessons,
   taggedSentences,
 } from "../model/counts/lessons.js";
+import { adaptData, modelOf } from "../model/make.js";
 import type { Model } from "../model/model.js";
-import { adapt } from "../model/train/train.js";
-import { TrainedModel } from "../model/trained.js";
 import type { TrainedData } from "../model/trained-data.js";
 import { isEncoding } from "../platform/encoding.js";
 import { mapModels, type ModelChoice, type Models } from "../tagger/models.js";
@@ -165,14 +164,14 @@ export class Learner {
 
   model(key: string): Model {
     if (key === BASE) return this.base;
-    const model = this.models.get(key) ?? new TrainedModel(this.dataOf(key));
+    const model = this.models.get(key) ?? modelOf({ data: this.dataOf(key) });
     this.models.set(key, model);
     return model;
   }
 
   dataOf(key: string): TrainedData {
     const { project, scheme } = this.recipe;
-    return adapt(this.base.data!, project?.tags ?? [], this.lessonsByKey.get(key)!, scheme);
+    return adaptData(this.base.data!, project?.tags ?? [], this.lessonsByKey.get(key)!, scheme);
   }
 
   private keyOf(lessons: Counts[]): string {
@@ -188,6 +187,7 @@ export function changesBase(base: Model, recipe: Recipe): boolean {
   const { data, tags } = base;
   return (
     data !== undefined &&
-    (tagsetOf(base, recipe).tags.length > tags.length || (recipe.scheme ?? data.scheme) !== data.scheme)
+    (tagsetOf(base, recipe).tags.length > tags.length ||
+      (!data.layered && (recipe.scheme ?? data.scheme) !== data.scheme))
   );
 }

@@ -1,4 +1,4 @@
-import { gatherStatistics } from "../model/counts/statistics.js";
+import { finished } from "../model/make.js";
 import type { Model, PackedModel } from "../model/model.js";
 import { mapModels, type Models } from "../tagger/models.js";
 import { BASE, Learner, type OpenLessons } from "./learner.js";
@@ -28,8 +28,7 @@ export const learningApi = {
     const made = new Map<string, PackedModel>();
     const make = (key: string): string => {
       if (key === BASE || known.includes(key) || made.has(key)) return key;
-      const data = learner.dataOf(key);
-      made.set(key, { data, statistics: gatherStatistics(data.counts) });
+      made.set(key, finished(learner.dataOf(key)));
       return key;
     };
     const files = open.map(({ name, lessons }) =>

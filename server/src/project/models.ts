@@ -3,9 +3,10 @@ import { basename, dirname, relative, resolve, sep } from "node:path";
 import { InputError } from "../errors.js";
 import { MAX_MODEL_BYTES } from "../limits.js";
 import { decodeModel, encodeModel } from "../model/file/model-file.js";
+import { modelOf } from "../model/make.js";
 import type { Model, PackedModel } from "../model/model.js";
 import { TableModel } from "../model/table.js";
-import { TrainedModel } from "../model/trained.js";
+
 import { withFile } from "../platform/files.js";
 import { installed } from "../platform/installation.js";
 import { writeWhole } from "../platform/write.js";
@@ -40,7 +41,7 @@ export function readModel(path: string): Model {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats)
       throw new InputError(
-        `no such model; the bundled ones are ${Object.keys(BUNDLED_MODELS).join(" and ")}`,
+        `no such model; the bundled ones are ${new Intl.ListFormat("en-GB").format(Object.keys(BUNDLED_MODELS))}`,
       );
     if (!stats.isFile()) throw new InputError("this is not a file");
     if (stats.size > MAX_MODEL_BYTES) throw new InputError("the model is larger than 256 MB");
@@ -53,5 +54,5 @@ export function writeModel(path: string, model: PackedModel): Promise<void> {
 }
 
 export function unpackModel(packed: PackedModel): Model {
-  return "table" in packed ? new TableModel(packed.table) : new TrainedModel(packed.data, packed.statistics);
+  return "table" in packed ? new TableModel(packed.table) : modelOf(packed);
 }

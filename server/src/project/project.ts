@@ -69,10 +69,25 @@ export function readOptionsFor(
   // The project's columns and separator were meant for the project's layout.
   if (inherit === false || (stated.layout && options.layout && stated.layout !== options.layout))
     options = { encoding: options.encoding };
+  // Each of these says by itself what to work on.
+  if (stated.column !== undefined && options.layers) delete options.layers;
+  if (stated.layers !== undefined && options.column) delete options.column;
+  if (stated.layers) stated.layers = inColumnsOf(options.layers, stated.layers);
   return {
     ...options,
     ...Object.fromEntries(Object.entries(stated).filter(([, value]) => value !== undefined)),
   };
+}
+
+/** Layers that are only listed keep the columns that the project gives them. */
+export function inColumnsOf(
+  placed: ReadOptions["layers"],
+  wanted: ReadOptions["layers"],
+): ReadOptions["layers"] {
+  if (typeof placed !== "object" || Array.isArray(placed)) return wanted;
+  if (wanted === "all") return placed;
+  const isPlaced = Array.isArray(wanted) && wanted.every((layer) => placed[layer]);
+  return isPlaced ? Object.fromEntries(wanted.map((layer) => [layer, placed[layer]])) : wanted;
 }
 
 /** Whether a file holds the model's own suggestions. A `train` glob that asks for such a name says that it does not. */

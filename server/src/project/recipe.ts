@@ -1,8 +1,9 @@
 import { dirname } from "node:path";
 import { type Scheme, SCHEME_NAMES } from "../corpus/spans.js";
-import { Tagset } from "../corpus/tagset.js";
+import type { Tagset } from "../corpus/tagset.js";
 import { checkTagCount } from "../limits.js";
 import type { Model } from "../model/model.js";
+import { tagsetOfModel } from "../model/tagset.js";
 import { emptyModel } from "../model/train/train.js";
 import { TrainedModel } from "../model/trained.js";
 import { withFile } from "../platform/files.js";
@@ -35,7 +36,7 @@ export function readBase({ path, project }: Recipe): Model {
 
 /** The base model's tags, and the project's own if it can take them. */
 export function tagsetOf(base: Model, { project }: Recipe): Tagset {
-  const tags = new Set([...base.tags, ...((base.data && project?.tags) ?? [])]);
-  checkTagCount(tags.size);
-  return new Tagset([...tags]);
+  const tagset = tagsetOfModel(base, base.data && project?.tags);
+  checkTagCount(tagset.tags.length);
+  return tagset;
 }

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { LAYER_NAMES } from "../corpus/layers.js";
 import { LAYOUT_NAMES } from "../corpus/layouts/layouts.js";
 import { SCHEME_NAMES } from "../corpus/spans.js";
 import { TagSchema } from "../corpus/tagset.js";
@@ -24,6 +25,17 @@ export const ReadOptionsSchema = v.strictObject({
   column: described(
     v.union([v.picklist(["upos", "xpos"]), Position], 'expected "upos", "xpos" or a number from 1'),
     "Where the tag is: a column or an inline factor, counting from 1, or upos or xpos in CoNLL-U.",
+  ),
+  layers: described(
+    v.union(
+      [
+        v.literal("all"),
+        v.pipe(v.array(v.picklist(LAYER_NAMES)), v.minLength(1)),
+        v.pipe(v.strictObject(v.entriesFromList(LAYER_NAMES, v.optional(Position))), v.minEntries(1)),
+      ],
+      'expected a list of upos, xpos, feats and lemma, or their columns, as in {"lemma": 2, "upos": 3}',
+    ),
+    "The layers to work on, under a model that has several: a list, or each with its column or factor. The default is all.",
   ),
   formColumn: described(Position, "Where the form is, counting from 1."),
   separator: described(
@@ -58,7 +70,7 @@ export const ReadOptionsSchema = v.strictObject({
 /** schemas/tagsure.schema.json is made from this. */
 export const ProjectSchema = v.strictObject({
   $schema: v.optional(v.string()),
-  model: described(Name, "en-upos, en-xpos, or the path of a model, relative to this file."),
+  model: described(Name, "en-upos, en-xpos, en, fr, or the path of a model, relative to this file."),
   tags: described(
     v.pipe(v.array(TagSchema), v.maxLength(MAX_TAGS)),
     "Tags to add to the model. Without a model, the project starts from these tags alone.",

@@ -2,7 +2,7 @@
 import { placeOf } from "../corpus/batch.js";
 import { read } from "../corpus/read.js";
 import { countLineBreaks } from "../corpus/scan.js";
-import { cellOf, exampleOf } from "../corpus/sentence.js";
+import { type Cell, exampleOf } from "../corpus/sentence.js";
 import { type Tagset, unknownTagMessage } from "../corpus/tagset.js";
 import { InputError } from "../errors.js";
 import { Tally } from "../model/counts/counts.js";
@@ -31,7 +31,7 @@ let remembered = new Map<string, Reading>();
 export async function readAllLessons(sources: readonly Source[], tagset: Tagset): Promise<Reading[]> {
   const readings = new Map<string, Reading>();
   for (const source of sources) {
-    const key = JSON.stringify([source, stampOf(source.path), tagset.tags]);
+    const key = JSON.stringify([source, stampOf(source.path), tagset.tags, tagset.layers]);
     readings.set(key, remembered.get(key) ?? (await readLessons(source, tagset)));
   }
   return [...(remembered = readings).values()];
@@ -54,8 +54,9 @@ export async function readLessons(source: Source, tagset: Tagset): Promise<Readi
         );
       if (faults.length > 0) warn(placeOf(batch, faults[0]), faults[0].message);
       for (const tokens of sentences) {
-        const foreign = tokens.find((token) => cellOf(token).foreignTag !== undefined);
-        if (foreign) warn(placeOf(batch, foreign), unknownTagMessage(cellOf(foreign).foreignTag!, tagset));
+        const foreign = tokens.find(({ cells }) => cells.some(isForeign));
+        const cell = foreign?.cells.find(isForeign);
+        if (cell) warn(placeOf(batch, foreign!), unknownTagMessage(cell.foreignTag!, tagset.of(cell.layer)));
         builder.add(countPart(tally, exampleOf(tokens)));
       }
     }
@@ -64,4 +65,8 @@ export async function readLessons(source: Source, tagset: Tagset): Promise<Readi
     warning = `${error.message.includes(source.path) ? "" : `${source.path}: `}${error.message} (not learnt from)`;
   }
   return { lessons: builder.finish(tally), warning };
+}
+
+function isForeign({ foreignTag }: Cell): boolean {
+  return foreignTag !== undefined;
 }

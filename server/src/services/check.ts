@@ -1,6 +1,7 @@
 import { type Batch, placeOf } from "../corpus/batch.js";
+import type { LayerName } from "../corpus/layers.js";
 import { forEachSentence } from "../corpus/read.js";
-import { cellOf, type Token } from "../corpus/sentence.js";
+import type { Token } from "../corpus/sentence.js";
 import { at, InputError } from "../errors.js";
 import { batchesOf, nameOf, type Source } from "../project/source.js";
 import {
@@ -27,6 +28,8 @@ export interface Suspect {
   token: number;
   form: string;
   code: FindingCode;
+  /** Only under a model with layers. */
+  layer?: LayerName;
   tag: string | null;
   suggestion: string | null;
   posterior: number;
@@ -47,14 +50,18 @@ export async function checkFile(
   for await (const batch of batchesOf(source, tagset)) {
     const other = batch.line === 1 ? otherTagsetIn(batch.text, batch.format, tagset) : undefined;
     const visit = (tokens: Token[]): void => {
-      for (const { tag, foreignTag } of tokens.map(cellOf))
-        written += Number((tag ?? foreignTag) !== undefined);
+      for (const { cells } of tokens)
+        for (const { tag, foreignTag, isContext } of cells)
+          written += Number(!isContext && (tag ?? foreignTag) !== undefined);
       const { taggedTokens } = at(placeOf(batch, tokens[0]), () =>
         tagTokens(tagging, tokens, { isBrief: true }),
       );
       for (const finding of findingsOf(taggedTokens, tagging)) {
         doubted += Number(finding.code === "unlikely-tag");
-        if (!other || (finding.code === "unknown-tag" && finding.tagged.token.start === other.token.start))
+        if (
+          !other ||
+          (finding.code === "unknown-tag" && finding.subject.cell.start === other.token.cells[0].start)
+        )
           listener.finding(finding, taggedTokens, batch);
       }
     };
@@ -84,8 +91,10 @@ export async function suspectsIn(
         throw new InputError(message);
       },
       finding(finding, sentence, batch) {
-        const { token, cell, marginals, posterior } = finding.tagged;
-        const likely = cell.foreignTag === undefined ? [] : tagging.tagset.resembling(cell.foreignTag);
+        const { token } = finding.tagged;
+        const { cell, marginals, posterior } = finding.subject;
+        const likely =
+          cell.foreignTag === undefined ? [] : tagging.tagset.of(cell.layer).resembling(cell.foreignTag);
         // Findings come in order, so in a long sentence the search goes on from the last one.
         index = sentence.indexOf(finding.tagged, index);
         if (index < 0) index = sentence.indexOf(finding.tagged);
@@ -95,6 +104,7 @@ export async function suspectsIn(
           token: index + 1,
           form: token.form,
           code: finding.code,
+          layer: cell.layer,
           tag: cell.tag ?? cell.foreignTag ?? null,
           suggestion: likely[0] ?? marginals.find(({ tag }) => tag !== cell.tag)?.tag ?? null,
           posterior: finding.code === "unlikely-tag" ? posterior : 0,

@@ -27,9 +27,9 @@ export async function evaluateFiles(
   const files = inputs.map(nameOf).join(", ");
   const options = { loss, lambda, scheme, onProgress };
   if (folds) {
-    const { examples, warnings } = await readExamples(inputs, { tags: project?.tags });
+    const { examples, layers, warnings } = await readExamples(inputs, { tags: project?.tags });
     return {
-      ...at(files, () => crossValidate(examples, folds, options)),
+      ...at(files, () => crossValidate(examples, folds, { ...options, layers })),
       model: `trained on the files themselves, in ${folds} folds`,
       warnings,
     };
@@ -41,8 +41,8 @@ export async function evaluateFiles(
   }
   const learner = await Learner.create(recipe);
   const model = learner.model(learner.keysFor("", []).auditing.model);
-  const { examples, warnings } = await readExamples(inputs, { model });
-  const evaluation = at(files, () => evaluate(model, examples, options));
+  const { examples, layers, warnings } = await readExamples(inputs, { model });
+  const evaluation = at(files, () => evaluate(model, examples, { ...options, layers }));
 
   const instead = `so its scores are too high; ${advice({ commandLine: "use --folds", editor: "cross-validate instead" })}`;
   const lessons = inputs.filter((input) => learner.teachers.some(({ name }) => name === resolve(input.path)));

@@ -1,20 +1,30 @@
 import { type Batch, placeOf, visitSentences } from "../corpus/batch.js";
+import type { Format } from "../corpus/format.js";
 import { surveySuffixes } from "../corpus/inline/survey.js";
-import { wordsOf } from "../corpus/sample.js";
-import { cellOf, type Example } from "../corpus/sentence.js";
+import { layerNamed } from "../corpus/layered/choose.js";
+import { canonicalFeats, jointOfTags, LAYER_NAMES, type LayerName, tagsOf } from "../corpus/layers.js";
+import { read } from "../corpus/read.js";
+import { recogniseFormat } from "../corpus/recognise.js";
+import { SAMPLE_LENGTH, wordsOf } from "../corpus/sample.js";
+import { cellOf } from "../corpus/sentence.js";
 import { isSpanTag, marksSpans } from "../corpus/spans.js";
 import { quote, TagSchema, Tagset } from "../corpus/tagset.js";
 import { at, InputError } from "../errors.js";
 import { checkSequenceLength, checkTagCount } from "../limits.js";
 import type { Model } from "../model/model.js";
+import { tagsetOfModel } from "../model/tagset.js";
 import { batchesOf, nameOf, type Source } from "../project/source.js";
 import { otherTagsetMessage } from "../tagger/fit.js";
 import { validate } from "../validate.js";
+import { type PlacedExample, readJointExamples } from "./layered-examples.js";
 
-export interface PlacedExample extends Example {
-  file: string;
-  /** Of each token, from 1. */
-  lines: number[];
+export interface Examples {
+  examples: PlacedExample[];
+  /** Present if the examples have joint tags: the layers that have any value. */
+  layers?: LayerName[];
+  warnings: string[];
+  /** Which column was taken, of each file that has several. */
+  columns: string[];
 }
 
 /** How often a file has a tag, and where first. */
@@ -22,20 +32,38 @@ type Uses = Map<string, { count: number; place: string }>;
 
 /**
  * Reads tagged files to score a model against, or to train on with any tags that are known beforehand. Any tag counts;
- * the known ones help to find the column. `columns` says which was taken, where a file has several.
+ * the known ones help to find the column.
  */
 export async function readExamples(
   sources: readonly Source[],
   { model, tags: known = model?.tags ?? [] }: { model?: Model; tags?: readonly string[] },
-): Promise<{ examples: PlacedExample[]; warnings: string[]; columns: string[] }> {
-  const result = { examples: [] as PlacedExample[], warnings: [] as string[], columns: [] as string[] };
+): Promise<Examples> {
+  const result: Examples = { examples: [], warnings: [], columns: [] };
   const seen = new Set<string>();
-  const knownTagset = known.length > 0 ? new Tagset(known) : Tagset.ANY;
+  const knownTagset = model?.layers
+    ? tagsetOfModel(model)
+    : known.length > 0
+      ? new Tagset(known)
+      : Tagset.ANY;
+  const layers = new Set<LayerName>();
+  /** The layer of each example that has plain tags. */
+  const plain = new Map<PlacedExample, LayerName>();
   for (const source of sources) {
-    const batches: Batch[] = [];
-    for await (const batch of batchesOf(source, knownTagset)) batches.push(batch);
+    const batches = await batchesIn(source, knownTagset, !model);
     if (batches.length === 0) continue;
     let { format } = batches[0];
+    const [{ kind }] = format.layers;
+    if (kind && (model || (!format.suffixes && format.layout !== "webanno"))) {
+      const own = readJointExamples(batches, model ? knownTagset : Tagset.ANY);
+      const upos = own.examples.flatMap(({ tags }) =>
+        tags.flatMap((joint) => (model && joint && tagsOf(joint).upos) || []),
+      );
+      const misfit = otherTagsetMessage(upos, knownTagset);
+      if (misfit) throw new InputError(`${nameOf(source)}: ${misfit}`);
+      for (const layer of own.layers) layers.add(layer);
+      result.examples = result.examples.concat(own.examples);
+      continue;
+    }
     let tagset = format.suffixes ? knownTagset : Tagset.ANY;
     if (format.suffixes && !model) {
       // Without a model the whole file says what its tags are, which its first lines cannot.
@@ -71,6 +99,8 @@ export async function readExamples(
       });
     }
     const own = result.examples.slice(first);
+    for (const example of own) plain.set(example, kind ?? "upos");
+    if (kind && uses.size > 0) layers.add(kind);
     const misfit =
       model &&
       otherTagsetMessage(
@@ -86,7 +116,56 @@ export async function readExamples(
     if (hasOthers && source.options.column === undefined)
       result.columns.push(`${nameOf(source)}: the tags were read from column ${column}`);
   }
-  return result;
+  if (layers.size === 0) return result;
+  if (!model && layers.size === 1 && layers.has("upos")) {
+    for (const example of result.examples.filter((each) => !plain.has(each)))
+      example.tags = example.tags.map((joint) => joint && tagsOf(joint).upos);
+    return result;
+  }
+  for (const [example, layer] of plain) {
+    example.tags = example.tags.map((tag) => jointOfTags({ [layer]: tag }));
+    if (example.tags.some(Boolean)) layers.add(layer);
+  }
+  return { ...result, layers: LAYER_NAMES.filter((layer) => layers.has(layer)) };
+}
+
+/** To train on a column of features is to train that layer, since only then is its `_` read for what it means. */
+async function batchesIn(source: Source, tagset: Tagset, isTraining: boolean): Promise<Batch[]> {
+  const batches: Batch[] = [];
+  for await (const batch of batchesOf(source, isTraining && source.options.layers ? Tagset.ANY : tagset))
+    batches.push(batch);
+  if (!isTraining || batches.length === 0) return batches;
+  const [{ kind, name, column }] = batches[0].format.layers;
+  if (kind || batches[0].format.suffixes) return batches;
+  const sample = textIn(batches);
+  if (layerNamed(name) !== "feats" && !holdsFeatures(sample, batches[0].format)) return batches;
+  const format = recogniseFormat(
+    sample,
+    source.path,
+    { ...source.options, layers: { feats: column } },
+    Tagset.ANY,
+  );
+  return batches.map((batch) => ({ ...batch, format }));
+}
+
+function textIn(batches: readonly Batch[]): string {
+  let text = "";
+  for (let index = 0; index < batches.length && text.length < SAMPLE_LENGTH; index++)
+    text += batches[index].text;
+  return text.slice(0, SAMPLE_LENGTH);
+}
+
+function holdsFeatures(text: string, format: Format): boolean {
+  const tags = read(text, format, Tagset.ANY).sentences.flatMap((tokens) =>
+    tokens.map((token) => cellOf(token).tag),
+  );
+  const written = tags.filter((tag) => tag !== undefined);
+  return (
+    format.layout !== "webanno" &&
+    written.length > 0 &&
+    written.length < tags.length &&
+    written.every(canonicalFeats)
+  );
 }
 
 function* linesOf(batches: readonly Batch[]): Generator<string[]> {

@@ -1,4 +1,4 @@
-import type { FormatOptions } from "../corpus/format.js";
+import type { Format, FormatOptions } from "../corpus/format.js";
 import { describeFormat } from "../corpus/layouts/layouts.js";
 import { classifyLines } from "../corpus/lines.js";
 import { read } from "../corpus/read.js";
@@ -53,7 +53,8 @@ export function previewLayout(
       layout: layout === "tok" && multiline ? undefined : layout,
       separator: isTable || layout === "tok" ? separator : undefined,
       formColumn: suffixes || layout === "webanno" ? undefined : formColumn,
-      column: suffixes ? undefined : layers[0].column,
+      column: suffixes || layers.length > 1 ? undefined : layers[0].column,
+      layers: layers.length > 1 ? layersInForce(format) : undefined,
       headerRow: isTable ? (heading?.split(/\r\n|[\r\n]/).length ?? 0) : undefined,
       sentenceColumn: isTable ? sentenceColumns?.at(-1) : undefined,
       comment: (isTable || layout === "tok") && comments?.length === 1 ? comments[0] : undefined,
@@ -66,4 +67,11 @@ export function previewLayout(
       .map((text, line) => ({ line, text: text.slice(0, 200), tokens: [], opens: false }));
     return { doubt: error.message.replace(/; choose with .*/, ""), options, columns, rows };
   }
+}
+
+function layersInForce({ layout, layers }: Format): FormatOptions["layers"] {
+  const worked = layers.filter(({ isContext }) => !isContext);
+  return layout === "conllu" || worked.length < layers.length
+    ? worked.map(({ kind }) => kind!)
+    : Object.fromEntries(worked.map(({ kind, column }) => [kind, column]));
 }

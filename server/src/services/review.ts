@@ -1,5 +1,6 @@
 import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Batch } from "../corpus/batch.js";
+import type { Token } from "../corpus/sentence.js";
 import { InputError } from "../errors.js";
 import { Learner } from "../project/learner.js";
 import { readBase, tagsetOf } from "../project/recipe.js";
@@ -30,9 +31,13 @@ export async function reviewFiles(inputs: ReviewInput[], settings: Settings): Pr
         learners.set(keyOf(input), learnerFor(inputs.filter((each) => keyOf(each) === keyOf(input))));
       const tagging = taggingFor(await (await learners.get(keyOf(input))!).modelsFor(input), settings);
       let lines: { batch: Batch; text: TextDocument } | undefined;
+      let last: Token | undefined;
       const result = await checkFile(input, tagging, {
         fault: note,
         finding(finding, sentence, batch) {
+          // A token is listed once, however many of its cells have a finding.
+          if (finding.subject.cell.layer && finding.tagged.token === last) return;
+          last = finding.tagged.token;
           // An editor leaves the byte-order mark out of its positions.
           const mark = Number(
             batch.line === 1 && input.text === undefined && batch.text.startsWith("\uFEFF"),

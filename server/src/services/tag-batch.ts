@@ -3,17 +3,22 @@ import { type Batch, placeOf, visitSentences } from "../corpus/batch.js";
 import type { Format } from "../corpus/format.js";
 import { isMeantAsTag, mayHideTag } from "../corpus/inline/suffixes.js";
 import { checkForm, CONVERTERS } from "../corpus/outputs.js";
+import { applyEdits } from "../corpus/read.js";
 import { Rewriter } from "../corpus/rewriter.js";
 import { count } from "../corpus/sample.js";
-import { cellOf, type Example, exampleOf, type Token } from "../corpus/sentence.js";
-import { quote, Tagset, unknownTagMessage } from "../corpus/tagset.js";
+import { type Cell, cellOf, type Edit, type Example, exampleOf, type Token } from "../corpus/sentence.js";
+import { notFeaturesMessage, quote, type Tagset, unknownTagMessage } from "../corpus/tagset.js";
+import { fillingEdits } from "../corpus/write.js";
 import { InputError } from "../errors.js";
 import type { LossChoice } from "../loss/losses.js";
 import type { PackedModel } from "../model/model.js";
+import { tagsetOfModel } from "../model/tagset.js";
 import { unpackModel } from "../project/models.js";
 import type { Output } from "../protocol.js";
-import { decode, type DecodedSentence, impossibleMessage } from "../tagger/decode.js";
+import { decode, impossibleMessage } from "../tagger/decode.js";
 import { mapChoice, type ModelChoice, modelFor } from "../tagger/models.js";
+import { toJsonLine } from "./json-lines.js";
+import { changesFor, contextAlone, filledTags, layersToFill } from "./tag-layers.js";
 
 export interface TagOptions extends LossChoice {
   output: Output;
@@ -44,9 +49,11 @@ export function tagBatch(choice: ModelChoice, batch: Batch, options: TagOptions)
   const { retag, confirmedOnly } = options;
   const { format } = batch;
   const { model } = choice;
-  const tagset = new Tagset(model.tags);
+  const tagset = tagsetOfModel(model);
   const output = keepsLayout(options.output, format) ? "same" : options.output;
-  const rewriter = output === "same" ? new Rewriter(batch.text) : undefined;
+  const layers = layersToFill(model, format, output !== "same");
+  const edits: Edit[] = [];
+  const rewriter = output === "same" && !layers ? new Rewriter(batch.text) : undefined;
   const sentences: Example[] = [];
   const warnings: string[] = [];
   let lines = "";
@@ -57,8 +64,9 @@ export function tagBatch(choice: ModelChoice, batch: Batch, options: TagOptions)
     try {
       for (culprit of tokens) {
         const cell = cellOf(culprit);
+        const foreign = layers ? culprit.cells.find(isForeign) : isForeign(cell) && cell;
         const refusal =
-          (cell.foreignTag !== undefined && refusalOfTag(culprit, tokens, format, tagset, retag)) ||
+          (foreign && refusalOfTag(culprit, foreign, tokens, format, tagset.of(foreign.layer), retag)) ||
           (!confirmedOnly && model.refusalOf(culprit.form));
         if (refusal) throw new InputError(refusal);
         if (format.suffixes && cell.start === cell.end && mayHideTag(batch.text, culprit, tagset)) {
@@ -66,9 +74,11 @@ export function tagBatch(choice: ModelChoice, batch: Batch, options: TagOptions)
         }
       }
       culprit = tokens[0];
-      const example = retag ? { ...exampleOf(tokens), tags: [] } : exampleOf(tokens);
+      const example = retag ? contextAlone(tokens) : exampleOf(tokens);
       const decoded =
-        confirmedOnly && output !== "jsonl" ? undefined : decode(modelFor(choice, example.forms), example);
+        confirmedOnly && output !== "jsonl"
+          ? undefined
+          : decode(modelFor(choice, example.forms), example, { layers });
       const { tags, impossible } = decoded?.bestTags(options) ?? { tags: example.tags, impossible: [] };
       for (const index of impossible) {
         const place = placeOf(batch, tokens[Math.min(index, tokens.length - 1)]);
@@ -76,7 +86,9 @@ export function tagBatch(choice: ModelChoice, batch: Batch, options: TagOptions)
       }
 
       if (output === "jsonl") {
-        lines += toJsonLine(decoded!, batch.line + tokens[0].line, example, options);
+        lines += toJsonLine(decoded!, batch.line + tokens[0].line, example, options, layers);
+      } else if (output === "same" && layers) {
+        for (const edit of fillingEdits(tokens, changesFor(tokens, tags, retag))) edits.push(edit);
       } else if (output === "same") {
         for (let index = 0; index < tokens.length; index++) {
           if (retag || tags[index] !== example.tags[index])
@@ -84,7 +96,10 @@ export function tagBatch(choice: ModelChoice, batch: Batch, options: TagOptions)
         }
       } else {
         tokens.forEach((token, index) => checkForm(CONVERTERS[output], (culprit = token).form, tags[index]));
-        sentences.push({ forms: example.forms, tags });
+        sentences.push({
+          forms: example.forms,
+          tags: layers ? filledTags(tokens, tags, layers, retag) : tags,
+        });
       }
     } catch (error) {
       throw error instanceof InputError
@@ -92,7 +107,9 @@ export function tagBatch(choice: ModelChoice, batch: Batch, options: TagOptions)
         : error;
     }
   });
-  return { content: rewriter?.finish() ?? (output === "jsonl" ? lines : sentences), warnings, note };
+  if (output === "same")
+    return { content: rewriter?.finish() ?? applyEdits(batch.text, edits), warnings, note };
+  return { content: output === "jsonl" ? lines : sentences, warnings, note };
 }
 
 /** CoNLL-U to CoNLL-U keeps the comments and the other columns. */
@@ -100,32 +117,21 @@ export function keepsLayout(output: Output, format: Format): boolean {
   return output === "same" || (output === "conllu" && format.isStandard === true);
 }
 
-/** Built as text, since an object for each token's marginals would cost more than decoding them. */
-function toJsonLine(decoded: DecodedSentence, line: number, example: Example, choice: LossChoice): string {
-  const json = JSON.stringify;
-  const { tags, posteriors, logProbability, expectedLoss } = decoded.best(choice);
-  const entries = example.forms.map((form, index) => {
-    const marginals = decoded.marginals(index).map(({ tag, probability }) => `${json(tag)}:${probability}`);
-    return (
-      `{"form":${json(form)},"tag":${json(tags[index] ?? null)},"confirmed":${example.tags[index] !== undefined},` +
-      `"posterior":${posteriors[index]},"marginals":{${marginals.join(",")}}}`
-    );
-  });
-  // JSON has no infinity, so the logarithm of an impossible sequence comes out as null.
-  const totals = json({ logProbability, logLikelihood: decoded.logLikelihood, expectedLoss });
-  return `{"line":${line},"tokens":[${entries.join(",")}],${totals.slice(1)}\n`;
+function isForeign({ foreignTag, isContext }: Cell): boolean {
+  return foreignTag !== undefined && !isContext;
 }
 
 /** A tag that the model lacks stops tagging. Retagging replaces it, unless it may be the end of a word. */
 function refusalOfTag(
   token: Token,
+  cell: Cell,
   sentence: Token[],
   format: Format,
   tagset: Tagset,
   retag = false,
 ): string | undefined {
   const { suffixes, separator, isDoubtful } = format;
-  const tag = cellOf(token).foreignTag!;
+  const tag = cell.foreignTag!;
   const isAmongTags = (): boolean =>
     !isDoubtful &&
     (format.multiline || count(sentence, (each) => cellOf(each).end > each.end) > sentence.length / 2);
@@ -140,7 +146,7 @@ function refusalOfTag(
   const inWords = `Inside a word, write \\${separator} for ${separator}`;
   if (retag)
     return `${quote(tag)} may be a tag or the end of a word, so it is not replaced. ${inWords}; if every word has a tag after its one ${separator}, say so with --column 2`;
-  const cause = unknownTagMessage(tag, tagset);
+  const cause = cell.layer === "feats" ? notFeaturesMessage(tag) : unknownTagMessage(tag, tagset);
   const ways = advice({
     commandLine: `choose another --model${suffixes ? "" : " or --column"}, or replace them with --retag`,
     editor: "select another model or layout",

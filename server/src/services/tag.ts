@@ -1,14 +1,16 @@
 import { existsSync } from "node:fs";
 import type { Batch } from "../corpus/batch.js";
 import { type Converter, CONVERTERS } from "../corpus/outputs.js";
-import { Tagset } from "../corpus/tagset.js";
+
 import { at } from "../errors.js";
+import { tagsetOfModel } from "../model/tagset.js";
 import { type Codec, codecFor } from "../platform/encoding.js";
 import { WorkerThread } from "../platform/worker-thread.js";
 import { writeWhole } from "../platform/write.js";
 import { batchesOf, nameOf, type Source, textOf } from "../project/source.js";
 import { mapChoice, type ModelChoice } from "../tagger/models.js";
 import { type batchApi, keepsLayout, tagBatch, type TaggedBatch, type TagOptions } from "./tag-batch.js";
+import { layersToFill } from "./tag-layers.js";
 
 export interface TagJob<S extends Source> {
   sources: readonly S[];
@@ -44,10 +46,10 @@ export async function* tagFiles<S extends Source>(job: TagJob<S>): AsyncGenerato
   let gap: string | Uint8Array = "";
   for (const source of job.sources) {
     const choice = await job.modelFor(source);
-    const tagset = new Tagset(choice.model.tags);
+    const tagset = tagsetOfModel(choice.model);
     const codec = at(nameOf(source), () => codecFor(source.options.encoding));
     const converter: Converter | undefined = CONVERTERS[output as keyof typeof CONVERTERS];
-    const write = converter?.writer(tagset);
+
     let firstNote: string | undefined;
     if (gap.length > 0) yield gap;
     gap = "";
@@ -57,8 +59,13 @@ export async function* tagFiles<S extends Source>(job: TagJob<S>): AsyncGenerato
       warnings.forEach((warning) => job.warn(warning));
       firstNote ??= note;
       if (Array.isArray(content)) {
+        const layers = layersToFill(choice.model, batch.format, true);
+        const write = converter.writer(tagset, layers);
         yield content
-          .map((sentence) => (sentences ? "" : (converter.heading ?? "")) + write(sentence, ++sentences))
+          .map(
+            (sentence) =>
+              (sentences ? "" : (converter.heading?.(layers) ?? "")) + write(sentence, ++sentences),
+          )
           .join("");
       } else if (keepsLayout(output, batch.format)) {
         yield at(batch.file, () => codec.encode(content));

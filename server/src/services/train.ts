@@ -1,18 +1,23 @@
+import { LAYER_NAMES } from "../corpus/layers.js";
 import { hasRoleIn, marksSpans, type Scheme, slipsIn } from "../corpus/spans.js";
-import { at } from "../errors.js";
+import { at, InputError } from "../errors.js";
 import { encodeModel } from "../model/file/model-file.js";
-import { train } from "../model/train/train.js";
+import { trainData } from "../model/make.js";
 import type { Progress } from "../platform/worker-thread.js";
 import { checkDestination, writeWhole } from "../platform/write.js";
+import { inColumnsOf } from "../project/project.js";
 import { type Input, nameOf } from "../project/source.js";
-import type { TrainResult } from "../protocol.js";
+import type { TrainedLayers, TrainResult } from "../protocol.js";
 import { impossibleMessage } from "../tagger/decode.js";
-import { type PlacedExample, readExamples } from "./examples.js";
+import { readExamples } from "./examples.js";
+import type { PlacedExample } from "./layered-examples.js";
 
 export interface TrainJob {
   /** The first one's project gives the scheme, and the tags that the model gets even if no file uses them. */
   inputs: Input[];
   credit?: string;
+  /** Without it, what the files' own options say: by default, one column. */
+  layers?: TrainedLayers;
 }
 
 const MAX_SLIPS = 20;
@@ -34,25 +39,43 @@ export async function trainModel(
 }
 
 export async function fitModel(
-  { inputs, credit }: TrainJob,
+  { inputs, credit, layers: wanted }: TrainJob,
   onProgress: Progress,
 ): Promise<TrainResult & { file: Uint8Array }> {
   const { project, scheme } = inputs[0].recipe;
   const tags = project?.tags;
-  const { examples, warnings, columns } = await readExamples(inputs, { tags });
-  const { data, tokens, heldOutAccuracy } = at(inputs.map(nameOf).join(", "), () =>
-    train(examples, { tags, scheme, credit, onProgress }),
-  );
+  const sources = inputs.map((input) => (wanted ? withLayers(input, wanted) : input));
+  const { examples, layers, warnings, columns } = await readExamples(sources, { tags });
+  const { data, tokens, heldOutAccuracy } = at(inputs.map(nameOf).join(", "), () => {
+    const listed = Array.isArray(wanted) ? LAYER_NAMES.filter((layer) => wanted.includes(layer)) : [];
+    const lacking = listed.filter((layer) => !(layers ?? ["upos"]).includes(layer));
+    if (lacking.length > 0)
+      throw new InputError(`no token has a value in ${lacking.join(" or ")} to learn from`);
+    return trainData(examples, { layers, tags, scheme, credit, onProgress });
+  });
   if (scheme && scheme !== "none" && !marksSpans(data.counts.tags))
     warnings.push("note: the tags mark no spans, so the declared scheme is not used");
   warnings.push(...slipNotes(examples, data.scheme));
   return {
     file: encodeModel(data),
     tokens,
-    tags: data.counts.tags.length,
+    tags: (data.layered?.inventory ?? data.counts.tags).length,
+    layers,
     heldOutAccuracy,
     warnings,
     columns,
+  };
+}
+
+/** The file with the layers of the job in place of its own, but in the columns that it states. */
+function withLayers(input: Input, wanted: TrainedLayers): Input {
+  const { layers: own, column, ...options } = input.options;
+  const listed = wanted === "all" ? undefined : LAYER_NAMES.filter((layer) => wanted.includes(layer));
+  if (listed?.length === 0) return input;
+  const layers = inColumnsOf(own, listed ?? "all");
+  return {
+    ...input,
+    options: { ...options, layers, column: typeof column === "number" ? column : undefined },
   };
 }
 

@@ -1,3 +1,4 @@
+import { jointOf, type LayerName, type Slots } from "../corpus/layers.js";
 import type { Example } from "../corpus/sentence.js";
 import { Posterior } from "../hmm/forward-backward.js";
 import { Lattice, OPEN } from "../hmm/lattice.js";
@@ -6,6 +7,7 @@ import { checkSequenceLength } from "../limits.js";
 import { interpolationSteps } from "../loss/interpolated.js";
 import { type LossChoice, LOSSES } from "../loss/losses.js";
 import type { Model, Sequence } from "../model/model.js";
+import { cellGains } from "./gains.js";
 
 export interface Marginal {
   tag: string;
@@ -28,13 +30,38 @@ export interface Decoding {
 /** Whether the tokens are a window on a longer sequence that goes on before or after them. */
 export type Cuts = Pick<Sequence, "cutBefore" | "cutAfter">;
 
-/** Decodes a sentence, given those of its tags that are confirmed. */
-export function decode(model: Model, { forms, tags }: Example, cuts: Cuts = {}): DecodedSentence {
+export interface DecodeOptions extends Cuts, Pick<Sequence, "isLesson"> {
+  /** Those of a model's layers in which a mistake counts. The default is all. */
+  layers?: readonly LayerName[];
+}
+
+/** One of a token's whole analyses. */
+export interface Analysed {
+  slots: Slots;
+  probability: number;
+  /** As if none of the token's own cells were written, by a model that has not learnt from them. */
+  openProbability: number;
+}
+
+/** Decodes a sentence, given those of its tags that are confirmed. For a model with layers, all tags are joint tags. */
+export function decode(model: Model, { forms, tags }: Example, options: DecodeOptions = {}): DecodedSentence {
   checkSequenceLength(forms.length);
+  const { cutBefore, cutAfter, isLesson, layers = model.layers } = options;
+  if (model.layers) {
+    const sequence = {
+      forms,
+      confirmed: forms.map(() => OPEN),
+      written: tags,
+      isLesson,
+      cutBefore,
+      cutAfter,
+    };
+    return new DecodedSentence(model, sequence, layers);
+  }
   const confirmed = forms.map((_, token) =>
     tags[token] === undefined ? OPEN : (model.tagIndex.get(tags[token]) ?? OPEN),
   );
-  return new DecodedSentence(model, { forms, confirmed, cutBefore: cuts.cutBefore, cutAfter: cuts.cutAfter });
+  return new DecodedSentence(model, { forms, confirmed, cutBefore, cutAfter });
 }
 
 /**
@@ -46,6 +73,8 @@ const cache = {
   posterior: new Posterior(),
   /** The number of the sentence that the lattice is built for. */
   sentence: -1,
+  /** What the nodes stand for, under a model with layers. */
+  analyses: undefined as Slots[] | undefined,
   /** Absent until the posterior is computed. */
   conflicts: undefined as number[] | undefined,
 };
@@ -58,6 +87,7 @@ export class DecodedSentence {
   constructor(
     readonly model: Model,
     private readonly sequence: Sequence,
+    private readonly layers?: readonly LayerName[],
   ) {
     // A form that the model refuses is an error now, and not at the first question.
     this.built();
@@ -145,12 +175,34 @@ export class DecodedSentence {
     };
   }
 
+  /** Under a model with layers, every candidate of a token. */
+  analyses(token: number): Analysed[] {
+    const { lattice, posterior, analyses } = this.solved();
+    const found: Analysed[] = [];
+    let total = 0;
+    for (let node = lattice.firstNode[token + 1]; node < lattice.firstNode[token + 2]; node++) {
+      const openProbability = posterior.context[node] * lattice.openWeights[node];
+      found.push({
+        slots: analyses![lattice.tags[node]],
+        probability: posterior.marginals[node],
+        openProbability,
+      });
+      total += openProbability;
+    }
+    for (const each of found) each.openProbability /= total;
+    return found;
+  }
+
+  private nameOf(tag: number): string {
+    return cache.analyses ? jointOf(cache.analyses[tag]) : this.model.tags[tag];
+  }
+
   private built(): typeof cache {
     if (cache.sentence === this.number) return cache;
     // Building may fail halfway.
     cache.sentence = -1;
     cache.conflicts = undefined;
-    this.model.build(cache.lattice, this.sequence);
+    cache.analyses = this.model.build(cache.lattice, this.sequence) ?? undefined;
     cache.sentence = this.number;
     return cache;
   }
@@ -159,7 +211,11 @@ export class DecodedSentence {
     const { lattice, posterior, conflicts } = this.built();
     if (conflicts) return cache;
     cache.conflicts = [];
-    if (lattice.tokens === 0 || posterior.compute(lattice)) return cache;
+    if (lattice.tokens === 0) return cache;
+    if (posterior.compute(lattice)) {
+      if (cache.analyses) posterior.gains = cellGains(lattice, posterior, cache.analyses, this.layers!);
+      return cache;
+    }
     for (const column of deadEnds(lattice)) {
       cache.conflicts.push(column - 1);
       if (!this.model.isLiteral) lattice.detach(column);
@@ -196,7 +252,7 @@ export class DecodedSentence {
     const { lattice } = this.built();
     const tags = new Array<string>(nodes.length - 2);
     for (let token = 0; token < tags.length; token++)
-      tags[token] = this.model.tags[lattice.tags[nodes[token + 1]]];
+      tags[token] = this.nameOf(lattice.tags[nodes[token + 1]]);
     return tags;
   }
 
@@ -211,7 +267,7 @@ export class DecodedSentence {
       let rank = count++;
       for (; rank > 0 && ranking[rank - 1].probability < probability; rank--)
         ranking[rank] = ranking[rank - 1];
-      ranking[rank] = { tag: this.model.tags[tags[node]], probability };
+      ranking[rank] = { tag: this.nameOf(tags[node]), probability };
     }
     return count < ranking.length ? ranking.slice(0, count) : ranking;
   }

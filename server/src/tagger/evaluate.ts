@@ -1,11 +1,13 @@
+import { type LayerName, Slot, slotsOf } from "../corpus/layers.js";
 import type { Example } from "../corpus/sentence.js";
 import { marksSpans, type Scheme, spansOf } from "../corpus/spans.js";
 import { InputError } from "../errors.js";
 import { type Loss, LOSS_NAMES } from "../loss/losses.js";
+import { modelOf, trainData } from "../model/make.js";
 import type { Model } from "../model/model.js";
-import { train } from "../model/train/train.js";
+
 import { piecesOf } from "../model/train/tune.js";
-import { TrainedModel } from "../model/trained.js";
+import { marginalsIn, probabilityIn } from "./analyses.js";
 import { decode } from "./decode.js";
 import { type Evaluation, type Outcome, type SentenceOutcome, summarise } from "./scores.js";
 
@@ -15,12 +17,14 @@ export interface EvaluateOptions {
   lambda: number;
   /** For the models that cross-validation trains. */
   scheme?: Scheme;
+  /** Those to score, where the examples have joint tags. */
+  layers?: readonly LayerName[];
   onProgress?: (share: number) => void;
 }
 
 /** Tags the examples with their tags hidden, and scores the tokens that have one. */
 export function evaluate(model: Model, examples: readonly Example[], options: EvaluateOptions): Evaluation {
-  return summarise(outcomesOf(model, examples, options), options);
+  return summariseAll([outcomesOf(model, examples, options)], options);
 }
 
 /** Scores each of `folds` runs of the text with a model trained on the others. */
@@ -35,13 +39,79 @@ export function crossValidate(
   const outcomes = Array.from({ length: folds }, (_, fold) => {
     const [from, to] = [fold, fold + 1].map((edge) => Math.floor((edge * parts.length) / folds));
     const onProgress = (share: number): void => options.onProgress?.((fold + share) / folds);
-    const { data } = train(parts.toSpliced(from, to - from), { onProgress, scheme: options.scheme });
-    return outcomesOf(new TrainedModel(data), parts.slice(from, to), { ...options, onProgress: undefined });
+    const { data } = trainData(parts.toSpliced(from, to - from), { ...options, onProgress });
+    return outcomesOf(modelOf({ data }), parts.slice(from, to), { ...options, onProgress: undefined });
   });
-  return summarise(outcomes.flat(), options);
+  return summariseAll(outcomes, options);
 }
 
-function outcomesOf(model: Model, examples: readonly Example[], options: EvaluateOptions): SentenceOutcome[] {
+/** A list for each layer and one for whole analyses, or without layers just one. */
+type Outcomes = SentenceOutcome[][];
+
+function summariseAll(parts: Outcomes[], options: EvaluateOptions): Evaluation {
+  const { layers } = options;
+  const listAt = (index: number): SentenceOutcome[] => parts.flatMap((lists) => lists[index]);
+  if (!layers) return summarise(listAt(0), options);
+  const each = layers.map((layer, index) => summarise(listAt(index), options, layer !== "lemma"));
+  return {
+    ...each[0],
+    layers: Object.fromEntries(layers.map((layer, index) => [layer, each[index]])),
+    ...(layers.length > 1 && {
+      analyses: summarise(listAt(layers.length), options, false).losses[options.loss],
+    }),
+  };
+}
+
+function outcomesOf(model: Model, examples: readonly Example[], options: EvaluateOptions): Outcomes {
+  return options.layers
+    ? layerOutcomes(model, examples, options.layers, options)
+    : [tagOutcomes(model, examples, options)];
+}
+
+function layerOutcomes(
+  model: Model,
+  examples: readonly Example[],
+  layers: readonly LayerName[],
+  options: EvaluateOptions,
+): Outcomes {
+  const scopes = [...layers.map((layer) => [layer]), layers];
+  const lists: Outcomes = scopes.map(() => []);
+  examples.forEach(({ forms, tags }, index) => {
+    if (index % 1000 === 0) options.onProgress?.(index / examples.length);
+    if (!tags.some(Boolean)) return;
+    const gold = tags.map((joint) => slotsOf(joint ?? ""));
+    const decoded = decode(model, { forms, tags: [] }, { layers });
+    const decodings = LOSS_NAMES.map((loss) =>
+      decoded.best({ ...options, loss }).tags.map((joint) => slotsOf(joint!)),
+    );
+    const shown = decodings[LOSS_NAMES.indexOf(options.loss)];
+    const analyses = forms.map((_, token) => decoded.analyses(token));
+    scopes.forEach((scope, list) => {
+      const textOf = (slots: string[], token: number): string =>
+        scope.flatMap((layer) => (gold[token][Slot[layer]] ? slots[Slot[layer]] : [])).join("\t");
+      const scored = [...gold.keys()].filter((token) => textOf(gold[token], token) !== "");
+      if (scored.length === 0) return;
+      const tokens = scored.map((token): Outcome => ({
+        gold: textOf(gold[token], token),
+        tag: textOf(shown[token], token),
+        posterior: probabilityIn(marginalsIn(analyses[token], scope[0]), shown[token][Slot[scope[0]]]),
+        known: model.knows(forms[token]),
+      }));
+      const byLoss = decodings.map((slots) => {
+        const right = scored.filter((token, at) => textOf(slots[token], token) === tokens[at].gold).length;
+        return { right, impossible: false, spans: 0, rightSpans: 0 };
+      });
+      lists[list].push({ tokens, goldSpans: 0, byLoss });
+    });
+  });
+  return lists;
+}
+
+function tagOutcomes(
+  model: Model,
+  examples: readonly Example[],
+  options: EvaluateOptions,
+): SentenceOutcome[] {
   const hasSpans = marksSpans(model.tags);
   return examples.flatMap(({ forms, tags: gold }, index) => {
     if (index % 1000 === 0) options.onProgress?.(index / examples.length);

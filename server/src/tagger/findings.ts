@@ -1,7 +1,17 @@
-import { type Cell, cellOf, exampleOf, type Token } from "../corpus/sentence.js";
-import { Tagset, unknownTagMessage } from "../corpus/tagset.js";
+import { Slot, slotsOf } from "../corpus/layers.js";
+import { type Cell, cellOf, type Example, exampleOf, type Token } from "../corpus/sentence.js";
+import { notFeaturesMessage, Tagset, unknownTagMessage } from "../corpus/tagset.js";
 import type { Model } from "../model/model.js";
+import { tagsetOfModel } from "../model/tagset.js";
 import type { Settings } from "../protocol.js";
+import {
+  marginalsIn,
+  probabilityIn,
+  rankAnalyses,
+  type RankedAnalysis,
+  unknownIn,
+  writtenMarginals,
+} from "./analyses.js";
 import { doubt, doubtMessage, percent } from "./audit.js";
 import { type Cuts, decode, type DecodedSentence, impossibleMessage, type Marginal } from "./decode.js";
 import { modelFor, type Models } from "./models.js";
@@ -16,19 +26,26 @@ export interface Tagging extends Pick<Settings, "loss" | "lambda" | "threshold" 
 
 export function taggingFor(models: Models, { loss, lambda, threshold, auditThreshold }: Settings): Tagging {
   const { model } = models.suggesting;
-  return { models, model, tagset: new Tagset(model.tags), loss, lambda, threshold, auditThreshold };
+  return { models, model, tagset: tagsetOfModel(model), loss, lambda, threshold, auditThreshold };
 }
 
-/** What the model says of one token. */
-export interface TaggedToken {
-  token: Token;
-  /** Its cell in the layer that the model tags. */
+/** What the model says of one cell. */
+export interface TaggedCell {
   cell: Cell;
   /** The written tag, or else the suggestion. */
   tag: string | undefined;
   /** With a written tag left open, here and in `marginals`. */
   posterior: number;
   marginals: Marginal[];
+}
+
+/** What the model says of one token. As a `TaggedCell`, it is that of the first layer that is worked on. */
+export interface TaggedToken extends TaggedCell {
+  token: Token;
+  /** Under a model with layers, each one that is worked on. Their tags are one analysis. */
+  layers?: TaggedCell[];
+  /** Those that keep the written cells, or if no cell is open, those that the token would have without them. */
+  analyses?: RankedAnalysis[];
   /** Why the sequence has probability zero, if this token is where it breaks. */
   impossible?: string;
 }
@@ -42,6 +59,8 @@ export type FindingCode = "low-posterior" | "impossible-sequence" | "unlikely-ta
 export interface Finding {
   code: FindingCode;
   tagged: TaggedToken;
+  /** The one of its cells that the finding is about. */
+  subject: TaggedCell;
 }
 
 /**
@@ -71,6 +90,8 @@ export function tagTokens(
   const example = exampleOf(tokens);
   const forms = cuts.cutBefore || cuts.cutAfter ? undefined : example.forms;
   const [suggesting, auditing] = [modelFor(models.suggesting, forms), modelFor(models.auditing, forms)];
+  if (model.layers)
+    return tagLayers(tagging, [suggesting, auditing], example, shown, { from, isBrief, ...cuts });
   const decoded = decode(suggesting, example, cuts);
   const { tags, posteriors, impossible } = decoded.best(tagging);
   const taggedTokens = shown.map((token, index): TaggedToken => {
@@ -85,7 +106,7 @@ export function tagTokens(
   taggedTokens.forEach((tagged, index) => {
     if (tagged.cell.tag === undefined) return;
     tagged.marginals = openMarginals(from + index);
-    tagged.posterior = tagged.marginals.find(({ tag }) => tag === tagged.tag)?.probability ?? 0;
+    tagged.posterior = probabilityIn(tagged.marginals, tagged.tag);
   });
   for (const index of [...impossible, ...audited.conflicts]) {
     const tagged = taggedTokens[Math.min(index, tokens.length - 1) - from];
@@ -94,27 +115,78 @@ export function tagTokens(
   return { taggedTokens, decoded };
 }
 
-export function isOpen({ cell }: TaggedToken): boolean {
+function tagLayers(
+  tagging: Tagging,
+  [suggesting, auditing]: Model[],
+  example: Example,
+  shown: readonly Token[],
+  { from = 0, isBrief, ...cuts }: TagRange,
+): ReturnType<typeof tagTokens> {
+  const { models, threshold, auditThreshold } = tagging;
+  const isWorked = ({ isContext }: Cell): boolean => !isContext;
+  const layers = shown[0]?.cells.filter(isWorked).map(({ layer }) => layer!);
+  const decoded = decode(suggesting, example, { ...cuts, layers, isLesson: models.suggesting.isLesson });
+  const hasOpen = shown.some(({ cells }) => cells.some((cell) => isWorked(cell) && cell.tag === undefined));
+  const tags = hasOpen ? decoded.best(tagging).tags : [];
+  const candidates = shown.map((_, index) => (hasOpen || !isBrief ? decoded.analyses(from + index) : []));
+  const isSame = auditing === suggesting && models.auditing.isLesson === models.suggesting.isLesson;
+  const audited = isSame
+    ? decoded
+    : decode(auditing, example, { ...cuts, isLesson: models.auditing.isLesson });
+  const taggedTokens = shown.map((token, index): TaggedToken => {
+    const worked = token.cells.filter(isWorked);
+    const slots = slotsOf(tags[from + index] ?? "");
+    const written = worked.some(({ tag }) => tag !== undefined)
+      ? writtenMarginals(audited.analyses(from + index), token.cells, auditThreshold)
+      : undefined;
+    const cells = worked.map((cell): TaggedCell => {
+      const tag = cell.tag ?? slots[Slot[cell.layer!]];
+      const marginals =
+        cell.tag === undefined
+          ? marginalsIn(candidates[index], cell.layer!)
+          : (written!.get(cell) ?? [{ tag, probability: 1 }]);
+      const posterior = probabilityIn(marginals, tag);
+      const isPlain = isBrief && posterior >= Math.max(threshold, auditThreshold);
+      return { cell, tag, posterior, marginals: isPlain ? NO_MARGINALS : marginals };
+    });
+    const measure = worked.some(({ tag }) => tag === undefined) ? "probability" : "openProbability";
+    const analyses = isBrief ? undefined : rankAnalyses(candidates[index], layers, measure);
+    return { ...cells[0], token, layers: cells, analyses };
+  });
+  return { taggedTokens, decoded };
+}
+
+/** Each layer of a token that is worked on. */
+export function layersOf(tagged: TaggedToken): readonly TaggedCell[] {
+  return tagged.layers ?? [tagged];
+}
+
+export function isOpen({ cell }: TaggedCell): boolean {
   return cell.tag === undefined && cell.foreignTag === undefined;
 }
 
-/** Whether the token has a tag to accept. */
-export function isSuggested(tagged: TaggedToken): tagged is TaggedToken & { tag: string } {
+/** Whether the cell has a tag to accept. */
+export function isSuggested<T extends TaggedCell>(tagged: T): tagged is T & { tag: string } {
   return isOpen(tagged) && tagged.tag !== undefined;
 }
 
 export function findingsOf(
   taggedTokens: readonly TaggedToken[],
-  { threshold, auditThreshold }: Tagging,
+  { threshold, auditThreshold, tagset }: Tagging,
 ): Finding[] {
   const findings: Finding[] = [];
-  for (const tagged of taggedTokens) {
-    const { cell, posterior, marginals, impossible } = tagged;
-    if (cell.foreignTag !== undefined) findings.push({ code: "unknown-tag", tagged });
-    else if (impossible !== undefined) findings.push({ code: "impossible-sequence", tagged });
+  const judge = (tagged: TaggedToken, subject: TaggedCell): void => {
+    const { cell, posterior, marginals } = subject;
+    if (unknownIn(cell, tagset) !== undefined) findings.push({ code: "unknown-tag", tagged, subject });
+    else if (tagged.impossible !== undefined) findings.push({ code: "impossible-sequence", tagged, subject });
     else if (cell.tag !== undefined && doubt(cell.tag, marginals, auditThreshold))
-      findings.push({ code: "unlikely-tag", tagged });
-    if (isSuggested(tagged) && posterior < threshold) findings.push({ code: "low-posterior", tagged });
+      findings.push({ code: "unlikely-tag", tagged, subject });
+    if (isSuggested(subject) && posterior < threshold)
+      findings.push({ code: "low-posterior", tagged, subject });
+  };
+  for (const tagged of taggedTokens) {
+    if (tagged.layers) for (const subject of tagged.layers) judge(tagged, subject);
+    else judge(tagged, tagged);
   }
   return findings;
 }
@@ -132,22 +204,30 @@ export function contextOf(taggedTokens: readonly TaggedToken[], index: number): 
 }
 
 /** The other tags worth offering, the most probable first. */
-export function rivalsOf({ tag, marginals }: TaggedToken): Marginal[] {
+export function rivalsOf({ tag, marginals }: TaggedCell): Marginal[] {
   const others = marginals.filter((marginal) => marginal.tag !== tag);
   return others.filter(({ probability }, rank) => rank === 0 || probability >= 0.02).slice(0, 4);
 }
 
-export function messageOfFinding({ code, tagged }: Finding, { tagset }: Tagging): string {
-  const { cell, tag, posterior, marginals } = tagged;
+export function messageOfFinding(finding: Finding, { tagset }: Tagging): string {
+  const { layer } = finding.subject.cell;
+  return (layer ? `${layer.toUpperCase()}: ` : "") + causeOf(finding, tagset);
+}
+
+function causeOf({ code, tagged, subject }: Finding, tagset: Tagset): string {
+  const { cell, tag, posterior, marginals } = subject;
   switch (code) {
     case "unknown-tag":
-      return unknownTagMessage(cell.foreignTag!, tagset);
+      if (cell.layer !== "feats") return unknownTagMessage(unknownIn(cell, tagset)!, tagset.of(cell.layer));
+      return cell.tag === undefined
+        ? notFeaturesMessage(cell.foreignTag!)
+        : unknownTagMessage(unknownIn(cell, tagset)!, new Tagset([...tagset.of("feats").pairs]), "feature");
     case "impossible-sequence":
       return `This sequence has probability zero: ${tagged.impossible}`;
     case "unlikely-tag":
       return doubtMessage(tag!, { posterior, suggestion: marginals[0] });
     case "low-posterior": {
-      const rivals = rivalsOf(tagged).map((rival) => `${rival.tag} (${percent(rival.probability)})`);
+      const rivals = rivalsOf(subject).map((rival) => `${rival.tag} (${percent(rival.probability)})`);
       return `${tag} (${percent(posterior)}) is uncertain${rivals.length > 0 ? `; it may be ${rivals.join(" or ")}` : ""}`;
     }
   }

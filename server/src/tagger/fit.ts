@@ -27,6 +27,8 @@ export function otherTagsetIn(
   format: Format,
   tagset: Tagset,
 ): { token: Token; message: string } | undefined {
+  // Of several layers, only UPOS is closed.
+  if (format.layers[0].kind && format.layers[0].kind !== "upos") return undefined;
   const tokens = read(text.slice(0, SAMPLE_LENGTH), format, tagset).sentences.flat();
   const message = otherTagsetMessage(
     tokens.flatMap((token) => cellOf(token).tag ?? cellOf(token).foreignTag ?? []),

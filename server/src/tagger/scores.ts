@@ -1,3 +1,4 @@
+import type { LayerName } from "../corpus/layers.js";
 import { InputError } from "../errors.js";
 import { type Loss, LOSS_NAMES } from "../loss/losses.js";
 
@@ -42,6 +43,10 @@ export interface Evaluation extends LossScore {
   thresholds: { threshold: number; flagged: number; caught: number | null }[];
   /** The state after each hundredth of the tokens is reviewed, least sure first. */
   review: { reviewed: number; caught: number | null; accuracy: number }[];
+  /** Under a model with layers, the same for each that was scored. The figures above are then the first one's. */
+  layers?: Partial<Record<LayerName, Evaluation>>;
+  /** With several layers, the tokens that have every written cell right. */
+  analyses?: LossScore;
 }
 
 const BINS = 15;
@@ -50,6 +55,7 @@ const THRESHOLDS = [0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99];
 export function summarise(
   sentences: SentenceOutcome[],
   { loss, lambda }: { loss: Loss; lambda: number },
+  scoresTags = true,
 ): Evaluation {
   const tokens = sentences.flatMap((sentence) => sentence.tokens).sort((a, b) => a.posterior - b.posterior);
   if (tokens.length === 0) throw new InputError("no tagged token to compare with");
@@ -72,7 +78,7 @@ export function summarise(
     losses,
     known: part(tokens.filter(({ known }) => known)),
     unknown: part(tokens.filter(({ known }) => !known)),
-    ...tagScores(tokens),
+    ...tagScores(scoresTags ? tokens : []),
     calibration: calibration(tokens),
     thresholds: THRESHOLDS.map((threshold) => {
       const flagged = sum(tokens, ({ posterior }) => Number(posterior < threshold));

@@ -14,6 +14,8 @@ import { isTokenPerLine } from "./tok.js";
 /** The header of our own CSV, in which an apostrophe guards what a spreadsheet would take for a formula. */
 export const CSV_HEADER = ["sentence", "form", "tag"];
 
+const OUR_HEADER = /^sentence,form(?:,tag|(?:,(?:upos|xpos|feats|lemma))+)$/;
+
 /** Among rows that all have a tag's cell, such a line is no word that lacks one. */
 const RULE = /^(?:([-=*#_~+])\1{2,}|[#%;@*]+ ?\p{L}.*|[BE]OS)$/u;
 
@@ -62,7 +64,7 @@ export const columns: Layout = {
     const table = { names, columns: columnsOf(rows), hasBreaks };
     const { column, ...roles } = findRoles(table, options, tagset);
     if (!options.layout) checkForms(rows, roles.formColumn, header || options.headerRow === 0 ? 0 : column);
-    const isOurs = names.join() === CSV_HEADER.join() && separator !== "\t";
+    const isOurs = OUR_HEADER.test(names.join()) && separator !== "\t";
     const sepLine = /^\uFEFF?"?sep=.*/.exec(sample.text)?.[0];
     return {
       layout: "columns",
@@ -133,7 +135,11 @@ export const columns: Layout = {
     return (bounds.length / 2 === width ? undefined : misfitOf(reading)) ?? addRow(reading, bounds);
   },
 
-  describe: ({ formColumn, layers: [{ column }] }) => `columns: form ${formColumn}, tag ${column}`,
+  describe: ({ formColumn, layers }) =>
+    [
+      `columns: form ${formColumn}`,
+      ...layers.flatMap(({ kind = "tag", column, isContext }) => (isContext ? [] : `${kind} ${column}`)),
+    ].join(", "),
 };
 
 /** A table of one column has a header only if its name says that it is a table. */

@@ -27,8 +27,7 @@ export const conllu: Layout = {
   },
 
   format(sample) {
-    const declared = DECLARATION.exec(sample.text)?.[1];
-    const names = declared === undefined ? STANDARD : wordsOf(declared.toUpperCase());
+    const names = namesIn(sample.text);
     const rows = rowsOf(sample, "\t").filter(({ text }) => !text.trimStart().startsWith("#"));
     if (most(rows, ({ text, cells }) => cells.length === 1 && wordsOf(text).length === names.length)) {
       throw new InputError("this looks like CoNLL-U with spaces between its columns, where it needs tabs");
@@ -85,8 +84,15 @@ export const conllu: Layout = {
       : `${quote(id)} is not a word number, a range or an empty node`;
   },
 
-  describe: ({ layers: [{ name }] }) => `CoNLL-U ${name}`,
+  describe: ({ layers }) =>
+    `CoNLL-U ${layers.flatMap(({ name, isContext }) => (isContext ? [] : name)).join(", ")}`,
 };
+
+/** The names of a file's columns. */
+export function namesIn(text: string): string[] {
+  const declared = DECLARATION.exec(text)?.[1];
+  return declared === undefined ? STANDARD : wordsOf(declared.toUpperCase());
+}
 
 function isRow(cells: string[]): boolean {
   return cells.length === STANDARD.length && /^\d+(?:[-.]\d+)?$/.test(cells[0].trim());

@@ -76,7 +76,9 @@ export const tok: Layout = {
   read: readWords,
 
   describe({ separator, suffixes, layers, multiline }) {
-    const token = suffixes ? `word${separator}TAG` : `factor ${layers[0].column}`;
+    const token = suffixes
+      ? `word${separator}TAG`
+      : `factor ${layers.map(({ column }) => column).join(", ")}`;
     return multiline ? `${token}, a token a line` : token;
   },
 };

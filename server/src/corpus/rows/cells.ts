@@ -1,4 +1,5 @@
 import type { Format, Layer, LineReading } from "../format.js";
+import { readLayers } from "../layered/cells.js";
 import { skipSpace, skipWord, trimEnd } from "../scan.js";
 import type { Cell, CellSyntax, Token } from "../sentence.js";
 
@@ -89,6 +90,8 @@ export function addRow(reading: LineReading, bounds: number[]): string | undefin
     end: bounds[2 * formColumn - 1],
     cells,
   };
+  if (format.named)
+    readLayers(token, reading, bounds, (column) => valueIn(text, bounds, column, quoting).trim());
   return void tokens.push(token);
 }
 

@@ -1,5 +1,5 @@
 import { grown } from "../../hmm/lattice.js";
-import { checkTagCount } from "../../limits.js";
+import { checkTagCount, MAX_TAGS } from "../../limits.js";
 import { gather, tabulate } from "./count-table.js";
 import type { Example } from "../../corpus/sentence.js";
 import { casingAt, CASINGS, detached, HASH_SEED, mix, spell, type Spelling, spread } from "./words.js";
@@ -63,7 +63,9 @@ export class Tally {
       wordBefore = word;
       codeBefore = code;
     }
-    checkTagCount(this.tags.size);
+    // Joint tags hold lemmas, so they have no such bound.
+    if (this.tags.size > MAX_TAGS && !tags.every((tag) => tag?.includes("\t") ?? true))
+      checkTagCount(this.tags.size);
     return receipt;
   }
 
@@ -158,10 +160,8 @@ export function mergeCounts(tags: readonly string[], parts: readonly Counts[]): 
     const words = new Int32Array(ids.length * CASINGS).map(
       (_, word) => ids[keyOf(word)] * CASINGS + (word % CASINGS),
     );
-    const codes = Int32Array.of(
-      BOUNDARY,
-      UNTAGGED,
-      ...part.tags.map((tag) => (tagIndex.get(tag) ?? -1) + FIRST_TAG),
+    const codes = Int32Array.from(
+      [BOUNDARY, UNTAGGED].concat(part.tags.map((tag) => (tagIndex.get(tag) ?? -1) + FIRST_TAG)),
     );
     part.pairs.forEach((values, column) =>
       pairs[column].set(gather(column < 2 ? words : codes, values), offset),

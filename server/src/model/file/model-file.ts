@@ -7,17 +7,23 @@ import { checkTagCount, MAX_MODEL_BYTES } from "../../limits.js";
 import { parseJson, validate } from "../../validate.js";
 import { pairSizes } from "../counts/counts.js";
 import { SLOTS } from "../guesser/features.js";
+import { modelOf } from "../make.js";
+import type { Model } from "../model.js";
 import { TableModel } from "../table.js";
-import { TrainedModel } from "../trained.js";
+
 import type { TrainedData } from "../trained-data.js";
 import { rangeOf, SMOOTHING_NAMES } from "../weights/smoothing.js";
+import { fromPlanes, isWithin, toPlanes } from "./arrays.js";
+import { decodeLayers, encodeLayers } from "./layers.js";
 
 /*
  * A trained model's file is the line "tagsure-model VERSION" and then one gzip stream, whose checksum
  * finds damage. Unpacked, the stream is a line of JSON followed by arrays of 32-bit integers. An array
  * is stored as four planes of bytes, lowest first, and a sorted one as differences, since that packs well.
+ * Version 2 adds sections after the arrays, whose names and sizes are in the JSON. A model that has none
+ * is written as version 1, which older releases read too.
  */
-const VERSION = 1;
+const VERSION = 2;
 const TABLE_VERSION = 1;
 const SIGNATURE = /^tagsure-model (\d{1,9})\n/;
 /** In the order of `arraysOf`. */
@@ -42,27 +48,44 @@ const HeaderSchema = v.object({
   ),
   credit: v.string(),
   lengths: v.pipe(v.array(v.pipe(v.number(), v.integer(), v.minValue(0))), v.length(IS_SORTED.length)),
+  sections: v.optional(
+    v.array(v.tuple([v.picklist(["layers", "tokenizer"]), v.pipe(v.number(), v.integer(), v.minValue(0))])),
+    [],
+  ),
 });
 
 export function encodeModel(data: TrainedData): Uint8Array {
   const { counts, scheme, smoothing, credit } = data;
   const arrays = arraysOf(data);
   const lengths = arrays.map((array) => array.length);
-  const header = JSON.stringify({ tags: counts.tags, keys: counts.keys, scheme, smoothing, credit, lengths });
+  const sections = Object.entries({
+    layers: data.layered && encodeLayers(data.layered),
+    tokenizer: data.tokenizer,
+  }).flatMap(([name, bytes]) => (bytes ? [{ name, bytes }] : []));
+  const sizes = sections.length > 0 ? sections.map(({ name, bytes }) => [name, bytes.length]) : undefined;
+  const header = JSON.stringify({
+    tags: counts.tags,
+    keys: counts.keys,
+    scheme,
+    smoothing,
+    credit,
+    lengths,
+    sections: sizes,
+  });
   const planes = arrays.map((array, index) => toPlanes(array, IS_SORTED[index]));
-  const body = Buffer.concat([Buffer.from(`${header}\n`), ...planes]);
+  const body = Buffer.concat([Buffer.from(`${header}\n`), ...planes, ...sections.map(({ bytes }) => bytes)]);
   if (body.length > MAX_MODEL_BYTES) throw tooLarge();
-  return Buffer.concat([Buffer.from(`tagsure-model ${VERSION}\n`), gzipSync(body)]);
+  return Buffer.concat([Buffer.from(`tagsure-model ${sizes ? VERSION : 1}\n`), gzipSync(body)]);
 }
 
 /** Reads a trained model or a table model. Anything else is an input error that says what the file is. */
-export function decodeModel(file: Buffer): TrainedModel | TableModel {
+export function decodeModel(file: Buffer): Model {
   const signature = SIGNATURE.exec(file.toString("latin1", 0, 32));
   if (!signature) return decodeTable(file.toString());
   checkVersion(Number(signature[1]), VERSION);
   const body = unpack(file.subarray(signature[0].length));
   try {
-    return new TrainedModel(decodeBody(body));
+    return modelOf({ data: decodeBody(body) });
   } catch (error) {
     if (!(error instanceof InputError || error instanceof SyntaxError)) throw error;
     throw new InputError(`the model file is damaged (${error.message})`);
@@ -78,7 +101,7 @@ function decodeTable(text: string): TableModel {
 }
 
 function checkVersion(version: number, supported: number): void {
-  if (version === supported) return;
+  if (version >= 1 && version <= supported && Number.isInteger(version)) return;
   throw new InputError(
     version > supported
       ? `the model has format version ${version}, which is newer than this Tagsure reads (${supported}); update Tagsure`
@@ -112,12 +135,13 @@ function arraysOf({ counts, guesser, sentences }: TrainedData): Int32Array[] {
 
 function decodeBody(body: Buffer): TrainedData {
   let offset = body.indexOf("\n") + 1;
-  const { tags, keys, lengths, ...rest } = validate(
+  const { tags, keys, lengths, sections, ...rest } = validate(
     HeaderSchema,
     JSON.parse(body.toString("utf8", 0, offset)),
   );
   checkTagCount(tags.length);
-  if (offset + 4 * lengths.reduce((sum, length) => sum + length) !== body.length)
+  const sizeOfArrays = 4 * lengths.reduce((sum, length) => sum + length);
+  if (sections.reduce((sum, [, size]) => sum + size, offset + sizeOfArrays) !== body.length)
     throw new InputError("wrong size");
   const arrays = lengths.map((length, index) =>
     fromPlanes(body.subarray(offset, (offset += 4 * length)), IS_SORTED[index]),
@@ -136,8 +160,13 @@ function decodeBody(body: Buffer): TrainedData {
     weights.length === cellTags.length + SLOTS;
   if (!isSound) throw new InputError("its tables do not fit together");
   const guesser = { hashes, first, tags: cellTags, weights };
+  const { layers, tokenizer } = Object.fromEntries(
+    sections.map(([name, size]) => [name, body.subarray(offset, (offset += size))]),
+  );
   return {
     ...rest,
+    ...(layers && { layered: decodeLayers(layers, keys, tags) }),
+    ...(tokenizer && { tokenizer: new Uint8Array(tokenizer) }),
     counts: { tags, keys, pairs, counts },
     guesser,
     sentences,
@@ -152,37 +181,4 @@ function areKeys(keys: unknown): boolean {
     keys[0] === "" &&
     keys.every((key, id) => typeof key === "string" && (id === 0 || keys[id - 1] < key))
   );
-}
-
-function isWithin(values: Int32Array, low: number, end: number): boolean {
-  for (let index = 0; index < values.length; index++)
-    if (values[index] < low || values[index] >= end) return false;
-  return true;
-}
-
-function toPlanes(values: Int32Array, isSorted: boolean): Uint8Array {
-  const { length } = values;
-  const planes = new Uint8Array(4 * length);
-  for (let index = 0; index < length; index++) {
-    const value = isSorted && index > 0 ? values[index] - values[index - 1] : values[index];
-    // The sign moves to the lowest bit, so that small negative numbers have empty upper planes too.
-    const folded = (value << 1) ^ (value >> 31);
-    for (let plane = 0; plane < 4; plane++) planes[plane * length + index] = folded >>> (8 * plane);
-  }
-  return planes;
-}
-
-function fromPlanes(planes: Uint8Array, isSorted: boolean): Int32Array {
-  const length = planes.length / 4;
-  const values = new Int32Array(length);
-  for (let index = 0, before = 0; index < length; index++) {
-    const folded =
-      planes[index] |
-      (planes[length + index] << 8) |
-      (planes[2 * length + index] << 16) |
-      (planes[3 * length + index] << 24);
-    values[index] = before + ((folded >>> 1) ^ -(folded & 1));
-    if (isSorted) before = values[index];
-  }
-  return values;
 }

@@ -58,7 +58,7 @@ export function emptyModel(tags: readonly string[]): TrainedData {
 /** A person's decision on their own corpus says more than a token of the corpus that the base model came from. */
 const LESSON_WEIGHT = 2;
 /** The guesser is fitted again once the lessons are this share of the base model's tokens. */
-const REFIT_SHARE = 0.05;
+export const REFIT_SHARE = 0.05;
 
 /** The base model after learning `lessons`, with `extraTags` added. It depends on nothing else, order included. */
 export function adapt(
@@ -96,7 +96,7 @@ function keysBeyond(base: Counts, { keys }: Counts): Uint8Array {
   return isNew;
 }
 
-function fromCounts(counts: Counts, declared?: Scheme): TrainedData {
+export function fromCounts(counts: Counts, declared?: Scheme): TrainedData {
   return {
     counts,
     guesser: trainGuesser(gatherLexicon(counts)),

@@ -3,7 +3,7 @@ import { parseHTML } from "linkedom";
 import type { JSX } from "preact";
 import { renderToString } from "preact-render-to-string";
 import type { Evaluation } from "../../tagger/scores.js";
-import { headline, rate, type Table, tablesOf } from "./tables.js";
+import { headline, layerTable, MAX_LAYER_TAGS, partsOf, rate, type Table, tablesOf } from "./tables.js";
 
 const MAX_MATRIX_TAGS = 25;
 const MAX_LABEL = 20;
@@ -19,8 +19,35 @@ tr > :first-child { text-align: left; padding-left: 0; } section svg { font-size
 
 /** One page that needs no script and no other file. */
 export function htmlReport(evaluation: Evaluation, title: string): string {
+  const page = (
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
+        <title>Evaluation: {title}</title>
+        <style dangerouslySetInnerHTML={{ __html: STYLE }} />
+      </head>
+      <body>
+        <h1>Evaluation: {title}</h1>
+        <p>{headline(evaluation)}</p>
+        {evaluation.warnings?.map((warning) => (
+          <p role="alert">
+            <strong>{warning}</strong>
+          </p>
+        ))}
+        <main>
+          {layerTable(evaluation).map(table)}
+          {partsOf(evaluation).map(([name, own]) => details(own, name))}
+        </main>
+      </body>
+    </html>
+  );
+  return `<!doctype html>\n${renderToString(page)}\n`;
+}
+
+function details(evaluation: Evaluation, name: string | undefined): JSX.Element {
   const { document } = parseHTML("<html></html>");
-  const { losses, words, thresholds, tags } = tablesOf(evaluation);
+  const { losses, words, thresholds, tags } = tablesOf(evaluation, name ? MAX_LAYER_TAGS : undefined);
   const cut = evaluation.tags.length > MAX_MATRIX_TAGS ? `, for the ${MAX_MATRIX_TAGS} commonest tags` : "";
   const chart = (heading: string, note: string, options: Plot.PlotOptions): JSX.Element => {
     const svg = Plot.plot({
@@ -40,49 +67,33 @@ export function htmlReport(evaluation: Evaluation, title: string): string {
       </section>
     );
   };
-  const page = (
-    <html lang="en">
-      <head>
-        <meta charset="utf-8" />
-        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
-        <title>Evaluation: {title}</title>
-        <style dangerouslySetInnerHTML={{ __html: STYLE }} />
-      </head>
-      <body>
-        <h1>Evaluation: {title}</h1>
-        <p>{headline(evaluation)}</p>
-        {evaluation.warnings?.map((warning) => (
-          <p role="alert">
-            <strong>{warning}</strong>
-          </p>
-        ))}
-        <main>
-          <div>{[losses, words].map(table)}</div>
-          <div>
-            {chart(
-              "Review curve",
-              "Accuracy after you correct the least sure tokens first.",
-              reviewCurve(evaluation),
-            )}
-            {chart(
-              "Reliability",
-              "The diagonal is ideal. Larger dots hold more tokens.",
-              reliability(evaluation),
-            )}
-          </div>
-          <div>
-            {chart(
-              "Confusion matrix",
-              `Tokens by written and suggested tag${cut}. Errors are red.`,
-              matrix(evaluation),
-            )}
-          </div>
-          <div>{[thresholds, tags].map(table)}</div>
-        </main>
-      </body>
-    </html>
+  return (
+    <>
+      {name && <h1>{name}</h1>}
+      <div>{[losses, words].map(table)}</div>
+      <div>
+        {chart(
+          "Review curve",
+          "Accuracy after you correct the least sure tokens first.",
+          reviewCurve(evaluation),
+        )}
+        {chart(
+          "Reliability",
+          "The diagonal is ideal. Larger dots hold more tokens.",
+          reliability(evaluation),
+        )}
+      </div>
+      <div>
+        {evaluation.tags.length > 0 &&
+          chart(
+            "Confusion matrix",
+            `Tokens by written and suggested tag${cut}. Errors are red.`,
+            matrix(evaluation),
+          )}
+      </div>
+      <div>{[thresholds, tags].filter(({ rows }) => rows.length > 0).map(table)}</div>
+    </>
   );
-  return `<!doctype html>\n${renderToString(page)}\n`;
 }
 
 function table({ title, header, rows }: Table): JSX.Element {

@@ -6,6 +6,9 @@ export interface Table {
   rows: string[][];
 }
 
+/** A layer may have hundreds of tags. The JSON lists them all. */
+export const MAX_LAYER_TAGS = 25;
+
 export function rate(share: number | null | undefined): string {
   return share === null || share === undefined ? "–" : `${(100 * share).toFixed(2)}%`;
 }
@@ -18,8 +21,10 @@ export function headline({
   calibration,
   spanF1,
   model,
+  layers,
 }: Evaluation): string {
   return (
+    (layers ? `${Object.keys(layers)[0].toUpperCase()}: ` : "") +
     `${rate(accuracy)} of ${count(tokens)} tokens in ${count(sentences)} ${sentences === 1 ? "sentence" : "sentences"} are right under the ${loss} loss. ` +
     (spanF1 === undefined ? "" : `Span F1: ${rate(spanF1)}. `) +
     `Calibration error: ${rate(calibration.error)}.` +
@@ -28,7 +33,10 @@ export function headline({
 }
 
 /** The figures of an evaluation, as both reports show them. */
-export function tablesOf(evaluation: Evaluation): Record<"losses" | "words" | "thresholds" | "tags", Table> {
+export function tablesOf(
+  evaluation: Evaluation,
+  maxTags = Infinity,
+): Record<"losses" | "words" | "thresholds" | "tags", Table> {
   const { losses, lambda, known, unknown, thresholds, tags } = evaluation;
   const hasSpans = evaluation.spanF1 !== undefined;
   return {
@@ -68,16 +76,33 @@ export function tablesOf(evaluation: Evaluation): Record<"losses" | "words" | "t
       ]),
     },
     tags: {
-      title: "Each tag",
+      title: tags.length > maxTags ? `The ${maxTags} commonest tags` : "Each tag",
       header: ["Tag", "Tokens", "Precision", "Recall"],
-      rows: tags.map(({ tag, tokens, precision, recall }) => [
-        tag,
-        count(tokens),
-        rate(precision),
-        rate(recall),
-      ]),
+      rows: tags
+        .slice(0, maxTags)
+        .map(({ tag, tokens, precision, recall }) => [tag, count(tokens), rate(precision), rate(recall)]),
     },
   };
+}
+
+/** Each layer's own evaluation under its name, or without layers the one there is. */
+export function partsOf(evaluation: Evaluation): [name: string | undefined, Evaluation][] {
+  const { layers } = evaluation;
+  return layers
+    ? Object.entries(layers).map(([layer, own]) => [layer.toUpperCase(), own])
+    : [[undefined, evaluation]];
+}
+
+/** A row for each layer, if there are layers. */
+export function layerTable(evaluation: Evaluation): Table[] {
+  const { layers, analyses } = evaluation;
+  const rows = partsOf(evaluation).map(([name, { accuracy, sentenceAccuracy, unknown, calibration }]) => [
+    name!,
+    ...[accuracy, sentenceAccuracy, unknown.accuracy, calibration.error].map(rate),
+  ]);
+  if (analyses) rows.push(["All", ...[analyses.accuracy, analyses.sentenceAccuracy, null, null].map(rate)]);
+  const header = ["Layer", "Tokens right", "Sentences right", "Unknown words right", "Calibration error"];
+  return layers ? [{ title: "Each layer", header, rows }] : [];
 }
 
 function count(number: number): string {

@@ -1,8 +1,14 @@
 import type { Evaluation } from "../../tagger/scores.js";
-import { headline, type Table, tablesOf } from "./tables.js";
+import { headline, layerTable, MAX_LAYER_TAGS, partsOf, type Table, tablesOf } from "./tables.js";
 
 export function textReport(evaluation: Evaluation): string {
-  return [headline(evaluation), ...Object.values(tablesOf(evaluation)).map(aligned)].join("\n\n");
+  const details = partsOf(evaluation).flatMap(([name, own]) => [
+    ...(name ? [`== ${name} ==`] : []),
+    ...Object.values(tablesOf(own, name ? MAX_LAYER_TAGS : undefined))
+      .filter(({ rows }) => rows.length > 0)
+      .map(aligned),
+  ]);
+  return [headline(evaluation), ...layerTable(evaluation).map(aligned), ...details].join("\n\n");
 }
 
 function aligned({ header, rows }: Table): string {

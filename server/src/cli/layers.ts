@@ -1,0 +1,30 @@
+import { InvalidArgumentError } from "commander";
+import type { FormatOptions } from "../corpus/format.js";
+import { LAYER_NAMES } from "../corpus/layers.js";
+import type { TrainedLayers } from "../protocol.js";
+
+/** What `--layers` says: how to read the files, and what to train. */
+export interface LayersFlag {
+  read: FormatOptions["layers"];
+  names: TrainedLayers;
+}
+
+export function parseLayers(text: string, allowsTokens: boolean): LayersFlag {
+  if (text === "all") return { read: "all", names: "all" };
+  const allowed = [...LAYER_NAMES, ...(allowsTokens ? (["tokens"] as const) : [])];
+  const items = text.split(",").map((item) => {
+    const [, given, column] = /^(\w+)(?:=([1-9]\d{0,2}))?$/.exec(item.trim().toLowerCase()) ?? [];
+    const name = allowed.find((each) => each === given);
+    if (!name) throw new InvalidArgumentError(`Expected all, or some of ${allowed.join(",")}.`);
+    return { name, column };
+  });
+  const tags = items.flatMap(({ name, column }) => (name === "tokens" ? [] : [{ name, column }]));
+  const placed = tags.filter(({ column }) => column !== undefined);
+  if (placed.length > 0 && placed.length < tags.length)
+    throw new InvalidArgumentError("Expected a column for every layer, or for none.");
+  const read =
+    placed.length > 0
+      ? Object.fromEntries(placed.map(({ name, column }) => [name, Number(column)]))
+      : tags.map(({ name }) => name);
+  return { read: tags.length > 0 ? read : undefined, names: items.map(({ name }) => name) };
+}

@@ -1,0 +1,179 @@
+import { type LayerName, Slot, type Slots } from "../../corpus/layers.js";
+import { grown, Lattice, OPEN } from "../../hmm/lattice.js";
+import { indexOfEach } from "../counts/counts.js";
+import type { Statistics } from "../counts/statistics.js";
+import type { Model, PackedModel, Sequence } from "../model.js";
+import { TrainedModel } from "../trained.js";
+import type { TrainedData } from "../trained-data.js";
+import { Columns, type TokenColumn } from "./columns.js";
+import type { LayeredData } from "./data.js";
+import { Field } from "./field.js";
+import { TagGuesser } from "./guesser.js";
+import { agrees, Inventory } from "./inventory.js";
+import { type Lemma, Lemmatiser, sharesOf } from "./lemmas/lemmatiser.js";
+import { gatherTables, type Tables } from "./tables.js";
+import { Weights } from "./weights.js";
+import { type Option, Words } from "./words.js";
+
+/** A tag keeps the lemmas within this share of its likeliest. */
+const LEMMA_CUT = 0.01;
+const MAX_LEMMAS = 4;
+/** The least probability of a written lemma, which no rule need make. */
+const WRITTEN_LEMMA = 1e-4;
+const NO_LEMMA = [{ lemma: "", probability: 1 }];
+
+/** The lattice over tags, before each is parted by its lemmas. */
+const tagLattice = new Lattice();
+
+/**
+ * A model of several layers. A node of its lattice is a whole analysis, so the layers never contradict each other, and
+ * a written cell rules out the nodes that disagree with it. A node weighs its tag's weight in the field, times
+ * p(lemma | word, tag).
+ */
+export class LayeredModel implements Model {
+  readonly isLiteral = false;
+  readonly layers: readonly LayerName[];
+  readonly tags: readonly string[];
+  readonly tagIndex: ReadonlyMap<string, number>;
+  private readonly layered: LayeredData;
+  private readonly hmm: TrainedModel;
+  private readonly words: Words;
+  private readonly columns: Columns;
+  private readonly field: Field;
+  private readonly lemmatiser?: Lemmatiser;
+  private edges = new Float32Array(1024);
+
+  constructor(
+    readonly data: TrainedData,
+    statistics?: Statistics,
+    tables: Tables = gatherTables(data.layered!),
+  ) {
+    const layered = (this.layered = data.layered!);
+    const classes = data.counts.tags;
+    const inventory = new Inventory(layered, classes);
+    this.layers = layered.layers;
+    this.tags = [...new Set(inventory.tags.map(({ slots }) => slots[Slot[this.layers[0]]]))]
+      .filter(Boolean)
+      .sort();
+    this.tagIndex = indexOfEach(this.tags);
+    this.hmm = new TrainedModel(data, statistics);
+    const guesser = new TagGuesser(inventory, tables.whole, Weights.unpack(layered.guesser));
+    this.words = new Words(layered.counts.tags, inventory, tables, guesser);
+    this.columns = new Columns(this.hmm, inventory, tables, this.words);
+    this.field = new Field(Weights.unpack(layered.context), [...layered.scales], inventory.partCount);
+    if (this.layers.includes("lemma"))
+      this.lemmatiser = new Lemmatiser(
+        layered.rules,
+        classes,
+        inventory,
+        tables,
+        this.words,
+        Weights.unpack(layered.lemmas),
+      );
+  }
+
+  knows(form: string): boolean {
+    return this.hmm.knows(form);
+  }
+
+  describeForm(form: string): string {
+    return this.hmm.describeForm(form);
+  }
+
+  countsOf(form: string, layer = this.layers[0]): Map<string, number> {
+    const counts = new Map<string, number>();
+    this.words.forEachUse(this.words.wordsOf([form])[0], undefined, (code, count) => {
+      const tag = this.words.slotsAt(code)[Slot[layer]];
+      if (tag !== "") counts.set(tag, (counts.get(tag) ?? 0) + count);
+    });
+    return counts;
+  }
+
+  wasTrainedOn(forms: readonly string[]): boolean {
+    return this.hmm.wasTrainedOn(forms);
+  }
+
+  refusalOf(): undefined {}
+
+  build(lattice: Lattice, sequence: Sequence): Slots[] {
+    const trellis = this.columns.of(sequence);
+    this.field.build(tagLattice, trellis, this.layered.sharpness);
+    const analyses: Slots[] = [];
+    lattice.reset();
+    let before = [0];
+    let block = 0;
+    trellis.columns.forEach((column, token) => {
+      const { options, written } = column;
+      const lemmas = this.lemmasOf(column);
+      let node = lattice.addColumn(
+        lemmas.reduce((sum, { length }) => sum + length, 0),
+        block,
+      );
+      const sources: number[] = [];
+      options.forEach(({ tag }, place) => {
+        const source = tagLattice.firstNode[token + 1] + place;
+        for (const { lemma, probability } of lemmas[place]) {
+          const label = analyses.push([tag.slots[0], tag.slots[1], tag.slots[2], lemma]) - 1;
+          const fits = !written || (agrees(tag, written) && (written[Slot.lemma] || lemma) === lemma);
+          lattice.setNode(node, label, tagLattice.weights[source] * probability, OPEN);
+          if (!fits) lattice.weights[node] = 0;
+          sources.push(source);
+          node++;
+        }
+      });
+      block = this.copyBlock(block, token + 1, before, sources);
+      before = sources;
+    });
+    lattice.addBoundary(block);
+    this.copyBlock(block, tagLattice.columns - 1, before, [tagLattice.nodes - 1]);
+    lattice.edges = this.edges;
+    if (sequence.cutBefore) lattice.detach(1);
+    if (sequence.cutAfter) lattice.detach(lattice.columns - 1);
+    return analyses;
+  }
+
+  /** Its lattice leaves a written token's own counts out already. */
+  ownEvidence({ forms }: Sequence): number[] {
+    return forms.map(() => 1);
+  }
+
+  pack(): PackedModel {
+    return { data: this.data };
+  }
+
+  /** [options] The likely lemmas, and the written one. */
+  private lemmasOf({ word, options, written, own }: TokenColumn): NonNullable<Option["lemmas"]>[] {
+    const { lemmatiser } = this;
+    if (!lemmatiser) return options.map(() => NO_LEMMA);
+    const byGroup: Lemma[][] = [];
+    const given = written?.[Slot.lemma] ?? "";
+    return options.map((option) => {
+      const { tag } = option;
+      if (!option.lemmas) {
+        const lemmas = (byGroup[tag.group] ??= lemmatiser.candidates(word, tag, own));
+        const shares = sharesOf(lemmatiser.scores(lemmas, tag), this.layered.lemmaSharpness);
+        const least = LEMMA_CUT * Math.max(...shares);
+        option.lemmas = lemmas
+          .flatMap(({ lemma }, place) =>
+            shares[place] >= least ? [{ lemma, probability: shares[place] }] : [],
+          )
+          .sort((a, b) => b.probability - a.probability)
+          .slice(0, MAX_LEMMAS);
+      }
+      if (given === "" || option.lemmas.some(({ lemma }) => lemma === given)) return option.lemmas;
+      const lemmas = (byGroup[tag.group] ??= lemmatiser.candidates(word, tag, own));
+      const shares = sharesOf(lemmatiser.scores(lemmas, tag), this.layered.lemmaSharpness);
+      const probability = WRITTEN_LEMMA + (shares[lemmas.findIndex(({ lemma }) => lemma === given)] ?? 0);
+      return [...option.lemmas, { lemma: given, probability }];
+    });
+  }
+
+  /** Gives analyses the edges of their tags, and returns where the next block starts. */
+  private copyBlock(block: number, column: number, before: number[], nodes: number[]): number {
+    const end = block + before.length * nodes.length;
+    if (end > this.edges.length) this.edges = grown(this.edges, end);
+    for (const to of nodes)
+      for (const from of before) this.edges[block++] = tagLattice.edge(column, from, to);
+    return end;
+  }
+}

@@ -1,0 +1,250 @@
+import { type LayerName, Slot, type Slots, slotsOf } from "../../corpus/layers.js";
+import type { Example } from "../../corpus/sentence.js";
+import { InputError } from "../../errors.js";
+import { Posterior } from "../../hmm/forward-backward.js";
+import { Lattice } from "../../hmm/lattice.js";
+import { checkSequenceLength, checkTagCount } from "../../limits.js";
+import { type Counts, mergeCounts, Tally, taggedTokens } from "../counts/counts.js";
+
+import { fingerprint } from "../counts/words.js";
+import { adapt, fromCounts, REFIT_SHARE, type Training, type TrainOptions } from "../train/train.js";
+import { piecesOf } from "../train/tune.js";
+import { TrainedModel } from "../trained.js";
+import type { TrainedData } from "../trained-data.js";
+import { calibrate, type Trial } from "./calibrate.js";
+import { Columns } from "./columns.js";
+import type { LayeredData } from "./data.js";
+import { DEFAULT_SCALES, Field, type Sample } from "./field.js";
+import { TagGuesser } from "./guesser.js";
+import { classOf, extendInventory, extendParts, Inventory, nearestOf } from "./inventory.js";
+import { fitLemmas } from "./lemmas/fit.js";
+import { gatherTables, type Tables } from "./tables.js";
+import { inEpochs, Weights } from "./weights.js";
+import { Words } from "./words.js";
+
+type Structure = Pick<LayeredData, "layers" | "counts" | "inventory" | "parts">;
+type Held = Sample & { written: (Slots | undefined)[] };
+
+/** The text is cut into runs, which are dealt into folds, since neighbouring sentences share more words than new text does. */
+const RUNS = 30;
+/** Each fold takes a model of the rest, so a larger corpus gets fewer. */
+const FOLD_TOKENS = 500_000;
+const [MIN_FOLDS, MAX_FOLDS] = [3, 10];
+const MIN_TOKENS = 200;
+const EPOCHS = 3;
+/** About this many tokens are held out for calibration. */
+const TRIAL_TOKENS = 15_000;
+
+/** Trains a model on joint tags. The same examples always give the same model. */
+export function trainLayers(
+  examples: readonly Example[],
+  layers: readonly LayerName[],
+  options: TrainOptions = {},
+): Training {
+  for (const { forms } of examples) checkSequenceLength(forms.length);
+  const { onProgress = () => {} } = options;
+  const tally = new Tally();
+  for (const example of examples) tally.add(example);
+  const found = tally.snapshot();
+  const counts = mergeCounts([...found.tags].sort(), [found]);
+  const classes = classesOf([], counts.tags, layers, layers[0] === "upos" ? options.tags : []);
+  if (taggedTokens(classCounts(counts, classes, layers)) === 0)
+    throw new InputError("no tagged token to learn from");
+  const structure = structureOf({ layers, inventory: [], parts: [] }, counts, classes);
+  const hmm = fromCounts(classCounts(counts, classes, layers), "none");
+  const fitted = fitWords(structure, classes);
+  onProgress(0.2);
+  const samples = heldOutSamples(examples, structure, classes, (share) => onProgress(0.2 + 0.5 * share));
+  const { accuracy, ...field } = fitField(samples, structure);
+  onProgress(1);
+  const sentences = Int32Array.from(new Set(examples.map(({ forms }) => fingerprint(forms)))).sort();
+  return {
+    data: { ...hmm, sentences, credit: options.credit ?? "", layered: { ...structure, ...fitted, ...field } },
+    tokens: taggedTokens(counts),
+    heldOutAccuracy: accuracy,
+  };
+}
+
+/** The base model after learning lessons in joint tags. The field stays as it is, and weighs the new counts. */
+export function adaptLayers(
+  base: TrainedData,
+  extraTags: readonly string[],
+  lessons: readonly Counts[],
+): TrainedData {
+  const before = base.layered!;
+  const { layers } = before;
+  const joints = [...new Set(lessons.flatMap(usedTags))].sort();
+  const learnt = mergeCounts(joints, lessons);
+  const classes = classesOf(base.counts.tags, joints, layers, layers[0] === "upos" ? extraTags : []);
+  const hmm = adapt(base, classes, [classCounts(learnt, classes, layers)], "none");
+  const weighted = { ...learnt, counts: learnt.counts.map((count) => count * hmm.lessonWeight) };
+  const counts = mergeCounts([...new Set([...before.counts.tags, ...joints])], [before.counts, weighted]);
+  const structure = structureOf(before, counts, classes);
+  const refit = taggedTokens(learnt) > REFIT_SHARE * taggedTokens(before.counts);
+  return { ...hmm, layered: { ...before, ...structure, ...(refit && fitWords(structure, classes)) } };
+}
+
+function usedTags({ tags, pairs, counts }: Counts): string[] {
+  const isUsed = new Uint8Array(tags.length + 2);
+  counts.forEach((count, row) => (isUsed[pairs[2][row]] |= Number(count > 0)));
+  return tags.filter((_, tag) => isUsed[tag + 2]);
+}
+
+function classesOf(
+  known: readonly string[],
+  joints: readonly string[],
+  layers: readonly LayerName[],
+  extra: readonly string[] = [],
+): string[] {
+  const found = new Set(joints.flatMap((joint) => classOf(slotsOf(joint), layers) ?? []));
+  const classes = [...new Set([...known, ...[...found, ...extra].sort()])];
+  checkTagCount(classes.length);
+  return classes;
+}
+
+function classCounts(counts: Counts, classes: readonly string[], layers: readonly LayerName[]): Counts {
+  return mergeCounts(classes, [
+    { ...counts, tags: counts.tags.map((joint) => classOf(slotsOf(joint), layers) ?? "") },
+  ]);
+}
+
+function structureOf(
+  known: Omit<Structure, "counts">,
+  counts: Counts,
+  classes: readonly string[],
+): Structure {
+  const { layers } = known;
+  const inventory = extendInventory(known.inventory, usedTags(counts), layers, classes);
+  return { layers, counts, inventory, parts: extendParts(known.parts, inventory, layers) };
+}
+
+/** What is fitted to word types, and so needs the counts alone. */
+function fitWords(
+  structure: Structure,
+  classes: readonly string[],
+): Pick<LayeredData, "guesser" | "rules" | "lemmas" | "lemmaSharpness"> {
+  const { inventory, tables, weights, words } = lexicalModel(structure, classes);
+  const lemmas = structure.layers.includes("lemma")
+    ? fitLemmas(structure.counts.tags, classes, inventory, tables, words)
+    : { rules: [], lemmas: new Int8Array(1), lemmaSharpness: 1 };
+  return { guesser: weights.pack(), ...lemmas };
+}
+
+function lexicalModel(
+  structure: Structure,
+  classes: readonly string[],
+): { inventory: Inventory; tables: Tables; weights: Weights; words: Words } {
+  const inventory = new Inventory(structure, classes);
+  const tables = gatherTables(structure);
+  const weights = TagGuesser.fit(inventory, tables.whole);
+  const words = new Words(
+    structure.counts.tags,
+    inventory,
+    tables,
+    new TagGuesser(inventory, tables.whole, weights),
+  );
+  return { inventory, tables, weights, words };
+}
+
+/** Each sentence's candidates, from a model that has not seen it, so that the field learns how far to trust such a model. */
+function heldOutSamples(
+  examples: readonly Example[],
+  all: Structure,
+  classes: readonly string[],
+  onProgress: (share: number) => void,
+): Held[] {
+  const { layers } = all;
+  const tokens = taggedTokens(all.counts);
+  const pieces = piecesOf(examples).filter(({ tags }) => tags.some((tag) => tag !== undefined));
+  const folds = Math.min(
+    pieces.length,
+    Math.max(MIN_FOLDS, Math.min(MAX_FOLDS, Math.round(FOLD_TOKENS / tokens))),
+  );
+  if (tokens < MIN_TOKENS || folds < 2) return [];
+  const foldOf = (piece: number): number =>
+    Math.floor((piece * Math.min(RUNS, pieces.length)) / pieces.length) % folds;
+  const tally = new Tally();
+  const receipts = pieces.map((piece) => tally.add(piece));
+  const oneForEachClass = new Inventory(all, classes).groups.map(({ tags }) => all.inventory[tags[0].index]);
+  const samples = new Array<Held>(pieces.length);
+  for (let fold = 0; fold < folds; fold++) {
+    const members = [...pieces.keys()].filter((piece) => foldOf(piece) === fold);
+    for (const piece of members) tally.remove(receipts[piece]);
+    const counts = mergeCounts(all.counts.tags, [tally.snapshot()]);
+    for (const piece of members) tally.add(pieces[piece]);
+    const hmm = new TrainedModel(fromCounts(classCounts(counts, classes, layers), "none"));
+    const { inventory, tables, words } = lexicalModel(
+      structureOf({ ...all, inventory: oneForEachClass }, counts, classes),
+      classes,
+    );
+    const source = new Columns(hmm, inventory, tables, words);
+    for (const piece of members) {
+      const { forms, tags } = pieces[piece];
+      const trellis = source.of({ forms, confirmed: [] });
+      const written = tags.map((joint) => (joint === undefined ? undefined : slotsOf(joint)));
+      const columns = trellis.columns.map(({ tags, bands, measures, links, context }) => ({
+        tags,
+        bands,
+        measures,
+        links,
+        context,
+      }));
+      const right = written.map((slots, token) => slots && nearestOf(columns[token].tags, slots));
+      samples[piece] = { columns, stop: trellis.stop, right, written };
+    }
+    onProgress((fold + 1) / folds);
+  }
+  return samples;
+}
+
+function fitField(
+  samples: Held[],
+  { parts, layers, counts }: Structure,
+): Pick<LayeredData, "context" | "scales" | "sharpness"> & { accuracy?: number } {
+  const tokens = taggedTokens(counts);
+  const weights = Weights.withRoomFor(16 * tokens);
+  const field = new Field(weights, [...DEFAULT_SCALES], parts.length);
+  const lattice = new Lattice();
+  const posterior = new Posterior();
+  const stride = Math.max(5, Math.round(tokens / TRIAL_TOKENS));
+  const isHeldOut = (_: Held, index: number): boolean => Math.floor(index / 10) % stride === 1;
+  const heldOut = samples.filter(isHeldOut);
+  const learn = (sample: Held): void => field.learn(lattice, sample);
+  inEpochs(
+    samples.filter((sample, index) => !isHeldOut(sample, index)),
+    EPOCHS,
+    learn,
+  );
+  const trials = (sharpness: number, slots: number[]): Trial[] =>
+    heldOut.flatMap((sample) => {
+      field.build(lattice, sample, sharpness);
+      posterior.compute(lattice);
+      return sample.columns.flatMap(({ tags }, token) => {
+        const marginals = posterior.marginals.subarray(
+          lattice.firstNode[token + 1],
+          lattice.firstNode[token + 2],
+        );
+        const best = tags[marginals.indexOf(Math.max(...marginals))].slots;
+        const written = sample.written[token] ?? [];
+        return slots
+          .filter((slot) => written[slot])
+          .map((slot) => ({
+            posterior: tags.reduce(
+              (sum, tag, place) => (tag.slots[slot] === best[slot] ? sum + marginals[place] : sum),
+              0,
+            ),
+            isRight: best[slot] === written[slot],
+          }));
+      });
+    });
+  const slots = layers.filter((layer) => layer !== "lemma").map((layer) => Slot[layer]);
+  const sharpness = calibrate((each) => trials(each, slots));
+  const first = trials(sharpness, slots.slice(0, 1));
+  inEpochs(heldOut, EPOCHS, learn);
+  return {
+    context: weights.pack(),
+    scales: field.scales.map((scale) => Number(scale.toFixed(3))),
+    sharpness,
+    accuracy: first.length > 0 ? first.filter(({ isRight }) => isRight).length / first.length : undefined,
+  };
+}

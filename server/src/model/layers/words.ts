@@ -1,0 +1,184 @@
+import { LRUCache } from "lru-cache";
+import { type Slots, slotsOf } from "../../corpus/layers.js";
+import { FIRST_TAG } from "../counts/counts.js";
+import { idOf } from "../counts/lexicon.js";
+import {
+  casingAt,
+  CASINGS,
+  detached,
+  HASH_SEED,
+  hashText,
+  isSyllabic,
+  mix,
+  shapeOf,
+  spell,
+} from "../counts/words.js";
+import type { Clues, TagGuesser } from "./guesser.js";
+import { agrees, type Inventory, type Tag } from "./inventory.js";
+import type { Tables } from "./tables.js";
+
+/** A form in one casing, with what has been worked out for it so far. */
+export interface Word {
+  form: string;
+  key: string;
+  /** The key's number, or -1. */
+  id: number;
+  casing: number;
+  closes: boolean;
+  /** Hashes of the key, of its shape, and of its last one, two and three characters. */
+  hash: number;
+  shape: number;
+  endings: number[];
+  /** The tag that it had most often. */
+  usual: Tag | undefined;
+  count: number;
+  clues: Clues | undefined;
+  /** [classes] The likeliest tags within each class. */
+  options: (Option[] | undefined)[];
+}
+
+/** A tag for a word, before its context is seen. */
+export interface Option {
+  tag: Tag;
+  /** p(tag | word, class), and the guesser's part in it. */
+  share: number;
+  guessed: number;
+  /** How often the word had the tag, and any tag of the class. */
+  count: number;
+  total: number;
+  /** Filled in when they are first needed. */
+  lemmas: { lemma: string; probability: number }[] | undefined;
+}
+
+/** A written tag that the model has learnt from, and how many times it was counted. */
+export interface Own {
+  joint: string;
+  times: number;
+}
+
+/** How many observations the guess is worth, and what one in another casing is. */
+const GUESS_COUNT = 0.7;
+const OTHER_CASING = 0.4;
+const MIN_SHARE = 1e-4;
+const MAX_OPTIONS = 32;
+const MAX_CHARACTERS = 2 ** 19;
+
+/** Works out the tags that each form may have, and keeps a bounded cache of them. */
+export class Words {
+  private readonly known = new LRUCache<string, Word[]>({
+    maxSize: MAX_CHARACTERS,
+    sizeCalculation: (_, form) => form.length + 8,
+  });
+  private readonly slots: (Slots | undefined)[];
+
+  constructor(
+    private readonly joints: readonly string[],
+    private readonly inventory: Inventory,
+    private readonly tables: Tables,
+    private readonly guesser: TagGuesser,
+  ) {
+    this.slots = new Array<Slots | undefined>(joints.length);
+  }
+
+  wordsOf(forms: readonly string[]): Word[] {
+    let opens = true;
+    return forms.map((form) => {
+      let words = this.known.get(form);
+      if (!words) this.known.set(detached(form), (words = []));
+      const word = (words[Number(opens)] ??= this.describe(detached(form), opens));
+      opens = word.closes;
+      return word;
+    });
+  }
+
+  /** The slots of the joint tag with this code. */
+  slotsAt(code: number): Slots {
+    return (this.slots[code - FIRST_TAG] ??= slotsOf(this.joints[code - FIRST_TAG]));
+  }
+
+  /** Calls `visit` for each joint tag that the word's key had, less the word's `own` use. */
+  forEachUse(
+    { id, casing }: Word,
+    own: Own | undefined,
+    visit: (code: number, count: number, isSameCasing: boolean) => void,
+  ): void {
+    const { first, columns, counts } = this.tables.written.table;
+    for (let row = id < 0 ? Infinity : first[id * CASINGS]; row < first[(id + 1) * CASINGS]; row++) {
+      const isSameCasing = columns[0][row] === id * CASINGS + casing;
+      const count = isSameCasing ? this.less(counts[row], columns[1][row], own) : counts[row];
+      if (count > 0) visit(columns[1][row], count, isSameCasing);
+    }
+  }
+
+  less(count: number, code: number, own: Own | undefined): number {
+    return own && own.joint === this.joints[code - FIRST_TAG] ? Math.max(0, count - own.times) : count;
+  }
+
+  /** The likeliest tags of a class, best first. */
+  likeliest(word: Word, group: number, own?: Own): Option[] {
+    if (own) return this.rank(word, group, own, MIN_SHARE).slice(0, MAX_OPTIONS);
+    return (word.options[group] ??= this.rank(word, group, own, MIN_SHARE).slice(0, MAX_OPTIONS));
+  }
+
+  /** The tags of a class with over `least` of its probability, best first. */
+  rank(word: Word, group: number, own: Own | undefined, least: number): Option[] {
+    const { tags } = this.inventory.groups[group];
+    const { places } = this.tables;
+    word.clues ??= this.guesser.cluesOf(word.key, word.id, word.casing);
+    const guessed = this.guesser.guess(word.clues, group);
+    const counts = new Float64Array(tags.length);
+    const partial: [Slots, number][] = [];
+    let total = 0;
+    this.forEachUse(word, own, (code, count, isSameCasing) => {
+      const weight = isSameCasing ? count : OTHER_CASING * count;
+      const tag = this.inventory.tags[places[code]] as Tag | undefined;
+      if (!tag) partial.push([this.slotsAt(code), weight]);
+      if (tag?.group !== group) return;
+      counts[tags.indexOf(tag)] += weight;
+      total += weight;
+    });
+    // A partly written tag is shared among those that agree with it, as likely as they are without it.
+    const before =
+      partial.length > 0 ? counts.map((count, place) => count + GUESS_COUNT * guessed[place]) : counts;
+    for (const [slots, weight] of partial) {
+      const agreeing = [...tags.keys()].filter((place) => agrees(tags[place], slots));
+      if (agreeing.length === 0 || agreeing.length === tags.length) continue;
+      const mass = agreeing.reduce((sum, place) => sum + before[place], 0);
+      for (const place of agreeing) counts[place] += (weight * before[place]) / mass;
+      total += weight;
+    }
+    const options: Option[] = [];
+    for (let place = 0; place < tags.length; place++) {
+      const count = counts[place];
+      const share = (count + GUESS_COUNT * guessed[place]) / (total + GUESS_COUNT);
+      if (share > least)
+        options.push({ tag: tags[place], share, guessed: guessed[place], count, total, lemmas: undefined });
+    }
+    return options.sort((a, b) => b.share - a.share);
+  }
+
+  private describe(form: string, opens: boolean): Word {
+    const { written, whole } = this.tables;
+    const { key, casing, closes } = spell(form, (key) => idOf(written, key) > 0);
+    const id = idOf(written, key);
+    const { first, columns, counts } = whole.table;
+    let top = -1;
+    for (let row = id < 0 ? Infinity : first[id * CASINGS]; row < first[(id + 1) * CASINGS]; row++)
+      if (top < 0 || counts[row] > counts[top]) top = row;
+    const sizes = isSyllabic(key) ? [1, 1, 2] : [1, 2, 3];
+    return {
+      form,
+      key,
+      id,
+      casing: casingAt(casing, opens),
+      closes,
+      hash: hashText(HASH_SEED, key),
+      shape: mix(shapeOf(key), casingAt(casing, opens)),
+      endings: sizes.map((size) => hashText(HASH_SEED, key, Math.max(0, key.length - size))),
+      usual: top < 0 ? undefined : this.inventory.tags[columns[1][top] - FIRST_TAG],
+      count: id < 0 ? 0 : written.totals[id],
+      clues: undefined,
+      options: [],
+    };
+  }
+}
