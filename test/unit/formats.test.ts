@@ -292,14 +292,14 @@ test.each([
     fc.array(fc.record({ form, tag: fc.option(tag, { nil: undefined }) }), { minLength: 1 }),
     { minLength: 1 },
   );
-  const { heading = "", writer } = CONVERTERS[output];
+  const { heading, writer } = CONVERTERS[output];
   fc.assert(
     fc.property(sentences, (given) => {
       const examples = given.map((tokens) => ({
         forms: tokens.map(({ form }) => form),
         tags: tokens.map(({ tag }) => tag),
       }));
-      const text = heading + examples.map((example, index) => writer(tagset)(example, index + 1)).join("");
+      const text = (heading?.() ?? "") + examples.map((example, index) => writer(tagset)(example, index + 1)).join("");
       const { sentences } = read(text, recogniseFormat(text, "", options, tagset), tagset);
       const spelt = (form) => (output === "conllu" ? form.normalize() : form);
       expect(sentences.map(exampleOf)).toEqual(
