@@ -73,8 +73,8 @@ export default defineConfig(
     ["client/src/**"],
     [
       {
-        regex: "server/src/(?!protocol|loss/losses)",
-        message: "The client knows only the protocol and the losses.",
+        regex: "server/src/(?!protocol|loss/losses|corpus/layers)",
+        message: "The client knows only the protocol, the losses and the layers.",
       },
     ],
   ),

@@ -7,7 +7,7 @@ import {
   type WorkDoneProgressParams,
 } from "vscode-languageserver-protocol";
 import type { FormatOptions } from "./corpus/format.js";
-import type { LayerName } from "./corpus/layers.js";
+import type { LayerName, Tags } from "./corpus/layers.js";
 import type { Loss } from "./loss/losses.js";
 
 /** What the client and the server agree on beyond standard LSP. docs/editors.md says which parts are public. */
@@ -75,8 +75,11 @@ export interface Status extends Pick<Settings, "loss" | "lambda"> {
   counts?: { tokens: number; confirmed: number; uncertain: number; suspect: number; unlisted: number };
 }
 
+/** Here and below, a token's tag is a joint tag where it has several layers to work on. */
 export interface Choice {
   tag: string;
+  /** Where that is not the tag. */
+  label?: string;
   probability: string;
   gloss?: string;
 }
@@ -94,10 +97,12 @@ export interface TokenInfo {
   context: string;
   /** The written tag, or else the suggestion. */
   tag?: string;
-  /** The tag in the file, even one that the model lacks. */
+  /** The tag in the file, even one that the model lacks, if no cell is open. */
   written?: string;
   /** Every tag of the model, the most probable first. */
   choices: Choice[];
+  /** Where the choices are whole analyses: the one that is shown, and the changes to it. */
+  analysis?: { shown: Tags; changes: Choice[] };
 }
 
 /** A hint's `data`: the mark of its file, and its tag. */
@@ -159,7 +164,10 @@ export interface Occurrence {
 }
 
 export interface InspectedPath {
+  /** Those of the first layer. */
   tags: string[];
+  /** Where a token has several layers, its joint tag. */
+  analyses?: string[];
   probability: number;
   expectedWrong: number;
   /** The tokens that the path enters by an impossible step. The index past the last is the sentence's end. */
@@ -211,6 +219,8 @@ export interface LayoutPreview {
   doubt?: string;
   /** Those that were stated, and those that were recognised. */
   options: FormatOptions;
+  /** Those of the model, if it has layers. */
+  layers?: LayerName[];
   /** The first cells of each column. */
   columns: string[];
   rows: {

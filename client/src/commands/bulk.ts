@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { describeTag } from "../../../server/src/corpus/layers.js";
 import { type Action, type Occurrence, Requests } from "../../../server/src/protocol.js";
 import { corpusEditor, placeOf, plain } from "../editors.js";
 import { counted, inert, mention, Refusal } from "../messages.js";
@@ -61,7 +62,7 @@ function preview(
       const notes = [
         `line ${position.line + 1}`,
         isRecased && "another casing",
-        suggestion !== tag && `suggested ${suggestion ?? "nothing"}`,
+        suggestion !== tag && `suggested ${describeTag(suggestion ?? "nothing")}`,
       ];
       return {
         label: inert(context),
@@ -70,7 +71,7 @@ function preview(
         position,
       };
     });
-  const title = inert(`Confirm these as ${tag}`);
+  const title = inert(`Confirm these as ${describeTag(tag)}`);
   return vscode.window.showQuickPick(items, { title, canPickMany: true, placeHolder: "Untick any to leave" });
 }
 

@@ -56,8 +56,19 @@ export const LAYOUT_OPTIONS: LayoutOption[] = [
   {
     key: "column",
     title: "Tag column",
-    values: (preview) => (preview.options.layout === "conllu" ? positions(preview) : positions(preview, 1)),
+    values: (preview) => positions(preview, Number(preview.options.layout !== "conllu")),
     name: column,
+  },
+  {
+    key: "layers",
+    title: "Layers",
+    values: ({ layers = [] }) => layers.map((layer) => [layer]),
+    name: (value) =>
+      value === "all"
+        ? value
+        : Object.entries(value)
+            .map(([key, each]) => (Array.isArray(value) ? each : `${key} ${each}`))
+            .join(", "),
   },
   {
     key: "sentenceColumn",
@@ -78,9 +89,11 @@ export const LAYOUT_OPTIONS: LayoutOption[] = [
 
 /** The options after one is changed. What depends on it is left to be recognised again. */
 export function withOption(options: FormatOptions, key: keyof FormatOptions, value: Value): FormatOptions {
-  const kept = key === "layout" ? {} : key === "separator" ? { layout: options.layout } : { ...options };
+  const kept: FormatOptions =
+    key === "layout" ? {} : key === "separator" ? { layout: options.layout } : { ...options };
   for (const other of ["formColumn", "column", "sentenceColumn"] as const) {
     if (key !== "headerRow" && kept[other] === value) delete kept[other];
   }
+  if (key === "column" || key === "layers") kept.column = kept.layers = undefined;
   return { ...kept, [key]: value };
 }

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { LayerName } from "../../../server/src/corpus/layers.js";
 import {
   type FormatOptions,
   type LayoutPreview,
@@ -62,6 +63,7 @@ async function pickLayout(name: string, previewOf: Previewer): Promise<FormatOpt
     const preview = await coming;
     if (item.action === "take") return preview.options;
     if (item.action === "reset") stated = {};
+    else if (item.action?.key === "layers") stated = (await pickLayers(preview)) ?? stated;
     else if (item.action) stated = (await pickValue(item.action, preview, previewOf)) ?? stated;
   }
 }
@@ -73,6 +75,8 @@ function overviewOf(preview: LayoutPreview): Step[] {
     kind: vscode.QuickPickItemKind.Separator,
   });
   const layout = options.layout ?? (doubt ? undefined : "tok");
+  const applies = (option: LayoutOption): boolean =>
+    option.values(preview).length > 0 && (!layout || (option.layouts?.includes(layout) ?? true));
   return [
     description === undefined
       ? { label: "$(warning) The layout is unclear", detail: inert(doubt ?? "") }
@@ -91,13 +95,11 @@ function overviewOf(preview: LayoutPreview): Step[] {
       ),
     })),
     heading("options"),
-    ...LAYOUT_OPTIONS.filter(({ layouts }) => !layouts || !layout || layouts.includes(layout)).map(
-      (option) => {
-        const value = options[option.key];
-        const shown = value === undefined ? "as recognised" : option.name(value, preview);
-        return { label: `$(edit) ${option.title}`, description: inert(shown), action: option };
-      },
-    ),
+    ...LAYOUT_OPTIONS.filter(applies).map((option) => {
+      const value = options[option.key];
+      const shown = value === undefined ? "as recognised" : option.name(value, preview);
+      return { label: `$(edit) ${option.title}`, description: inert(shown), action: option };
+    }),
     { label: "$(discard) Recognise it afresh", action: "reset" },
   ];
 }
@@ -131,6 +133,37 @@ async function pickValue(
     typed.pattern.test(text) ? undefined : typed.prompt;
   const value = await vscode.window.showInputBox({ title, prompt: typed.prompt, validateInput });
   return value === undefined ? undefined : withOption(preview.options, key, value);
+}
+
+/** Where the file does not say which column holds a layer, the user does. */
+async function pickLayers({
+  layers = [],
+  options,
+  columns,
+}: LayoutPreview): Promise<FormatOptions | undefined> {
+  const inForce = options.layers ?? layers.slice(0, 1);
+  const isPicked = (layer: LayerName): boolean =>
+    inForce === "all" || (Array.isArray(inForce) ? inForce.includes(layer) : layer in inForce);
+  const items = layers.map((layer) => ({ label: layer.toUpperCase(), picked: isPicked(layer), layer }));
+  const picked = await vscode.window.showQuickPick(items, { title: "Layers to work on", canPickMany: true });
+  if (!picked?.length) return undefined;
+  if (options.layout === "conllu" || Array.isArray(options.layers))
+    return withOption(
+      options,
+      "layers",
+      picked.map(({ layer }) => layer),
+    );
+  const places: Partial<Record<LayerName, number>> = {};
+  for (const { label, layer } of picked) {
+    const all = Array.from({ length: Math.max(columns.length, 1) + layers.length }, (_, index) => ({
+      label: String(index + 1),
+      description: options.layout === "columns" ? inert(columns[index] ?? "") : undefined,
+    }));
+    const place = await vscode.window.showQuickPick(all, { title: `The column of ${label}` });
+    if (!place) return undefined;
+    places[layer] = Number(place.label);
+  }
+  return withOption(options, "layers", places);
 }
 
 function readingOf({ text, tokens }: LayoutPreview["rows"][number]): string {

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { tagsOf, tellApart } from "../../../server/src/corpus/layers.js";
 import type { TokenInfo } from "../../../server/src/protocol.js";
 import { redrawn, toPosition, toRange } from "../editors.js";
 import type { DrawnHints } from "../hints/drawn.js";
@@ -54,14 +55,24 @@ export class Outline implements vscode.Disposable {
 
 /**
  * On a row, the label follows the hint. In running text it would push words past the edge, as VS Code does not wrap
- * around it, so it hangs under the token as a list. `textDecoration` is the one way to give a decoration a position.
+ * around it, so it hangs under the token as a list, as whole analyses do under their first hint. `textDecoration` is
+ * the one way to give a decoration a position.
  */
-function labelOf({ range, hintAt, isRow }: TokenInfo, candidates: Sight[]): vscode.DecorationOptions {
-  const place = isRow
-    ? "margin-left: 1ch"
-    : "position: absolute; top: 100%; z-index: 1; width: min-content; white-space: normal";
+function labelOf(
+  { range, hintAt, isRow, analysis }: TokenInfo,
+  candidates: Sight[],
+): vscode.DecorationOptions {
+  const isList = !isRow || analysis !== undefined;
+  const place = isList
+    ? "position: absolute; top: 100%; z-index: 1; width: min-content; white-space: normal"
+    : "margin-left: 1ch";
+  const tags = candidates.map(({ tag }) => tag);
+  const names = analysis ? tellApart(tags.map(tagsOf)) : tags;
+  // The list breaks its lines wherever it can, so a candidate holds no place to break at.
+  const entry = (name: string, rank: number): string =>
+    `${rank + 1} ${name}`.replaceAll(" ", "\u00a0").replace(/[-/|](?=.)/g, isList ? "$&\u2060" : "$&");
   const label = {
-    contentText: candidates.map(({ tag }, rank) => `${rank + 1}\u00a0${tag}`).join(isRow ? "\u00a0 " : " "),
+    contentText: names.map(entry).join(isList ? " " : "\u00a0 "),
     color: new vscode.ThemeColor("editorHoverWidget.foreground"),
     backgroundColor: new vscode.ThemeColor("editorHoverWidget.background"),
     textDecoration: `none; ${place}; padding: 0 0.5ch; outline: 1px solid var(--vscode-focusBorder)`,

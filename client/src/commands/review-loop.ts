@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { isJoint, slotsOf } from "../../../server/src/corpus/layers.js";
 import {
   type Action,
   type Rank,
@@ -95,7 +96,12 @@ export class ReviewLoop implements vscode.Disposable {
       const token = await this.tokenFor(press);
       // The picker may cover the token, so its title shows the context.
       const tag = given ?? (await picker?.ask(token, token.context));
-      if (tag !== undefined) await this.decide(press, token, tag);
+      if (tag === undefined) return;
+      const action = { kind: "write", position: token.range.start, tag } as const;
+      if (!token.analysis || leavesNoneOpen(token, tag)) return this.write(press, action, token.version);
+      await writeTags(this.server, press.editor, action, token.version);
+      // The token's other cells now get other suggestions, which must be seen first.
+      this.presses.drop();
     };
     await this.presses.add(choose).finally(() => picker?.giveUp());
   }
@@ -162,8 +168,13 @@ export class ReviewLoop implements vscode.Disposable {
 
   /** Without a tag, since none was shown, it shows the token's candidates for the next key. */
   private async decide(press: Press, token: TokenInfo, tag: string | undefined): Promise<void> {
-    if (tag !== undefined)
-      return this.write(press, { kind: "write", position: token.range.start, tag }, token.version);
+    if (tag !== undefined) {
+      const placed = { position: token.range.start, tag };
+      // An outdated hint may stand for a cell that has been written since.
+      const action: Action =
+        token.analysis && !token.written ? { kind: "fill", tags: [placed] } : { kind: "write", ...placed };
+      return this.write(press, action, token.version);
+    }
     if (press.isDropped) return;
     this.presses.drop();
     mention("that tag had not been shown yet, so nothing was written");
@@ -242,6 +253,11 @@ export async function tokenAtCursor(server: Server, editor: vscode.TextEditor): 
   if (!token) throw new Refusal("Put the cursor on a token first.");
   // The place was that of this version, whichever one the server had.
   return { ...token, version };
+}
+
+function leavesNoneOpen({ tag: suggestion = "", written }: TokenInfo, tag: string): boolean {
+  const given = isJoint(tag) ? slotsOf(tag) : [];
+  return written !== undefined || slotsOf(suggestion).every((slot, layer) => !slot || given[layer]);
 }
 
 function shownOn({ editor, shown }: Press, { hintAt }: TokenInfo): Shown["tags"] {

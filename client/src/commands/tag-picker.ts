@@ -1,8 +1,12 @@
 import * as vscode from "vscode";
+import { featuresOf, jointOfTags, type Tags, withFeature } from "../../../server/src/corpus/layers.js";
 import type { Choice, TokenInfo } from "../../../server/src/protocol.js";
 import { inert, Refusal } from "../messages.js";
 
-type Item = vscode.QuickPickItem & { tag: string };
+/** One without a tag stands for what is typed. */
+type Item = vscode.QuickPickItem & { tag?: string };
+
+const LEMMA = "lemma=";
 
 /**
  * Asks for a tag. It opens at once and gets its list later, and only the user closes it, because keys that are
@@ -11,7 +15,7 @@ type Item = vscode.QuickPickItem & { tag: string };
 export class TagPicker {
   private readonly picker = vscode.window.createQuickPick<Item>();
   /** The item that was taken, or else what had been typed. */
-  private readonly answer: Promise<Item | string | undefined>;
+  private readonly answer: Promise<{ item?: Item; typed: string } | undefined>;
   private isOpen = true;
   private isAsked = false;
 
@@ -19,8 +23,12 @@ export class TagPicker {
     const { picker } = this;
     picker.placeholder = "Pick a tag, or type its name or meaning";
     picker.matchOnDescription = picker.busy = true;
-    this.answer = new Promise<Item | string | undefined>((resolve) => {
-      picker.onDidAccept(() => resolve(picker.selectedItems[0] ?? picker.value));
+    this.answer = new Promise<{ item?: Item; typed: string } | undefined>((resolve) => {
+      picker.onDidAccept(() => {
+        const [item, typed] = [picker.selectedItems.at(0), picker.value.trim()];
+        if (item && item.tag === undefined && (typed === "" || typed === LEMMA)) picker.value = LEMMA;
+        else resolve({ item, typed });
+      });
       picker.onDidHide(() => resolve(undefined));
     }).finally(() => {
       this.isOpen = false;
@@ -29,22 +37,49 @@ export class TagPicker {
     picker.show();
   }
 
-  async ask({ choices, written }: TokenInfo, title: string): Promise<string | undefined> {
+  async ask({ choices, written, analysis }: TokenInfo, title: string): Promise<string | undefined> {
     const { picker } = this;
     this.isAsked = true;
     if (this.isOpen) {
-      const items = choices.map(({ tag, probability, gloss }) => ({
+      const itemOf = ({ tag, label = tag, probability, gloss }: Choice): Item => ({
         tag,
-        label: inert(tag),
-        description: [probability, gloss, tag === written && "$(check) written"].filter(Boolean).join(" · "),
-      }));
+        label: inert(label),
+        description: [probability, gloss && inert(gloss), tag === written && "$(check) written"]
+          .filter(Boolean)
+          .join(" · "),
+      });
       // The written tag is the user's last word on this token, so it leads whatever the model thinks.
-      picker.items = items.toSorted((a, b) => Number(b.tag === written) - Number(a.tag === written));
+      const items = choices.map(itemOf).sort((a, b) => Number(b.tag === written) - Number(a.tag === written));
+      if (analysis) {
+        items.push(
+          { label: "one change", kind: vscode.QuickPickItemKind.Separator },
+          ...analysis.changes.map(itemOf),
+        );
+        const typable = [
+          analysis.shown.lemma && "a lemma",
+          analysis.shown.feats && "a feature, such as Number=Plur",
+        ]
+          .filter(Boolean)
+          .join(", or ");
+        if (typable)
+          items.push({ label: "$(edit) Take what is typed", description: typable, alwaysShow: true });
+        picker.placeholder = `Pick an analysis${typable && `, or type ${typable}`}`;
+        // Each change's description repeats the whole analysis.
+        picker.matchOnDescription = false;
+      }
+      picker.items = items;
       picker.title = inert(title);
       picker.busy = false;
     }
     const answer = await this.answer;
-    return typeof answer === "string" ? tagNamed(answer.trim(), choices) : answer?.tag;
+    if (!answer || answer.item?.tag !== undefined) return answer?.item?.tag;
+    const { item, typed } = answer;
+    if (!analysis) return tagNamed(typed, choices);
+    const all = [...choices, ...analysis.changes];
+    const named = item ? undefined : all.find(({ label }) => label!.toLowerCase() === typed.toLowerCase());
+    return (
+      named?.tag ?? (item || typed.includes("=") ? withTyped(analysis.shown, typed) : tagNamed(typed, all))
+    );
   }
 
   /** For when the picker's turn is over. If it never got a token, it says so. */
@@ -59,12 +94,27 @@ export class TagPicker {
 function tagNamed(text: string, choices: Choice[]): string {
   const typed = text.toLowerCase();
   const fits: ((choice: Choice) => boolean)[] = [
-    ({ tag }) => tag === text,
-    ({ tag }) => tag.toLowerCase() === typed,
-    ({ tag }) => tag.toLowerCase().startsWith(typed),
+    ({ tag, label = tag }) => label === text,
+    ({ tag, label = tag }) => label.toLowerCase() === typed,
+    ({ tag, label = tag }) => label.toLowerCase().startsWith(typed),
     ({ gloss }) => !!gloss?.toLowerCase().includes(typed),
   ];
   const named = fits.map((fit) => choices.filter(fit)).find(({ length }) => length > 0);
   if (named?.length !== 1) throw new Refusal(`"${text}" does not name one tag, so nothing was written.`);
   return named[0].tag;
+}
+
+/** The analysis with the lemma that was typed, or with the features, where `Case=` takes one out. */
+function withTyped(shown: Tags, text: string): string {
+  const isLemma = text.toLowerCase().startsWith(LEMMA) || !/^[^\s=]+=/.test(text);
+  if (shown[isLemma ? "lemma" : "feats"] === undefined)
+    throw new Refusal(
+      `This file's layout leaves out ${isLemma ? "lemmas" : "features"}, so nothing was written.`,
+    );
+  if (isLemma) return jointOfTags({ ...shown, lemma: text.replace(/^lemma=\s*/i, "") })!;
+  const feats = featuresOf(text.replace(/\s+/g, "|")).reduce(
+    (all, [name, value]) => withFeature(all, name, value || undefined),
+    shown.feats!,
+  );
+  return jointOfTags({ ...shown, feats })!;
 }

@@ -7,10 +7,26 @@ import { findCorpusFiles } from "./corpus-files.js";
 import { selectModel } from "./select-model.js";
 
 const FOLDS = 5;
+const TREEBANK = /\.(?:conllup?|cupt)$/i;
+const SCOPES: (vscode.QuickPickItem & { layers?: "all" })[] = [
+  {
+    label: "Every layer",
+    detail: "Tokens, UPOS, XPOS, features and lemmas, as far as the files have them.",
+    layers: "all",
+  },
+  {
+    label: "What the layout names",
+    detail: "UPOS, unless Set Layout or tagsure.json names another column or some layers.",
+  },
+];
 
 export async function trainModel(server: Server): Promise<void> {
   const uris = await pickFiles(server, "Train on which files?");
   if (!uris) return;
+  const scope = uris.some((uri) => TREEBANK.test(uri))
+    ? await vscode.window.showQuickPick(SCOPES, { title: "Train what?" })
+    : SCOPES[1];
+  if (!scope) return;
   const first = vscode.Uri.parse(uris[0]);
   const target = await vscode.window.showSaveDialog({
     title: "Save the model as",
@@ -18,10 +34,10 @@ export async function trainModel(server: Server): Promise<void> {
     filters: { "Tagsure model": ["tagsure"] },
   });
   if (!target) return;
-  const { tokens, tags, heldOutAccuracy, warnings, columns } = await server.requestWithProgress(
+  const { tokens, tags, heldOutAccuracy, warnings, columns, layers } = await server.requestWithProgress(
     "Training",
     Requests.train,
-    { uris, out: target.fsPath },
+    { uris, out: target.fsPath, layers: scope.layers },
   );
   if (warnings.length > 0) void vscode.window.showWarningMessage(inert(warnings.join(" ")));
   const accuracy =
@@ -30,7 +46,7 @@ export async function trainModel(server: Server): Promise<void> {
       : `Held-out accuracy: ${(100 * heldOutAccuracy).toFixed(1)}%.`;
   const name = vscode.workspace.asRelativePath(target);
   const message = [
-    `${name}: trained on ${counted(tokens, "token")} with ${counted(tags, "tag")}.`,
+    `${name}: trained on ${counted(tokens, "token")} with ${counted(tags, "tag")}${layers ? ` (${layers.join(", ")})` : ""}.`,
     accuracy,
     ...columns.slice(0, 3).map((note) => `${note}.`),
   ].join(" ");

@@ -106,13 +106,13 @@ export class ReviewView implements vscode.TreeDataProvider<Node>, vscode.Disposa
       if (token.isCancellationRequested) return;
       const nodes = unjudged.length > 0 ? [unjudged, ...groups] : groups;
       this.last = { nodes, uris: new Set(uris), milliseconds: Date.now() - started };
-      this.view.description = `${words > groups.length ? `${groups.length} of ` : ""}${counted(words, "word")}`;
+      this.view.title = `Review (${words > groups.length ? `${groups.length} of ` : ""}${counted(words, "word")})`;
       this.view.message = undefined;
       this.changed.fire();
       await vscode.commands.executeCommand("setContext", "tagsure.isReviewed", nodes.length === 0);
     } catch (error) {
       if (token.isCancellationRequested) return;
-      this.view.description = undefined;
+      this.view.title = "Review";
       this.view.message = inert(`The scan failed: ${(error as Error).message}`);
     }
   }
@@ -124,7 +124,7 @@ export class ReviewView implements vscode.TreeDataProvider<Node>, vscode.Disposa
 
   /** A message over the rows would push them down under the pointer, so a list that has rows says it in its title. */
   private showScanning(): void {
-    this.view.description = "scanning…";
+    this.view.title = "Review (scanning…)";
     if (this.last.nodes.length === 0) this.view.message = "Scanning the workspace's corpus files…";
   }
 

@@ -18,6 +18,10 @@ export function jointOf(slots: Slots): string {
   return `${slots[0]}\t${slots[1]}\t${slots[2]}\t${slots[3]}`;
 }
 
+export function isJoint(tag: string): boolean {
+  return tag.includes("\t");
+}
+
 export function slotsOf(joint: string): string[] {
   return joint.split("\t");
 }
@@ -40,6 +44,26 @@ export function jointOfTags(tags: Tags): string | undefined {
 
 export function describeTags(tags: Tags): string {
   return LAYER_NAMES.flatMap((layer) => tags[layer] ?? []).join(" ");
+}
+
+/** A plain or a joint tag as the user reads it. */
+export function describeTag(tag: string): string {
+  return isJoint(tag) ? describeTags(tagsOf(tag)) : tag;
+}
+
+/** Names each of some analyses by its first tag, and by the tags and features that not all of them share. */
+export function tellApart(analyses: readonly Tags[]): string[] {
+  const parts = analyses.map((tags) =>
+    LAYER_NAMES.flatMap((layer) =>
+      layer === "feats" ? pairsOf(tags.feats ?? NONE) : (tags[layer] ?? []),
+    ).filter((part) => part !== NONE),
+  );
+  return parts.map((own, index) => {
+    const kept = own.filter(
+      (part) => part === analyses[index].upos || !parts.every((other) => other.includes(part)),
+    );
+    return [...new Set(kept.length > 0 ? kept : own)].join(" ") || "no features";
+  });
 }
 
 /** The `Name=Value` pairs of a FEATS tag. */

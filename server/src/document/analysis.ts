@@ -4,7 +4,14 @@ import { read } from "../corpus/read.js";
 import { endOf, type Fault, type Token } from "../corpus/sentence.js";
 import { InputError } from "../errors.js";
 import type { DecodedSentence } from "../tagger/decode.js";
-import { type Finding, findingsOf, type TaggedToken, type Tagging, tagTokens } from "../tagger/findings.js";
+import {
+  type Finding,
+  findingsOf,
+  type TaggedCell,
+  type TaggedToken,
+  type Tagging,
+  tagTokens,
+} from "../tagger/findings.js";
 import { type CorpusDocument, type Derived, isStale, type Segment } from "./document.js";
 import { isCut, MARGIN, type Window, windowAround } from "./window.js";
 
@@ -25,7 +32,7 @@ export interface Summary {
   foreign: number;
   suspect: number;
   faults: number;
-  /** The posteriors that are below the threshold. */
+  /** For each token that has a suggestion below the threshold, its lowest posterior. */
   uncertain: readonly number[];
 }
 
@@ -161,16 +168,22 @@ export class Analysis {
 }
 
 function summarise({ taggedTokens, findings, faults, sources }: View & Derived): Summary & Derived {
-  const uncertain = findings
-    .filter(({ code }) => code === "low-posterior")
-    .map(({ tagged }) => tagged.posterior);
+  const doubts = findings.filter(({ code }) => code === "low-posterior");
+  const uncertain: number[] = [];
+  doubts.forEach(({ tagged, subject: { posterior } }, index) =>
+    uncertain.push(tagged === doubts[index - 1]?.tagged ? Math.min(uncertain.pop()!, posterior) : posterior),
+  );
+  const isWritten = ({ cell }: TaggedCell): boolean => cell.tag !== undefined;
   const foreign = findings.filter(({ code }) => code === "unknown-tag").length;
   return {
     sources,
     tokens: taggedTokens.length,
-    confirmed: taggedTokens.reduce((sum, { cell }) => sum + Number(cell.tag !== undefined), 0),
+    confirmed: taggedTokens.reduce(
+      (sum, tagged) => sum + Number(tagged.layers?.every(isWritten) ?? isWritten(tagged)),
+      0,
+    ),
     foreign,
-    suspect: findings.length - uncertain.length - foreign,
+    suspect: findings.length - doubts.length - foreign,
     faults: faults.length,
     uncertain: uncertain.length > 0 ? uncertain : NONE,
   };

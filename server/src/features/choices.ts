@@ -1,28 +1,44 @@
 import { type CompletionItem, CompletionItemKind, type Position } from "vscode-languageserver";
 import { glossesFor } from "../corpus/known-tags.js";
+import { jointOfTags } from "../corpus/layers.js";
 import type { Analysis } from "../document/analysis.js";
 import type { Choice, TokenInfo } from "../protocol.js";
 import { percent } from "../tagger/audit.js";
-import type { Marginal } from "../tagger/decode.js";
-import { contextOf } from "../tagger/findings.js";
+import { contextOf, layersOf, type TaggedCell } from "../tagger/findings.js";
+import { analysisChoices, changeChoices } from "./analysis-choices.js";
+import { hasOpenCell, hintOffset, isAnalysed, shownTags, suggestionOf } from "./token-tag.js";
 
 /** The token at the cursor, with every tag ranked for it. */
 export function tokenInfo(analysis: Analysis, position: Position): TokenInfo | null {
   const found = analysis.tokenAt(position);
   if (!found) return null;
-  const { token, cell, tag, marginals } = analysis.solve(found.segment).centre.taggedTokens[found.index];
+  const tagged = analysis.solve(found.segment).centre.taggedTokens[found.index];
+  const { token, cell } = tagged;
   const { rangeOf, positionAt } = found.segment.locator();
   const { version, format } = analysis.document;
-  return {
+  const info = {
     version,
     range: rangeOf(token.start, token.end),
-    hintAt: positionAt(cell.end),
+    hintAt: positionAt(hintOffset(tagged)),
     isRow: format.layout !== "tok" || format.multiline,
     form: token.form,
     context: contextOf(analysis.view(found.segment).taggedTokens, found.index),
-    tag,
-    written: cell.tag ?? cell.foreignTag,
-    choices: choicesOf(analysis, marginals),
+  };
+  if (!isAnalysed(tagged))
+    return {
+      ...info,
+      tag: tagged.tag,
+      written: cell.tag ?? cell.foreignTag,
+      choices: choicesOf(analysis, tagged),
+    };
+  const shown = shownTags(tagged);
+  const written = hasOpenCell(tagged) ? undefined : jointOfTags(shown);
+  return {
+    ...info,
+    tag: written ?? suggestionOf(tagged),
+    written,
+    choices: analysisChoices(tagged),
+    analysis: { shown, changes: changeChoices(tagged, analysis.tagging.tagset) },
   };
 }
 
@@ -31,10 +47,15 @@ export function completions(analysis: Analysis, position: Position): CompletionI
   const found = analysis.tokenAt(position);
   if (!found) return [];
   const { segment, index, tagged } = found;
-  const { token, cell } = tagged;
+  const { token } = tagged;
   const { suffixes, separator } = analysis.document.format;
   const locator = segment.locator();
   const offset = locator.offsetAt(position);
+  const layer = Math.max(
+    0,
+    layersOf(tagged).findIndex(({ cell }) => cell.start <= offset && offset <= cell.end),
+  );
+  const { cell } = layersOf(tagged)[layer];
   let asked = token;
   let start = cell.start;
   if (suffixes) {
@@ -50,23 +71,25 @@ export function completions(analysis: Analysis, position: Position): CompletionI
   const { centre } = analysis.solve(segment, (each, tokens) => {
     if (each === segment) tokens[index] = asked;
   });
-  const { marginals } = centre.taggedTokens[index];
+
   const range = locator.rangeOf(start, cell.end);
   const isBlank = segment.text.slice(start, cell.end) === "_";
-  return choicesOf(analysis, marginals).map(({ tag, probability, gloss }, rank) => ({
-    label: tag,
-    kind: CompletionItemKind.EnumMember,
-    detail: gloss ? `${probability} · ${gloss}` : probability,
-    labelDetails: { detail: `  ${probability}`, description: gloss },
-    sortText: String(rank).padStart(4, "0"),
-    filterText: isBlank ? `_${tag}` : tag,
-    preselect: rank === 0,
-    textEdit: { range, newText: cell.syntax.spell(tag) },
-  }));
+  return choicesOf(analysis, layersOf(centre.taggedTokens[index])[layer]).map(
+    ({ tag, probability, gloss }, rank) => ({
+      label: tag,
+      kind: CompletionItemKind.EnumMember,
+      detail: gloss ? `${probability} · ${gloss}` : probability,
+      labelDetails: { detail: `  ${probability}`, description: gloss },
+      sortText: String(rank).padStart(4, "0"),
+      filterText: isBlank ? `_${tag}` : tag,
+      preselect: rank === 0,
+      textEdit: { range, newText: cell.syntax.spell(tag) },
+    }),
+  );
 }
 
-function choicesOf({ tagging }: Analysis, marginals: readonly Marginal[]): Choice[] {
-  const { tags } = tagging.model;
+function choicesOf({ tagging }: Analysis, { cell, marginals }: TaggedCell): Choice[] {
+  const { tags } = tagging.tagset.of(cell.layer);
   const glosses = glossesFor(tags);
   const probabilities = new Map(marginals.map(({ tag, probability }) => [tag, probability]));
   return [...new Set([...probabilities.keys(), ...tags])].map((tag) => ({

@@ -63,10 +63,17 @@ export function listing(found: readonly Diagnostic[], unlisted = 0): Diagnostic[
 export function diagnosticsOf(analysis: Analysis, segment: Segment): Diagnostic[] {
   const { findings, faults } = analysis.view(segment);
   const { rangeOf } = segment.locator();
-  return [
-    ...faults.map(({ start, end, message }) => diagnostic("format", rangeOf(start, end), message)),
-    ...findings.map((finding) => diagnosticOf(analysis, finding, rangeOf)),
-  ];
+  const listed = faults.map(({ start, end, message }) => diagnostic("format", rangeOf(start, end), message));
+  // A token's doubts in several layers are one diagnostic, as they are one stop of the review.
+  const doubts = new Map<Finding["tagged"], Diagnostic>();
+  for (const finding of findings) {
+    const own = diagnosticOf(analysis, finding, rangeOf);
+    const earlier = finding.code === "low-posterior" ? doubts.get(finding.tagged) : undefined;
+    if (earlier) earlier.message = `${earlier.message as string}\n${own.message as string}`;
+    else listed.push(own);
+    if (!earlier && finding.code === "low-posterior") doubts.set(finding.tagged, own);
+  }
+  return listed;
 }
 
 export function diagnosticOf(
@@ -74,7 +81,7 @@ export function diagnosticOf(
   finding: Finding,
   rangeOf: (start: number, end: number) => Diagnostic["range"],
 ): Diagnostic {
-  const { token, cell } = finding.tagged;
+  const [{ token }, { cell }] = [finding.tagged, finding.subject];
   const isWritten = cell.tag !== undefined || cell.foreignTag !== undefined;
   // An inline tag is marked with its form. In a row, other cells may stand between the two.
   const start = isWritten && cell.start !== token.end ? cell.start : token.start;

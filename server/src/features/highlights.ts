@@ -1,4 +1,5 @@
 import { type Range, type SemanticTokens, SemanticTokensBuilder } from "vscode-languageserver";
+import { cellOf } from "../corpus/sentence.js";
 import type { Analysis, Work } from "../document/analysis.js";
 import { MAX_HINTS } from "./hints.js";
 
@@ -12,11 +13,14 @@ export function* highlights(analysis: Analysis, range: Range): Work<SemanticToke
   for (const segment of analysis.document.segmentsIn(range)) {
     if (count > MAX_HINTS) break;
     const { positionAt } = segment.locator();
-    for (const { cell } of analysis.view(segment).taggedTokens) {
+    for (const { token } of analysis.view(segment).taggedTokens) {
       count++;
-      if (cell.tag === undefined) continue;
-      const { line, character } = positionAt(cell.start);
-      builder.push(line, character, cell.end - cell.start, 0, 0);
+      const cells = token.row ? token.cells.filter(({ isContext }) => !isContext) : [cellOf(token)];
+      for (const cell of cells.sort((a, b) => a.start - b.start)) {
+        if (cell.tag === undefined || cell.end === cell.start) continue;
+        const { line, character } = positionAt(cell.start);
+        builder.push(line, character, cell.end - cell.start, 0, 0);
+      }
     }
     yield;
   }

@@ -1,11 +1,13 @@
 import type { InlayHint, Position, Range } from "vscode-languageserver";
-import { tagEdit } from "../corpus/read.js";
+import { NONE } from "../corpus/layers.js";
+import { cellEdits } from "../corpus/write.js";
 import { HASH_SEED, hashText } from "../model/counts/words.js";
 import type { Analysis, Work } from "../document/analysis.js";
 import { comparePositions } from "../document/document.js";
 import { outwardFrom } from "../document/order.js";
 import type { HintData } from "../protocol.js";
-import { isSuggested } from "../tagger/findings.js";
+import { isSuggested, layersOf } from "../tagger/findings.js";
+import { suggestionOf, sureness } from "./token-tag.js";
 
 /** Encoding an answer takes the server's one thread, so its size is bounded. */
 export const MAX_HINTS = 50_000;
@@ -15,7 +17,7 @@ export function fileMark(uri: string): number {
   return hashText(HASH_SEED, uri);
 }
 
-/** The hints in a range, in order. Past the limit, those nearest to `focus`. */
+/** The hints in a range, in order. Each confirms its own cell, and its data has the whole token's tag. Past the limit, those nearest to `focus`. */
 export function* inlayHints(
   analysis: Analysis,
   range: Range,
@@ -33,19 +35,30 @@ export function* inlayHints(
     const hints: InlayHint[] = (found[segment.index - segments[0].index] = []);
     const locator = segment.locator();
     for (const tagged of analysis.view(segment).taggedTokens) {
-      const isUncertain = tagged.posterior < tagging.threshold;
-      if (!isSuggested(tagged) || (uncertainOnly && !isUncertain)) continue;
-      const { start, end, text } = tagEdit(tagged.cell, tagged.tag);
-      const slot = locator.rangeOf(start, end);
-      if (comparePositions(slot.end, range.start) < 0 || comparePositions(slot.end, range.end) > 0) continue;
-      const hint: InlayHint = {
-        position: slot.end,
-        label: (isRow ? tagged.tag : text) + (isUncertain ? "?" : ""),
-        textEdits: [{ range: slot, newText: text }],
-        data: [mark, tagged.tag] satisfies HintData,
-      };
-      if (isRow) hint.paddingLeft = true;
-      hints.push(hint);
+      const suggestion = suggestionOf(tagged);
+      if (suggestion === undefined || (uncertainOnly && sureness(tagged) >= tagging.threshold)) continue;
+      const data: HintData = [mark, suggestion];
+      for (const { cell, tag, posterior } of layersOf(tagged)
+        .filter(isSuggested)
+        .sort((a, b) => a.cell.end - b.cell.end)) {
+        const position = locator.positionAt(cell.end);
+        if (comparePositions(position, range.start) < 0 || comparePositions(position, range.end) > 0)
+          continue;
+        const edits = cellEdits(tagged.token, [[cell, tag]]);
+        const isAlone = isRow || tagged.token.row !== undefined;
+        const label = isAlone ? (tag === NONE ? "∅" : tag) : edits[0].text;
+        const hint: InlayHint = {
+          position,
+          label: label + (posterior < tagging.threshold ? "?" : ""),
+          textEdits: edits.map(({ start, end, text }) => ({
+            range: locator.rangeOf(start, end),
+            newText: text,
+          })),
+          data,
+        };
+        if (isAlone) hint.paddingLeft = true;
+        hints.push(hint);
+      }
     }
     count += hints.length;
     yield;

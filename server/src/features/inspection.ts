@@ -1,9 +1,11 @@
 import type { Position } from "vscode-languageserver";
+import { jointOfTags, type LayerName, slotsOf, tagsIn } from "../corpus/layers.js";
 import { cellOf, exampleOf } from "../corpus/sentence.js";
 import type { Analysis } from "../document/analysis.js";
 import { isCut } from "../document/window.js";
 import { LOSS_NAMES } from "../loss/losses.js";
 import type { InspectedPath, Inspection } from "../protocol.js";
+import { marginalsIn } from "../tagger/analyses.js";
 import { decode, type Decoding } from "../tagger/decode.js";
 
 const MAX_TOKENS = 300;
@@ -29,7 +31,11 @@ export function inspect(analysis: Analysis, position: Position): Inspection | nu
   const shown = all.slice(from, from + MAX_TOKENS);
   const isExcerpt = isCut(window) || shown.length < all.length;
   if (isExcerpt && model.isLiteral) return null;
-  const decoded = decode(model, exampleOf(shown.map(({ token }) => token)), {
+  const layers = parts.flatMap(({ taggedTokens }) => taggedTokens)[0].layers?.map(({ cell }) => cell.layer!);
+  const inspected = (decoding: Decoding): InspectedPath => pathOf(decoding, layers);
+  const decoded = decode(whole.model, exampleOf(shown.map(({ token }) => token)), {
+    layers,
+    isLesson: tagging.models.suggesting.isLesson,
     cutBefore: from > 0 || !parts[0].segment.opens,
     cutAfter: from + shown.length < all.length || !parts[parts.length - 1].segment.closes,
   });
@@ -46,7 +52,9 @@ export function inspect(analysis: Analysis, position: Position): Inspection | nu
       form: token.form,
       position,
       confirmed: cellOf(token).tag,
-      marginals: decoded.marginals(index).map(({ tag, probability }) => [tag, probability]),
+      marginals: (layers ? marginalsIn(decoded.analyses(index), layers[0]) : decoded.marginals(index)).map(
+        ({ tag, probability }) => [tag, probability],
+      ),
     })),
     loss,
     lambda,
@@ -56,9 +64,14 @@ export function inspect(analysis: Analysis, position: Position): Inspection | nu
   };
 }
 
-function inspected({ tags, logProbability, expectedWrong, impossible }: Decoding): InspectedPath {
+function pathOf(
+  { tags, logProbability, expectedWrong, impossible }: Decoding,
+  layers?: LayerName[],
+): InspectedPath {
+  const analyses = layers && tags.map((joint) => tagsIn(slotsOf(joint!), layers));
   return {
-    tags: tags as string[],
+    tags: analyses?.map((each) => each[layers![0]]!) ?? (tags as string[]),
+    analyses: layers && layers.length > 1 ? analyses!.map((each) => jointOfTags(each)!) : undefined,
     probability: Math.exp(logProbability),
     expectedWrong,
     impossible: [...impossible],

@@ -4,8 +4,9 @@ import type { Segment } from "../document/document.js";
 import { aroundFrom } from "../document/order.js";
 import { LOSS_NAMES } from "../loss/losses.js";
 import type { Found, Rank, Search } from "../protocol.js";
-import { isSuggested, type TaggedToken } from "../tagger/findings.js";
+import type { TaggedToken } from "../tagger/findings.js";
 import { tokenInfo } from "./choices.js";
+import { changesTo } from "./token-tag.js";
 
 /** Finds a token anywhere in the file, whether or not it has a diagnostic. Searches wrap around the end. */
 export function find(analysis: Analysis, position: Position, search: Search): Work<Found | null> {
@@ -51,10 +52,8 @@ function* leastSure(analysis: Analysis, after: Rank): Work<Found | null> {
 
 function uncertainIn(analysis: Analysis, segment: Segment): TaggedToken[] {
   if (analysis.summary(segment).uncertain.length === 0) return [];
-  return analysis
-    .view(segment)
-    .findings.filter(({ code }) => code === "low-posterior")
-    .map(({ tagged }) => tagged);
+  const doubts = analysis.view(segment).findings.filter(({ code }) => code === "low-posterior");
+  return [...new Set(doubts.map(({ tagged }) => tagged))];
 }
 
 function disputedIn(analysis: Analysis, segment: Segment): TaggedToken[] {
@@ -62,10 +61,12 @@ function disputedIn(analysis: Analysis, segment: Segment): TaggedToken[] {
   if (!decoded) return [];
   const { first, taggedTokens } = centre;
   const answers = LOSS_NAMES.map((loss) => decoded.best({ ...analysis.tagging, loss }).tags);
-  return taggedTokens.filter(
-    (tagged, index) =>
-      isSuggested(tagged) && answers.some((tags) => tags[first + index] !== answers[0][first + index]),
-  );
+  return taggedTokens.filter((tagged, index) => {
+    const written = answers.map((tags) =>
+      JSON.stringify(changesTo(tagged, tags[first + index], true).map(([, tag]) => tag)),
+    );
+    return new Set(written).size > 1;
+  });
 }
 
 function found(analysis: Analysis, segment: Segment, { token }: TaggedToken): Found {

@@ -3,7 +3,8 @@ import { read } from "../corpus/read.js";
 import type { Token } from "../corpus/sentence.js";
 import type { Analysis, Work } from "../document/analysis.js";
 import type { Occurrence } from "../protocol.js";
-import { contextOf, isOpen } from "../tagger/findings.js";
+import { contextOf } from "../tagger/findings.js";
+import { hasOpenCell, suggestionOf } from "./token-tag.js";
 
 /** Where the word at the cursor stands without a tag, in any casing. */
 export function* occurrences(analysis: Analysis, position: Position): Work<Occurrence[]> {
@@ -17,11 +18,11 @@ export function* occurrences(analysis: Analysis, position: Position): Work<Occur
       const { taggedTokens } = analysis.view(segment);
       const { positionAt } = segment.locator();
       taggedTokens.forEach((tagged, index) => {
-        if (!isOpen(tagged) || !isSame(tagged.token)) return;
+        if (!hasOpenCell(tagged) || !isSame(tagged.token)) return;
         found.push({
           position: positionAt(tagged.token.start),
           context: contextOf(taggedTokens, index),
-          suggestion: tagged.tag,
+          suggestion: suggestionOf(tagged),
           isRecased: tagged.token.form.normalize() !== form,
         });
       });

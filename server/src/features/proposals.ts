@@ -1,17 +1,19 @@
 import type { Position, Range, TextEdit } from "vscode-languageserver";
-import { applyEdits, tagEdit } from "../corpus/read.js";
-import { cellOf, type Edit, endOf } from "../corpus/sentence.js";
-import { unknownTagMessage } from "../corpus/tagset.js";
+import { applyEdits } from "../corpus/read.js";
+import { type Cell, type Edit, endOf, type Token } from "../corpus/sentence.js";
+import { notFeaturesMessage, type Tagset, unknownTagMessage } from "../corpus/tagset.js";
+import { sentenceEdits } from "../corpus/write.js";
 import type { Analysis, Work } from "../document/analysis.js";
 import type { Segment } from "../document/document.js";
 import { windowAround } from "../document/window.js";
 import { InputError } from "../errors.js";
 import type { Acceptance, Action, Proposal } from "../protocol.js";
-import { isOpen, isSuggested, type TaggedToken } from "../tagger/findings.js";
+import type { TaggedToken } from "../tagger/findings.js";
 import { newTagIn } from "./new-tags.js";
+import { changesTo, hintOffset, suggestionOf, sureness } from "./token-tag.js";
 import { countUnsplit, splitProse } from "./unsplit.js";
 
-/** Takes one tag that an action writes. One that is part of a possible sequence needs no check. */
+/** Takes one token's tag that an action writes. One that is part of a possible sequence needs no check. */
 type Write = (found: Located, tag: string | undefined, needsCheck: boolean) => void;
 
 interface Located {
@@ -20,10 +22,11 @@ interface Located {
   tagged: TaggedToken;
 }
 
-/** The tags to write in one segment, by the index of their token. */
+/** The tags to write in one segment. */
 interface Change {
-  tags: Map<number, string | undefined>;
-  edits: Edit[];
+  /** As they were read for the cells in `tags`. */
+  tokens: Token[];
+  tags: Map<Cell, string | undefined>;
   needsCheck: boolean;
 }
 
@@ -43,12 +46,19 @@ export function* propose(analysis: Analysis, action: Action, hasOwnTags = false)
 
   const changes = new Map<Segment, Change>();
   let newTag: Proposal["newTag"];
+  let tokens = 0;
   const write: Write = ({ segment, index, tagged }, tag, needsCheck) => {
-    if (tag !== undefined && !tagging.tagset.has(tag))
-      throw new InputError(unknownTagMessage(tag, tagging.tagset));
-    const change: Change = changes.get(segment) ?? { tags: new Map(), edits: [], needsCheck };
-    if (!change.tags.has(index)) change.edits.push(tagEdit(tagged.cell, tag));
-    change.tags.set(index, tag);
+    const own = changesTo(tagged, tag, action.kind !== "write");
+    if (own.length === 0) return;
+    const change: Change = changes.get(segment) ?? {
+      tokens: analysis.view(segment).taggedTokens.map(({ token }) => token),
+      tags: new Map(),
+      needsCheck,
+    };
+    const { cells } = change.tokens[index];
+    if (!cells.some((cell) => change.tags.has(cell))) tokens++;
+    for (const [cell, each] of own)
+      change.tags.set(cells[tagged.token.cells.indexOf(cell)], checked(cell, each, tagging.tagset));
     change.needsCheck ||= needsCheck;
     changes.set(segment, change);
     const suffix = hasOwnTags && newTagIn(analysis, segment, tagged);
@@ -57,19 +67,29 @@ export function* propose(analysis: Analysis, action: Action, hasOwnTags = false)
   const isBulk = action.kind === "accept" || action.kind === "acceptSentence";
   yield* isBulk ? writeSuggested(analysis, action, write) : writeGiven(analysis, action, write);
 
-  const tokens = [...changes.values()].reduce((sum, { edits }) => sum + edits.length, 0);
   const impossible = yield* newlyImpossible(analysis, changes);
   const unsplit = isBulk ? yield* countUnsplit(analysis, changes.keys()) : 0;
   const edits: TextEdit[] = [];
   for (const [segment, change] of changes) {
     const { rangeOf } = segment.locator();
-    const sorted = change.edits.sort((a, b) => a.start - b.start);
-    for (const { start, end, text } of tokens > MAX_SINGLE_EDITS ? [merged(segment, sorted)] : sorted) {
+    const sorted = sentenceEdits(change.tokens, change.tags);
+    for (const { start, end, text } of tokens > MAX_SINGLE_EDITS && sorted.length > 0
+      ? [merged(segment, sorted)]
+      : sorted) {
       edits.push({ range: rangeOf(start, end), newText: text });
     }
     yield;
   }
   return { version: document.version, edits, tokens, impossible, unsplit, newTag };
+}
+
+function checked({ layer }: Cell, tag: string | undefined, tagset: Tagset): string | undefined {
+  if (tag === undefined) return tag;
+  const admitted = layer ? tagset.of(layer).admit(layer, tag) : tagset.find(tag);
+  if (admitted !== undefined) return admitted;
+  throw new InputError(
+    layer === "feats" ? notFeaturesMessage(tag) : unknownTagMessage(tag, tagset.of(layer)),
+  );
 }
 
 function* writeGiven(
@@ -79,10 +99,7 @@ function* writeGiven(
 ): Work<void> {
   for (const { position, tag } of action.kind === "fill" ? action.tags : [action]) {
     const found = analysis.tokenAt(position);
-    if (!found) continue;
-    const { cell } = found.tagged;
-    if (action.kind === "fill" ? isOpen(found.tagged) : tag !== (cell.tag ?? cell.foreignTag))
-      write(found, tag, true);
+    if (found) write(found, tag, true);
     yield;
   }
 }
@@ -107,12 +124,13 @@ function* writeSuggested(
     const needsCheck =
       !(segment.opens && segment.closes) || taggedTokens.some(({ impossible }) => impossible);
     taggedTokens.forEach((tagged, index) => {
-      if (!isSuggested(tagged) || tagged.posterior < atLeast || !isInside(tagged)) return;
-      const seen = shown.length > 0 ? shownTags.get(keyOf(positionAt(tagged.cell.end))) : undefined;
+      const suggestion = suggestionOf(tagged);
+      if (suggestion === undefined || sureness(tagged) < atLeast || !isInside(tagged)) return;
+      const seen = shown.length > 0 ? shownTags.get(keyOf(positionAt(hintOffset(tagged)))) : undefined;
       if (isShownOnly && seen === undefined)
         throw new InputError("Not all of this sentence's tags had been shown, so nothing was written.");
-      const tag = seen ?? tagged.tag;
-      write({ segment, index, tagged }, tag, needsCheck || tag !== tagged.tag);
+      const tag = seen ?? suggestion;
+      write({ segment, index, tagged }, tag, needsCheck || tag !== suggestion);
     });
     yield;
   }
@@ -134,9 +152,14 @@ function* newlyImpossible(analysis: Analysis, changes: Map<Segment, Change>): Wo
   let count = 0;
   for (const [segment, { needsCheck }] of changes) {
     if (!needsCheck || checked.has(segment)) continue;
-    const { parts, decoded } = analysis.solve(segment, (each, tokens) =>
-      changes.get(each)?.tags.forEach((tag, index) => (cellOf(tokens[index]).tag = tag)),
-    );
+    const { parts, decoded } = analysis.solve(segment, (each, supposed) => {
+      const { tokens = [], tags } = changes.get(each) ?? {};
+      tokens.forEach(({ cells }, index) =>
+        cells.forEach(
+          (cell, layer) => tags!.has(cell) && (supposed[index].cells[layer].tag = tags!.get(cell)),
+        ),
+      );
+    });
     for (const part of parts) checked.add(part.segment);
     const after = decoded?.conflicts ?? [];
     const before = after.length > 0 ? analysis.solve(segment).decoded!.conflicts : [];

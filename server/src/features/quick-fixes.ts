@@ -5,15 +5,17 @@ import {
   type TextEdit,
   type WorkspaceEdit,
 } from "vscode-languageserver";
-import { tagEdit } from "../corpus/read.js";
+import { describeTags } from "../corpus/layers.js";
 import { type Edit, endOf } from "../corpus/sentence.js";
+import { cellEdits } from "../corpus/write.js";
 import type { Analysis } from "../document/analysis.js";
 import { comparePositions } from "../document/document.js";
 import { ADD_TAG } from "../protocol.js";
 import { percent } from "../tagger/audit.js";
-import { type Finding, rivalsOf } from "../tagger/findings.js";
+import { type Finding, rivalsOf, type TaggedToken } from "../tagger/findings.js";
 import { diagnosticOf } from "./diagnostics.js";
 import { newTagIn } from "./new-tags.js";
+import { changesTo, hasOpenCell, isAnalysed, tagFor } from "./token-tag.js";
 import { splitLine } from "./unsplit.js";
 
 export interface FixContext {
@@ -25,6 +27,9 @@ export interface FixContext {
 
 /** A menu for a large selection would be of no use. */
 const MAX_SEGMENTS = 50;
+const MAX_ANALYSES = 4;
+
+type Fix = [title: string, edits: Edit[]];
 
 export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags }: FixContext): CodeAction[] {
   const { document, tagging } = analysis;
@@ -33,8 +38,8 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
     const command = { title, command: ADD_TAG, arguments: [document.uri, tag] };
     return canAddTags && tagging.model.data ? [{ title, kind: CodeActionKind.QuickFix, command }] : [];
   };
-  const fix = (title: string, edit: TextEdit): CodeAction => {
-    return { title, kind: CodeActionKind.QuickFix, edit: wrap([edit]) };
+  const fix = (title: string, edits: TextEdit[]): CodeAction => {
+    return { title, kind: CodeActionKind.QuickFix, edit: wrap(edits) };
   };
   return document
     .segmentsIn(range)
@@ -47,12 +52,27 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
       const forFindings = findings
         .filter(({ tagged }) => touched.includes(tagged))
         .flatMap((finding) => {
-          const { foreignTag } = finding.tagged.cell;
+          const { foreignTag, layer = "upos" } = finding.subject.cell;
           const diagnostics = [diagnosticOf(analysis, finding, rangeOf)];
-          const actions = fixesFor(analysis, finding).map(([title, { start, end, text }]) =>
-            fix(title, { range: rangeOf(start, end), newText: text }),
+          const { tagged, code } = finding;
+          const isWhole = isAnalysed(tagged) && code !== "unknown-tag";
+          const isRepeat =
+            findings.find((each) => each.tagged === tagged && each.code !== "unknown-tag") !== finding;
+          const fixes = !isWhole
+            ? fixesFor(analysis, finding)
+            : isRepeat
+              ? []
+              : analysisFixes(analysis.solve(segment).centre.taggedTokens[taggedTokens.indexOf(tagged)]);
+          const actions = fixes.map(([title, edits]) =>
+            fix(
+              title,
+              edits.map(({ start, end, text }) => ({ range: rangeOf(start, end), newText: text })),
+            ),
           );
-          return [...actions, ...(foreignTag === undefined ? [] : addTag(foreignTag))].map((action) => ({
+          return [
+            ...actions,
+            ...(foreignTag === undefined || layer !== "upos" ? [] : addTag(foreignTag)),
+          ].map((action) => ({
             ...action,
             diagnostics,
           }));
@@ -60,32 +80,48 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
       const newTags = touched.flatMap((tagged) => newTagIn(analysis, segment, tagged) ?? []).flatMap(addTag);
       const split = segment.opens && segment.closes ? splitLine(analysis, segment) : undefined;
       const forProse =
-        split && overlap(split.range, range) ? [fix("Split this line into tokens", split)] : [];
+        split && overlap(split.range, range) ? [fix("Split this line into tokens", [split])] : [];
       return [...forFindings, ...newTags, ...forProse];
     });
 }
 
-function fixesFor({ document, tagging }: Analysis, { code, tagged }: Finding): [string, Edit][] {
-  const { cell, tag, posterior } = tagged;
-  const write = (verb: string, tag: string, probability?: number): [string, Edit] => [
+function analysisFixes(tagged: TaggedToken): Fix[] {
+  return tagged.analyses!.slice(0, MAX_ANALYSES).flatMap(({ tags, probability }): Fix[] => {
+    const changes = changesTo(tagged, tagFor(tagged, tags), false);
+    const title = `${hasOpenCell(tagged) ? "Confirm" : "Change to"} ${describeTags(tags)} (${percent(probability)})`;
+    return changes.length > 0 ? [[title, cellEdits(tagged.token, changes)]] : [];
+  });
+}
+
+function fixesFor({ document, tagging }: Analysis, { code, tagged, subject }: Finding): Fix[] {
+  const { cell, tag, posterior, marginals } = subject;
+  const write = (verb: string, tag: string, probability?: number): Fix => [
     `${verb} ${tag}${probability === undefined ? "" : ` (${percent(probability)})`}`,
-    tagEdit(cell, tag),
+    cellEdits(tagged.token, [[cell, tag]]),
   ];
   if (code === "unknown-tag") {
     const tags = new Set([
-      ...tagging.tagset.resembling(cell.foreignTag!).slice(0, 3),
-      ...(tag === undefined ? [] : [tag]),
+      ...tagging.tagset
+        .of(cell.layer)
+        .resembling(cell.foreignTag ?? cell.tag!)
+        .slice(0, 3),
+      ...(cell.tag === undefined
+        ? tag === undefined
+          ? []
+          : [tag]
+        : marginals.slice(0, 1).map(({ tag }) => tag)),
     ]);
-    const fixes = [...tags].map((other) => write("Change to", other));
+    const fixes = [...tags].filter((other) => other !== cell.tag).map((other) => write("Change to", other));
     const { suffixes, separator } = document.format;
     const escaping = { start: cell.start, end: cell.start, text: "\\" };
     return suffixes && cell.prefix === separator
-      ? [...fixes, ["Read it as part of the word", escaping]]
+      ? [...fixes, ["Read it as part of the word", [escaping]]]
       : fixes;
   }
   const verb = cell.tag === undefined ? "Confirm" : "Change to";
-  const rivals = rivalsOf(tagged).map((rival) => write(verb, rival.tag, rival.probability));
-  if (cell.tag !== undefined) return [...rivals, ["Clear the tag", tagEdit(cell, undefined)]];
+  const rivals = rivalsOf(subject).map((rival) => write(verb, rival.tag, rival.probability));
+  if (cell.tag !== undefined)
+    return [...rivals, ["Clear the tag", cellEdits(tagged.token, [[cell, undefined]])]];
   return tag === undefined ? [] : [write(verb, tag, posterior), ...rivals];
 }
 

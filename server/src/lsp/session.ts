@@ -13,7 +13,7 @@ import {
 } from "vscode-languageserver";
 import type { Analysis, Work } from "../document/analysis.js";
 import { InputError } from "../errors.js";
-import type { HoverStyle } from "../features/hover.js";
+import type { HoverStyle } from "../features/hover-markup.js";
 import { inSlices } from "../platform/slices.js";
 import type { OpenFile } from "../project/open-file.js";
 import { Workspace } from "../project/workspace.js";

@@ -5,7 +5,7 @@ import { read } from "../corpus/read.js";
 import { recogniseFormat } from "../corpus/recognise.js";
 import { findSeparator, rowsOf } from "../corpus/rows/separator.js";
 import { columnsOf, sampleOf } from "../corpus/sample.js";
-import { cellOf } from "../corpus/sentence.js";
+import { cellOf, type Token } from "../corpus/sentence.js";
 import type { Tagset } from "../corpus/tagset.js";
 import { InputError } from "../errors.js";
 import type { LayoutPreview } from "../protocol.js";
@@ -39,7 +39,7 @@ export function previewLayout(
         text,
         tokens: tokens.map((token) => ({
           form: token.form,
-          tag: cellOf(token).tag ?? cellOf(token).foreignTag,
+          tag: writtenIn(token),
         })),
         opens: sentences.some(([first]) => first === tokens[0]),
         fault: faults.find((fault) => fault.line === line)?.message,
@@ -47,25 +47,38 @@ export function previewLayout(
     });
     const { layout, separator, formColumn, layers, suffixes, heading, sentenceColumns, comments, multiline } =
       format;
+    const hasLayers = layers.length > 1 && layers[0].kind !== undefined;
     const isTable = layout === "columns";
     const inForce: FormatOptions = {
       // To state the layout tok is to state a sentence a line.
       layout: layout === "tok" && multiline ? undefined : layout,
       separator: isTable || layout === "tok" ? separator : undefined,
       formColumn: suffixes || layout === "webanno" ? undefined : formColumn,
-      column: suffixes || layers.length > 1 ? undefined : layers[0].column,
-      layers: layers.length > 1 ? layersInForce(format) : undefined,
+      column: suffixes || hasLayers ? undefined : layers[0].column,
+      layers: hasLayers ? layersInForce(format) : undefined,
       headerRow: isTable ? (heading?.split(/\r\n|[\r\n]/).length ?? 0) : undefined,
       sentenceColumn: isTable ? sentenceColumns?.at(-1) : undefined,
       comment: (isTable || layout === "tok") && comments?.length === 1 ? comments[0] : undefined,
     };
-    return { description: describeFormat(format), options: { ...inForce, ...options }, columns, rows };
+    return {
+      description: describeFormat(format),
+      options: { ...inForce, ...options },
+      layers: tagset.layers,
+      columns,
+      rows,
+    };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const rows = sample.text
       .split(/\r\n|[\r\n]/, ROWS)
       .map((text, line) => ({ line, text: text.slice(0, 200), tokens: [], opens: false }));
-    return { doubt: error.message.replace(/; choose with .*/, ""), options, columns, rows };
+    return {
+      doubt: error.message.replace(/; choose with .*/, ""),
+      options,
+      layers: tagset.layers,
+      columns,
+      rows,
+    };
   }
 }
 
@@ -74,4 +87,10 @@ function layersInForce({ layout, layers }: Format): FormatOptions["layers"] {
   return layout === "conllu" || worked.length < layers.length
     ? worked.map(({ kind }) => kind!)
     : Object.fromEntries(worked.map(({ kind, column }) => [kind, column]));
+}
+
+function writtenIn(token: Token): string | undefined {
+  const cells = token.row ? token.cells.filter(({ isContext }) => !isContext) : [cellOf(token)];
+  const tags = cells.map(({ tag, foreignTag }) => tag ?? foreignTag);
+  return tags.some(Boolean) ? tags.map((tag) => tag ?? "…").join(" ") : undefined;
 }

@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
+import { tagsOf, tellApart } from "../../../../server/src/corpus/layers.js";
 import type { InspectedPath, Inspection } from "../../../../server/src/protocol.js";
 import type { NamedPath } from "./lines.js";
 import { directionOf, percent } from "./text.js";
@@ -31,7 +32,7 @@ export function Sequences({ inspection, paths, lambda, onConfirm }: Props): JSX.
         <button
           dir={directionOf(inspection)}
           title="Confirm this whole sequence"
-          onClick={() => onConfirm(path.tags)}
+          onClick={() => onConfirm(wholeTags(path))}
         >
           {differences(inspection, path)}
         </button>
@@ -79,15 +80,23 @@ function differences(
   { tokens, paths, steps, likeliest }: Inspection,
   path: InspectedPath,
 ): ComponentChildren {
-  const best = paths.sequence.tags;
-  const isBest = path.tags.every((tag, token) => tag === best[token]);
+  const best = wholeTags(paths.sequence);
+  const isBest = wholeTags(path).every((tag, token) => tag === best[token]);
   const isShort = tokens.length <= SHORT;
   const rivals = isBest ? [...Object.values(paths), ...steps.map((step) => step.path), ...likeliest] : [path];
-  const words = tokens.flatMap(({ form }, token) =>
-    isShort || rivals.some(({ tags }) => tags[token] !== best[token])
-      ? [<bdi>{[<bdi>{form}</bdi>, `/${path.tags[token]}`]}</bdi>, " "]
-      : [],
-  );
+  const words = tokens.flatMap(({ form }, token) => {
+    const others = [best[token], ...rivals.map((rival) => wholeTags(rival)[token])];
+    const differs = others.some((tag) => tag !== best[token]);
+    const tag =
+      differs && path.analyses
+        ? tellApart([path.analyses[token], ...others].map(tagsOf))[0]
+        : path.tags[token];
+    return isShort || differs ? [<bdi>{[<bdi>{form}</bdi>, `/${tag}`]}</bdi>, " "] : [];
+  });
   if (words.length === 0) return "the only sequence";
   return isBest || isShort ? words : [<bdi class="faint">the likeliest, except</bdi>, " ", ...words];
+}
+
+function wholeTags({ analyses, tags }: InspectedPath): string[] {
+  return analyses ?? tags;
 }
