@@ -101,8 +101,8 @@ export interface TokenInfo {
   written?: string;
   /** Every tag of the model, the most probable first. */
   choices: Choice[];
-  /** Where the choices are whole analyses: the one that is shown, and the changes to it. */
-  analysis?: { shown: Tags; changes: Choice[] };
+  /** Where the choices are whole analyses: the one that is shown, the changes to it, and the less likely ones. */
+  analysis?: { shown: Tags; changes: Choice[]; rare: Choice[] };
 }
 
 /** A hint's `data`: the mark of its file, and its tag. */

@@ -72,7 +72,7 @@ test("the user picks the layers", () => {
 test("a token that is doubtful in three layers is one diagnostic, one count and one stop", () => {
   const file = open(rows("porte", "ici"));
   const [diagnostic, ...others] = file.diagnostics();
-  expect([diagnostic.message.match(/^\w+/gm), others]).toEqual([["UPOS", "FEATS", "LEMMA"], []]);
+  expect([diagnostic.message.match(/[A-Z]{4,}/g), others]).toEqual([["UPOS", "FEATS", "LEMMA"], []]);
   expect(finish(sweep(file.analysis, file.cursor, []))).toMatchObject({
     uncertain: 1,
     suspect: 0,
@@ -132,9 +132,9 @@ test("the hover gives the marginal of each feature, and the likeliest analyses",
   const { analysis, cursor } = open(rows("$0porte", "ici"));
   const { value } = hover(analysis, cursor, "plain").contents;
   const share = (name) => Number(new RegExp(`${name} .*?(\\d+)%`).exec(value.slice(value.indexOf("\n")))[1]);
-  expect(value).toMatch(/^Gender (Fem \d+%, none|none \d+%, Fem) \d+%/m);
+  expect(value).toMatch(/Gender: (Fem \d+%, none|none \d+%, Fem) \d+%/m);
   expect(share("Sing")).toBeGreaterThan(Math.max(share("Fem"), share("VERB")));
-  expect(value).toMatch(/^ *\d+% +VERB Person=3 porter$/m);
+  expect(value).toMatch(/^ *\d+% +VERB porter Person=3$/m);
 });
 
 test("a wrong lemma is doubted on its cell, and its fix is an analysis", () => {
@@ -202,4 +202,8 @@ test("analyses are told apart by what differs", () => {
       { ...noun, feats: "Gender=Masc|Number=Sing" },
     ]),
   ).toEqual(["NOUN Gender=Fem", "NOUN Gender=Masc"]);
+  expect(tellApart([{ upos: "PRON", feats: "Emph=No|Person=3|Reflex=Yes" }, noun])).toEqual([
+    "PRON Emph=No 3 Reflex",
+    "NOUN tour",
+  ]);
 });

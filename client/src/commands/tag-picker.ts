@@ -51,9 +51,12 @@ export class TagPicker {
       // The written tag is the user's last word on this token, so it leads whatever the model thinks.
       const items = choices.map(itemOf).sort((a, b) => Number(b.tag === written) - Number(a.tag === written));
       if (analysis) {
+        const kind = vscode.QuickPickItemKind.Separator;
         items.push(
-          { label: "one change", kind: vscode.QuickPickItemKind.Separator },
+          { label: "one change", kind },
           ...analysis.changes.map(itemOf),
+          { label: "unlikely", kind },
+          ...analysis.rare.map(itemOf),
         );
         const typable = [
           analysis.shown.lemma && "a lemma",
@@ -64,8 +67,8 @@ export class TagPicker {
         if (typable)
           items.push({ label: "$(edit) Take what is typed", description: typable, alwaysShow: true });
         picker.placeholder = `Pick an analysis${typable && `, or type ${typable}`}`;
-        // Each change's description repeats the whole analysis.
-        picker.matchOnDescription = false;
+        // A change's description repeats the whole analysis, and matches must stay in the order of probability.
+        Object.assign(picker, { matchOnDescription: false, sortByLabel: false });
       }
       picker.items = items;
       picker.title = inert(title);
@@ -75,7 +78,7 @@ export class TagPicker {
     if (!answer || answer.item?.tag !== undefined) return answer?.item?.tag;
     const { item, typed } = answer;
     if (!analysis) return tagNamed(typed, choices);
-    const all = [...choices, ...analysis.changes];
+    const all = [...choices, ...analysis.changes, ...analysis.rare];
     const named = item ? undefined : all.find(({ label }) => label!.toLowerCase() === typed.toLowerCase());
     return (
       named?.tag ?? (item || typed.includes("=") ? withTyped(analysis.shown, typed) : tagNamed(typed, all))

@@ -51,18 +51,18 @@ export function describeTag(tag: string): string {
   return isJoint(tag) ? describeTags(tagsOf(tag)) : tag;
 }
 
-/** Names each of some analyses by its first tag, and by the tags and features that not all of them share. */
+/** Names each of some analyses by its UPOS, and by what not all of them share. Many features go by their values. */
 export function tellApart(analyses: readonly Tags[]): string[] {
-  const parts = analyses.map((tags) =>
-    LAYER_NAMES.flatMap((layer) =>
-      layer === "feats" ? pairsOf(tags.feats ?? NONE) : (tags[layer] ?? []),
-    ).filter((part) => part !== NONE),
-  );
-  return parts.map((own, index) => {
-    const kept = own.filter(
-      (part) => part === analyses[index].upos || !parts.every((other) => other.includes(part)),
+  return analyses.map((tags) => {
+    const names = (["upos", "xpos", "lemma"] as const).flatMap((layer) =>
+      layer === "upos" || analyses.some((other) => other[layer] !== tags[layer]) ? (tags[layer] ?? []) : [],
     );
-    return [...new Set(kept.length > 0 ? kept : own)].join(" ") || "no features";
+    const pairs = pairsOf(tags.feats ?? NONE).filter((pair) =>
+      analyses.some(({ feats = NONE }) => !pairsOf(feats).includes(pair)),
+    );
+    const features =
+      pairs.length > 2 ? pairs.map((pair) => pair.replace(/=Yes$|^.*?=(?!Yes$|No$)/, "")) : pairs;
+    return [...names, ...features].join(" ") || describeTags(tags).replace(/^_$/, "no features");
   });
 }
 

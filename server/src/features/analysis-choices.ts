@@ -8,14 +8,18 @@ import { layersOf, type TaggedToken } from "../tagger/findings.js";
 import { shownTags, tagFor } from "./token-tag.js";
 
 const MAX_ANALYSES = 30;
+const RARE = 0.01;
 
-/** The token's whole analyses, the most probable first. */
-export function analysisChoices(tagged: TaggedToken): Choice[] {
-  return tagged.analyses!.slice(0, MAX_ANALYSES).map(({ tags, probability }) => ({
+/** The token's whole analyses, the most probable first. The first three, and all that are not rare, are `likely`. */
+export function analysisChoices(tagged: TaggedToken): { likely: Choice[]; rare: Choice[] } {
+  const analyses = tagged.analyses!.slice(0, MAX_ANALYSES);
+  const choices = analyses.map(({ tags, probability }) => ({
     tag: tagFor(tagged, tags),
     label: describeTags(tags),
     probability: percent(probability),
   }));
+  const count = Math.max(3, analyses.filter(({ probability }) => probability >= RARE).length);
+  return { likely: choices.slice(0, count), rare: choices.slice(count) };
 }
 
 /** Each change of one feature or one tag in the analysis that the token shows. */

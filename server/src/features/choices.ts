@@ -32,13 +32,14 @@ export function tokenInfo(analysis: Analysis, position: Position): TokenInfo | n
       choices: choicesOf(analysis, tagged),
     };
   const shown = shownTags(tagged);
+  const { likely, rare } = analysisChoices(tagged);
   const written = hasOpenCell(tagged) ? undefined : jointOfTags(shown);
   return {
     ...info,
     tag: written ?? suggestionOf(tagged),
     written,
-    choices: analysisChoices(tagged),
-    analysis: { shown, changes: changeChoices(tagged, analysis.tagging.tagset) },
+    choices: likely,
+    analysis: { shown, rare, changes: changeChoices(tagged, analysis.tagging.tagset) },
   };
 }
 

@@ -5,8 +5,16 @@ import type { Analysis, Work } from "../document/analysis.js";
 import { comparePositions, Segment } from "../document/document.js";
 import { outwardFrom } from "../document/order.js";
 import type { Status } from "../protocol.js";
-import { type Finding, messageOfFinding } from "../tagger/findings.js";
+import { percent } from "../tagger/audit.js";
+import {
+  type Finding,
+  isSuggested,
+  layersOf,
+  messageOfFinding,
+  type TaggedToken,
+} from "../tagger/findings.js";
 import { otherTagsetIn } from "../tagger/fit.js";
+import { isAnalysed } from "./token-tag.js";
 
 /** VS Code draws no more squiggles than this in a file. */
 export const MAX_DIAGNOSTICS = 500;
@@ -63,17 +71,15 @@ export function listing(found: readonly Diagnostic[], unlisted = 0): Diagnostic[
 export function diagnosticsOf(analysis: Analysis, segment: Segment): Diagnostic[] {
   const { findings, faults } = analysis.view(segment);
   const { rangeOf } = segment.locator();
-  const listed = faults.map(({ start, end, message }) => diagnostic("format", rangeOf(start, end), message));
   // A token's doubts in several layers are one diagnostic, as they are one stop of the review.
-  const doubts = new Map<Finding["tagged"], Diagnostic>();
-  for (const finding of findings) {
-    const own = diagnosticOf(analysis, finding, rangeOf);
-    const earlier = finding.code === "low-posterior" ? doubts.get(finding.tagged) : undefined;
-    if (earlier) earlier.message = `${earlier.message as string}\n${own.message as string}`;
-    else listed.push(own);
-    if (!earlier && finding.code === "low-posterior") doubts.set(finding.tagged, own);
-  }
-  return listed;
+  const doubted = new Set<TaggedToken>();
+  const listed = findings.filter(
+    ({ code, tagged }) => code !== "low-posterior" || doubted.size < doubted.add(tagged).size,
+  );
+  return [
+    ...faults.map(({ start, end, message }) => diagnostic("format", rangeOf(start, end), message)),
+    ...listed.map((finding) => diagnosticOf(analysis, finding, rangeOf)),
+  ];
 }
 
 export function diagnosticOf(
@@ -85,11 +91,15 @@ export function diagnosticOf(
   const isWritten = cell.tag !== undefined || cell.foreignTag !== undefined;
   // An inline tag is marked with its form. In a row, other cells may stand between the two.
   const start = isWritten && cell.start !== token.end ? cell.start : token.start;
-  return diagnostic(
-    finding.code,
-    rangeOf(start, isWritten ? cell.end : token.end),
-    messageOfFinding(finding, tagging),
-  );
+  const isWhole = finding.code === "low-posterior" && isAnalysed(finding.tagged);
+  const message = isWhole ? doubtsOf(finding.tagged, tagging.threshold) : messageOfFinding(finding, tagging);
+  return diagnostic(finding.code, rangeOf(start, isWritten ? cell.end : token.end), message);
+}
+
+/** It is short, since it stands above the hover, which has the rivals. */
+function doubtsOf(tagged: TaggedToken, threshold: number): string {
+  const doubts = layersOf(tagged).filter((each) => isSuggested(each) && each.posterior < threshold);
+  return `Uncertain: ${doubts.map(({ cell, posterior }) => `${cell.layer!.toUpperCase()} (${percent(posterior)})`).join(", ")}`;
 }
 
 export function diagnostic(

@@ -26,7 +26,7 @@ export function describeLayers(tagged: TaggedToken, markup: Markup): string[] {
       const value = tag === NONE ? "none" : tag;
       return `${tag === shown ? strong(value) + (isWritten ? " ✓" : "") : text(value)} ${text(percent(probability))}`;
     });
-    (listed.length > 1 ? doubtful : sure).push(`${text(name)} ${values.join(", ")}`);
+    (listed.length > 1 ? doubtful : sure).push(`${text(name)}: ${values.join(", ")}`);
   };
   for (const { cell, tag, marginals } of layersOf(tagged)) {
     const isWritten = cell.tag !== undefined;
@@ -54,7 +54,7 @@ export function describeLayers(tagged: TaggedToken, markup: Markup): string[] {
       changesTo(tagged, tag, false).length > 0 ? markup.confirm(tag) : "",
     ];
   });
-  const lines = [...doubtful, sure.join(" · ")].filter(Boolean);
+  const lines = [doubtful.join(" · "), sure.join(" · ")].filter(Boolean);
   return [
     ...(layersOf(tagged).some(({ cell }) => cell.tag !== undefined)
       ? ["The figures of confirmed values (✓) are with them left open."]

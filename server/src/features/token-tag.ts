@@ -25,7 +25,7 @@ export function shownTags(tagged: TaggedToken): Tags {
 
 /** An analysis as a tag for the token's open cells or, where none is open, for all. */
 export function tagFor(tagged: TaggedToken, tags: Tags): string {
-  const cells = hasOpenCell(tagged) ? layersOf(tagged).filter(isOpen) : layersOf(tagged);
+  const cells = cellsToDecide(tagged);
   return jointOfTags(Object.fromEntries(cells.map(({ cell }) => [cell.layer, tags[cell.layer!]])))!;
 }
 
@@ -37,7 +37,8 @@ export function sureness(tagged: TaggedToken): number {
 
 /** Where the token's first hint stands. */
 export function hintOffset(tagged: TaggedToken): number {
-  return (layersOf(tagged).find(isOpen) ?? tagged).cell.end;
+  const cells = cellsToDecide(tagged);
+  return Math.min(...cells.map(({ cell }) => cell.end));
 }
 
 /** The cells that a tag changes. A plain tag is for the first layer, and no tag clears them all. */
@@ -61,4 +62,8 @@ function tagsOfCells(cells: readonly TaggedCell[]): Tags {
   const tags: Tags = {};
   for (const { cell, tag } of cells) tags[cell.layer!] = cell.foreignTag ?? tag;
   return tags;
+}
+
+function cellsToDecide(tagged: TaggedToken): readonly TaggedCell[] {
+  return hasOpenCell(tagged) ? layersOf(tagged).filter(isOpen) : layersOf(tagged);
 }
