@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { isValue } from "./corpus/layered/blanks.js";
 import { LAYER_NAMES, NONE, Slot, slotsOf } from "./corpus/layers.js";
+import { tokenizeText } from "./corpus/prose/outputs.js";
 import { tokenize as splitProse } from "./corpus/prose/tokenize.js";
 import { type Example, jointIn, within } from "./corpus/sentence.js";
 import { notFeaturesMessage, Tagset } from "./corpus/tagset.js";
@@ -10,7 +11,8 @@ import type { Model as CoreModel } from "./model/model.js";
 import { modelOf, trainData } from "./model/make.js";
 import { tagsetOfModel } from "./model/tagset.js";
 import { modelPath, readModel, writeModel } from "./project/models.js";
-import { DEFAULT_SETTINGS } from "./protocol.js";
+import { DEFAULT_SETTINGS, PROSE_OUTPUTS } from "./protocol.js";
+import { splitterIn } from "./services/tokenize.js";
 import { marginalsIn, probabilityIn } from "./tagger/analyses.js";
 import { decode } from "./tagger/decode.js";
 import { validate } from "./validate.js";
@@ -109,10 +111,24 @@ export function train(sentences: Iterable<readonly Token[]>, options: TrainOptio
   );
 }
 
-/** Splits English prose into sentences of tokens, as the bundled models expect them. */
-export function tokenize(text: string): string[][] {
-  return splitProse(text);
+/**
+ * Splits prose into sentences of words, or with `output` into the text of a file. It uses the tokeniser of `model`,
+ * or without one rules for English.
+ */
+export function tokenize(text: string, options: { model?: Model; output: "tok" | "conllu" }): string;
+export function tokenize(text: string, options?: { model?: Model }): string[][];
+export function tokenize(text: string): string[][];
+export function tokenize(text: string, options?: { model?: Model; output?: unknown }): string | string[][] {
+  const core = options?.model && cores.get(options.model);
+  if (options?.model && !core) throw new InputError("expected a model from loadModel() or train()");
+  const learnt = core && splitterIn(core);
+  const { output } = validate(TokenizeOptionsSchema, { output: options?.output });
+  return output ? tokenizeText(text, { learnt, output }) : splitProse(text, learnt);
 }
+
+const cores = new WeakMap<Model, CoreModel>();
+
+const TokenizeOptionsSchema = v.object({ output: v.optional(v.picklist(PROSE_OUTPUTS)) });
 
 const OptionsSchema = v.object({
   loss: v.optional(v.picklist(LOSS_NAMES satisfies Loss[]), DEFAULT_SETTINGS.loss),
@@ -130,13 +146,15 @@ const TrainOptionsSchema = v.object({
 
 function publish(model: CoreModel): Model {
   const tagset = tagsetOfModel(model);
-  return {
+  const published: Model = {
     ...(model.layers && { layers: Object.freeze([...model.layers]) }),
     tags: Object.freeze([...model.tags]),
     tag: (tokens, options) =>
       tagSentence(model, tagset, tokens, options ? validate(OptionsSchema, options) : DEFAULT_SETTINGS),
     save: (path) => writeModel(path, model.pack()),
   };
+  cores.set(published, model);
+  return published;
 }
 
 function tagSentence(

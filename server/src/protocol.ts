@@ -27,6 +27,9 @@ export type { FormatOptions, Loss };
 export const OUTPUTS = ["same", "tok", "tsv", "csv", "conllu", "jsonl"] as const;
 export type Output = (typeof OUTPUTS)[number];
 
+export const PROSE_OUTPUTS = ["tok", "conllu"] as const;
+export type ProseOutput = (typeof PROSE_OUTPUTS)[number];
+
 export interface Settings {
   loss: Loss;
   lambda: number;
@@ -255,7 +258,9 @@ export const Requests = {
   propose: request<{ uri: string; action: Action }, Proposal>("propose"),
   occurrences: request<Place, { version: number; occurrences: Occurrence[] }>("occurrences"),
   inspect: request<Place, Inspection | null>("inspect"),
-  tokenize: request<{ text: string }, string>("tokenize"),
+  /** By the model of the file at `uri`, or without one by the rules for English. */
+  tokenize: request<{ text: string; uri?: string; output?: ProseOutput }, string>("tokenize"),
+  hasTokenizer: request<{ uri: string }, boolean>("hasTokenizer"),
 
   export: request<
     {

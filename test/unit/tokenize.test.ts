@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { tokenizeStream, tokenizeText } from "../../server/src/corpus/prose/to-tok.js";
+import { tokenizeStream, tokenizeText } from "../../server/src/corpus/prose/outputs.js";
 import { recogniseFormat } from "../../server/src/corpus/recognise.js";
 import { PENN, UPOS } from "../../server/src/corpus/known-tags.js";
 import { read } from "../../server/src/corpus/read.js";

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import { tokenizeStream } from "../corpus/prose/to-tok.js";
+import { tokenizeStream } from "../corpus/prose/outputs.js";
 import type { LossChoice } from "../loss/losses.js";
 import { inWorker } from "../platform/worker-thread.js";
 import { checkDestination, writeWhole } from "../platform/write.js";
 import { findTrainFiles, isExport } from "../project/project.js";
 import { type Input, textOf, titleOf } from "../project/source.js";
-import { DEFAULT_SETTINGS } from "../protocol.js";
+import { DEFAULT_SETTINGS, type ProseOutput } from "../protocol.js";
 import { type Suspect, suspectsIn } from "../services/check.js";
 import { evaluateFiles } from "../services/evaluate.js";
 import { textReport } from "../services/report/text.js";
@@ -15,7 +15,7 @@ import { fitModel, trainModel } from "../services/train.js";
 import type { ServiceApi } from "../services/worker-api.js";
 import { taggingFor } from "../tagger/findings.js";
 import type { ModelChoice } from "../tagger/models.js";
-import { type InputFlags, inputsOf, modelsFor } from "./inputs.js";
+import { type InputFlags, inputsOf, modelsFor, splitterFor } from "./inputs.js";
 import { print, warn, withProgress } from "./output.js";
 
 type Flags = InputFlags & { out?: string; json?: boolean };
@@ -49,11 +49,12 @@ export async function train(files: string[], flags: Flags & { out: string; credi
     (progress) => trainModel(job, flags.out, (each) => fitModel(each, progress)),
   );
   warnings.forEach(warn);
+  const names = layers?.filter((layer) => layer !== "tokens") ?? [];
   const accuracy =
     heldOutAccuracy === undefined ? "" : `; held-out accuracy ${(100 * heldOutAccuracy).toFixed(1)}%`;
   console.log(
     [
-      `Wrote ${flags.out}: ${tokens.toLocaleString("en")} tokens, ${tags} tags${layers ? ` in ${layers.join(", ")}` : ""}${accuracy}`,
+      `Wrote ${flags.out}: ${tokens.toLocaleString("en")} tokens, ${tags} tags${names.length > 0 ? ` in ${names.join(", ")}` : ""}${layers?.includes("tokens") ? ", and a tokeniser" : ""}${accuracy}`,
       ...columns,
     ].join("\n"),
   );
@@ -101,9 +102,9 @@ export async function check(files: string[], flags: Flags & { threshold: number 
   process.stdout.write(lines.map((line) => `${line}\n`).join(""));
 }
 
-export function tokenize(file: string | undefined, flags: Flags): Promise<void> {
+export function tokenize(file: string | undefined, flags: Flags & { output: ProseOutput }): Promise<void> {
   const [input] = inputsOf([file ?? "-"], flags);
-  const lines = tokenizeStream(textOf(input));
+  const lines = tokenizeStream(textOf(input), { learnt: splitterFor(input, flags), output: flags.output });
   const sources = {
     paths: [input.path],
     allowsInPlace: true,

@@ -1,15 +1,17 @@
-import { accessSync } from "node:fs";
+import { accessSync, existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import * as v from "valibot";
+import type { Splitter } from "../corpus/prose/prose.js";
 import { SCHEME_NAMES } from "../corpus/spans.js";
 import { withFile } from "../platform/files.js";
 import { Learner } from "../project/learner.js";
-import { modelPath } from "../project/models.js";
+import { isBundled, modelPath } from "../project/models.js";
 import { findProject, readOptionsFor, readProject } from "../project/project.js";
-import { recipeFor } from "../project/recipe.js";
+import { readBase, recipeFor } from "../project/recipe.js";
 import { type ReadOptions, ReadOptionsSchema } from "../project/schema.js";
 import type { Input } from "../project/source.js";
 import { DEFAULT_SETTINGS } from "../protocol.js";
+import { splitterIn } from "../services/tokenize.js";
 import type { Models } from "../tagger/models.js";
 import { validate } from "../validate.js";
 import type { LayersFlag } from "./layers.js";
@@ -48,4 +50,16 @@ export async function modelsFor(input: Input): Promise<Models> {
     last.learner.warnings.forEach(warn);
   }
   return last.learner.modelsFor(input);
+}
+
+/** Prose may be tokenised before its project's model is made, so only a model that `--model` names must be there. */
+export function splitterFor({ recipe }: Input, { model }: InputFlags): Splitter | undefined {
+  const { path, project } = recipe;
+  if (model === undefined && (project?.model === undefined || !existsSync(path!))) return undefined;
+  const learnt = splitterIn(readBase(recipe), path);
+  if (!learnt && model !== undefined && !isBundled(path!))
+    warn(
+      `${model}: note: it has no tokeniser, so the rules for English are used; train one with --layers all`,
+    );
+  return learnt;
 }

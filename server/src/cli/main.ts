@@ -6,7 +6,7 @@ import { SCHEME_NAMES } from "../corpus/spans.js";
 import { InputError } from "../errors.js";
 import { LOSS_NAMES } from "../loss/losses.js";
 import { installed } from "../platform/installation.js";
-import { DEFAULT_SETTINGS, OUTPUTS } from "../protocol.js";
+import { DEFAULT_SETTINGS, OUTPUTS, PROSE_OUTPUTS } from "../protocol.js";
 import { parseLayers } from "./layers.js";
 import { check, evaluate, tag, tokenize, train } from "./commands.js";
 import { warn } from "./output.js";
@@ -73,9 +73,10 @@ const checkCommand = modelled(program.command("check"))
 
 [tagCommand, trainCommand, evalCommand, checkCommand].forEach(reading);
 
-encoded(program.command("tokenize"))
-  .description("split English prose into sentences and tokens")
+encoded(modelled(program.command("tokenize")))
+  .description("split prose into sentences and tokens, by the model's tokeniser or else by rules for English")
   .argument("[file]", "a text file; - or none is the standard input")
+  .addOption(new Option("--output <layout>", "the layout to write").choices(PROSE_OUTPUTS).default("tok"))
   .option("--out <file>", "write to a file, whole or not at all")
   .action(tokenize);
 

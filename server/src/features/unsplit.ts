@@ -1,5 +1,5 @@
 import type { TextEdit } from "vscode-languageserver";
-import { tokenizeText } from "../corpus/prose/to-tok.js";
+import { tokenizeText } from "../corpus/prose/outputs.js";
 import { looksLikeProse } from "../corpus/prose/tokenize.js";
 import { read } from "../corpus/read.js";
 import { cellOf, type Token } from "../corpus/sentence.js";

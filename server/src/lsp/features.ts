@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { CancellationToken, type Position, type WorkspaceEdit } from "vscode-languageserver";
-import { tokenizeText } from "../corpus/prose/to-tok.js";
+import { tokenizeText } from "../corpus/prose/outputs.js";
 import { InputError } from "../errors.js";
 import { completions, tokenInfo } from "../features/choices.js";
 import { highlights } from "../features/highlights.js";

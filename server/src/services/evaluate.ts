@@ -10,6 +10,7 @@ import { type Input, nameOf } from "../project/source.js";
 import { crossValidate, evaluate } from "../tagger/evaluate.js";
 import type { Evaluation } from "../tagger/scores.js";
 import { readExamples } from "./examples.js";
+import { evaluateTokenizer, rereadable, splitterIn } from "./tokenize.js";
 
 export interface EvaluateJob extends LossChoice {
   inputs: Input[];
@@ -41,7 +42,9 @@ export async function evaluateFiles(
   }
   const learner = await Learner.create(recipe);
   const model = learner.model(learner.keysFor("", []).auditing.model);
-  const { examples, layers, warnings } = await readExamples(inputs, { model });
+  const learnt = splitterIn(model, path);
+  const sources = learnt ? await rereadable(inputs) : inputs;
+  const { examples, layers, warnings } = await readExamples(sources, { model });
   const evaluation = at(files, () => evaluate(model, examples, { ...options, layers }));
 
   const instead = `so its scores are too high; ${advice({ commandLine: "use --folds", editor: "cross-validate instead" })}`;
@@ -64,6 +67,7 @@ export async function evaluateFiles(
   const adapted = learner.teachers.length > 0 ? ", adapted to the project's train files" : "";
   return {
     ...evaluation,
+    tokenization: learnt && (await evaluateTokenizer(learnt, sources)),
     model: modelName(path, project) + adapted,
     warnings: [...learner.warnings, ...warnings, ...flattery],
   };

@@ -3,6 +3,8 @@ import { hasRoleIn, marksSpans, type Scheme, slipsIn } from "../corpus/spans.js"
 import { at, InputError } from "../errors.js";
 import { encodeModel } from "../model/file/model-file.js";
 import { trainData } from "../model/make.js";
+import { encodeTokenizer } from "../model/tokens/file.js";
+import { trainTokenizer } from "../model/tokens/train.js";
 import type { Progress } from "../platform/worker-thread.js";
 import { checkDestination, writeWhole } from "../platform/write.js";
 import { inColumnsOf } from "../project/project.js";
@@ -11,6 +13,7 @@ import type { TrainedLayers, TrainResult } from "../protocol.js";
 import { impossibleMessage } from "../tagger/decode.js";
 import { readExamples } from "./examples.js";
 import type { PlacedExample } from "./layered-examples.js";
+import { readTreebanks, rereadable } from "./tokenize.js";
 
 export interface TrainJob {
   /** The first one's project gives the scheme, and the tags that the model gets even if no file uses them. */
@@ -44,23 +47,32 @@ export async function fitModel(
 ): Promise<TrainResult & { file: Uint8Array }> {
   const { project, scheme } = inputs[0].recipe;
   const tags = project?.tags;
-  const sources = inputs.map((input) => (wanted ? withLayers(input, wanted) : input));
+  const wantsTokens = wanted === "all" || !!wanted?.includes("tokens");
+  const sources = (wantsTokens ? await rereadable(inputs) : inputs).map((input) =>
+    wanted ? withLayers(input, wanted) : input,
+  );
+  const treebank = wantsTokens ? await readTreebanks(sources) : [];
   const { examples, layers, warnings, columns } = await readExamples(sources, { tags });
   const { data, tokens, heldOutAccuracy } = at(inputs.map(nameOf).join(", "), () => {
     const listed = Array.isArray(wanted) ? LAYER_NAMES.filter((layer) => wanted.includes(layer)) : [];
     const lacking = listed.filter((layer) => !(layers ?? ["upos"]).includes(layer));
     if (lacking.length > 0)
       throw new InputError(`no token has a value in ${lacking.join(" or ")} to learn from`);
+    if (wantsTokens && wanted !== "all" && treebank.length === 0)
+      throw new InputError(
+        "tokens are learnt from CoNLL-U, since no other layout records how the text was written",
+      );
     return trainData(examples, { layers, tags, scheme, credit, onProgress });
   });
   if (scheme && scheme !== "none" && !marksSpans(data.counts.tags))
     warnings.push("note: the tags mark no spans, so the declared scheme is not used");
   warnings.push(...slipNotes(examples, data.scheme));
+  const tokenizer = treebank.length > 0 ? encodeTokenizer(trainTokenizer(treebank)) : undefined;
   return {
-    file: encodeModel(data),
+    file: encodeModel({ ...data, tokenizer }),
     tokens,
     tags: (data.layered?.inventory ?? data.counts.tags).length,
-    layers,
+    layers: tokenizer ? [...(layers ?? []), "tokens"] : layers,
     heldOutAccuracy,
     warnings,
     columns,

@@ -1,6 +1,7 @@
 import type { LayerName } from "../corpus/layers.js";
 import { InputError } from "../errors.js";
 import { type Loss, LOSS_NAMES } from "../loss/losses.js";
+import type { TokenScores } from "./token-scores.js";
 
 export interface Outcome {
   gold: string;
@@ -45,6 +46,8 @@ export interface Evaluation extends LossScore {
   review: { reviewed: number; caught: number | null; accuracy: number }[];
   /** Under a model with layers, the same for each that was scored. The figures above are then the first one's. */
   layers?: Partial<Record<LayerName, Evaluation>>;
+  /** Of the model's tokeniser, on the raw text of CoNLL-U files. */
+  tokenization?: TokenScores;
   /** With several layers, the tokens that have every written cell right. */
   analyses?: LossScore;
 }

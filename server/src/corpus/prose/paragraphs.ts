@@ -1,3 +1,5 @@
+import { UNSPACED, WIDE_MARKS } from "./addresses.js";
+
 /** Text without blank lines is judged in runs of about this many lines, so that it can be streamed. */
 const RUN_LINES = 200;
 /** Editors and mailers wrap between these widths. */
@@ -6,11 +8,21 @@ const [NARROWEST, WIDEST] = [40, 120];
 const OVERLONG = 4096;
 const ENDS_SENTENCE = /[.!?…]["'”’)\]]?$/;
 const LIST_ITEM = /^(?:[-*•–>#]+|\(?\d{1,2}[.)]|\(?[a-z]\))\s/i;
+const IS_UNSPACED = new RegExp(`[${UNSPACED}${WIDE_MARKS}]`, "gu");
+
+export function isOverlong(line: string): boolean {
+  return line.length > OVERLONG;
+}
+
+/** Whether a text is mostly in a script without spaces. */
+export function isUnspaced(text: string): boolean {
+  return (text.match(IS_UNSPACED)?.length ?? 0) > text.length / 2;
+}
 
 /** Whether the lines so far are a paragraph, or as much of a long one as is judged at a time. */
 export function isParagraph(lines: readonly string[]): boolean {
   const last = lines[lines.length - 1];
-  if (last === "" || last.length > OVERLONG || lines.length >= 2 * RUN_LINES) return true;
+  if (last === "" || isOverlong(last) || lines.length >= 2 * RUN_LINES) return true;
   return lines.length >= RUN_LINES && ENDS_SENTENCE.test(last);
 }
 
@@ -36,6 +48,26 @@ export function unwrap(paragraph: readonly string[]): string[] {
   for (const [index, wraps] of isFull.entries()) {
     if (wraps) joined[joined.length - 1] += ` ${lines[index + 1].trimStart()}`;
     else joined.push(lines[index + 1]);
+  }
+  return joined;
+}
+
+/** As `unwrap`, for a paragraph in a script without spaces, whose lines are filled to the margin and may part a word. */
+export function unwrapUnspaced(paragraph: readonly string[]): string[] | undefined {
+  const lines = paragraph.filter((line) => line !== "");
+  if (lines.length < 2 || !isUnspaced(lines.join(""))) return undefined;
+  const width = Math.max(...lines.map(({ length }) => length));
+  const isFull = lines.slice(0, -1).map(({ length }) => length > 0.75 * width);
+  const open = lines.filter(
+    (line, index) => isFull[index] && !/\p{Sentence_Terminal}[\p{Pf}\p{Pe}]?$/u.test(line),
+  );
+  if (width < NARROWEST / 2 || width > WIDEST || open.length < 0.5 * isFull.length) return lines;
+  const joined = [lines[0]];
+  for (const [index, wraps] of isFull.entries()) {
+    const next = lines[index + 1];
+    const partsWords = /^\w\w$/.test(lines[index].slice(-1) + next.trimStart()[0]);
+    if (wraps) joined[joined.length - 1] += (partsWords ? " " : "") + next.trimStart();
+    else joined.push(next);
   }
   return joined;
 }

@@ -1,5 +1,6 @@
 import { LEADING, TITLES } from "./abbreviations.js";
-import { type Piece, tokensOf } from "./tokens.js";
+import type { Piece } from "./prose.js";
+import { tokensOf } from "./tokens.js";
 
 /** Soft hyphens, joiners, marks of direction and the like. A joiner that makes one picture of two is seen. */
 const INVISIBLE = /(?!\u200d\p{Extended_Pictographic})[\p{DI}\ufff9-\ufffb]/gu;

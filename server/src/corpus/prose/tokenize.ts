@@ -1,28 +1,45 @@
-import { isParagraph, unwrap } from "./paragraphs.js";
+import { isOverlong, isParagraph, unwrap, unwrapUnspaced } from "./paragraphs.js";
+import { endOfPiece, type Piece, type ProseSentence, type Splitter, wordsIn } from "./prose.js";
 import { sentencesOf } from "./sentences.js";
-import { LONGEST_JOINED, type Piece, tokensOf } from "./tokens.js";
+import { LONGEST_JOINED, tokensOf } from "./tokens.js";
 
 const LINE_BREAK = /\r\n|[\n\v\f\r\x85\u2028]/;
 /** Control characters part words, and so does a zero-width space outside an address. */
 const SPACE = /[\p{Cc}\ufeff]|\u200b(?<!:\/\/\S{1,200})/gu;
+const CONTROL = /[\p{Cc}\ufeff]/gu;
+const LONGEST_CARRIED = 10_000;
 /** A longer line is read in parts. No sentence is longer, so each is within the tagger's limit. */
 const LONGEST_LINE = 1_000_000;
 const CLINGING =
   /(?:\p{L}{2}|\d)(?:[,;]|[!?]{1,5})["”’)]?$|\p{L}(?:n['’]t|['’](?:ll|re|ve))$|^(?:I['’][md]|(?:[Ii]t|[Tt]hat|[Ss]?[Hh]e|[Ww]hat|[Tt]here|[Ll]et)['’]s)$/u;
 
-/** Splits prose into sentences of tokens, by the conventions of the English Web Treebank. */
-export function tokenize(text: string): string[][] {
-  const tokenizer = new Tokenizer();
+/** The sentences of prose, by a learnt splitter or else by the conventions of the English Web Treebank. */
+export function sentencesIn(text: string, learnt?: Splitter): ProseSentence[] {
+  const tokenizer = new Tokenizer(learnt);
   return [...tokenizer.add(text), ...tokenizer.end()];
+}
+
+/** The words of each sentence. */
+export function tokenize(text: string, learnt?: Splitter): string[][] {
+  return sentencesIn(text, learnt).map(({ tokens }) => wordsIn(tokens));
 }
 
 /** Takes prose in pieces that are cut anywhere, and yields each sentence once more text cannot change it. */
 export class Tokenizer {
   private paragraph: string[] = [];
   private line = "";
+  /** The unfinished sentence that the first line of `paragraph` carries on. */
+  private carried = "";
   private isAfterReturn = false;
+  private opensParagraph = true;
+  private readonly split: Splitter;
+  private readonly space: RegExp;
 
-  *add(text: string): Generator<string[]> {
+  constructor(private readonly learnt?: Splitter) {
+    [this.split, this.space] = learnt ? [learnt, CONTROL] : [sentencesOf, SPACE];
+  }
+
+  *add(text: string): Generator<ProseSentence> {
     const rest = this.isAfterReturn ? text.replace(/^\n/, "") : text;
     if (text !== "") this.isAfterReturn = text.endsWith("\r");
     for (const [index, part] of rest.replaceAll("\u2029", "\v\v").split(LINE_BREAK).entries()) {
@@ -32,31 +49,76 @@ export class Tokenizer {
     }
   }
 
-  *end(): Generator<string[]> {
+  *end(): Generator<ProseSentence> {
     yield* this.endLine();
     yield* this.endParagraph();
   }
 
-  private *endLine(): Generator<string[]> {
-    this.paragraph.push(this.line.replace(SPACE, " ").trimEnd());
+  private *endLine(): Generator<ProseSentence> {
+    const line = this.line.replace(this.space, " ").trimEnd();
+    this.paragraph.push(line);
     this.line = "";
-    if (isParagraph(this.paragraph)) yield* this.endParagraph();
+    if (!isParagraph(this.paragraph)) return;
+    yield* this.learnt && line !== "" && !isOverlong(line)
+      ? this.shortenParagraph(line)
+      : this.endParagraph();
+    this.opensParagraph ||= line === "";
   }
 
-  private *endParagraph(): Generator<string[]> {
-    for (const line of unwrap(this.paragraph.splice(0))) yield* sentencesOf(line).map(formsOf);
+  private *endParagraph(): Generator<ProseSentence> {
+    for (const line of this.takeLines()) yield* this.sentences(line, this.split(line));
+  }
+
+  private takeLines(): string[] {
+    const paragraph = this.paragraph.splice(0);
+    const lines = (this.learnt && unwrapUnspaced(paragraph)) ?? unwrap(paragraph);
+    if (this.carried !== "") lines[0] = this.carried + lines[0].trimStart();
+    this.carried = "";
+    return lines;
+  }
+
+  /** Holds back the last line of a paragraph that goes on, and the sentence that was wrapped into it. */
+  private *shortenParagraph(last: string): Generator<ProseSentence> {
+    const lines = this.takeLines();
+    const before = lines.pop()!.slice(0, -last.trimStart().length);
+    for (const line of lines) yield* this.sentences(line, this.split(line));
+    const sentences = this.split(before);
+    const start = sentences.at(-1)?.[0].index ?? -Infinity;
+    if (before.length - start < LONGEST_CARRIED) this.carried = before.slice(sentences.pop()![0].index);
+    this.paragraph.push(last);
+    yield* this.sentences(before, sentences);
   }
 
   /** Holds back the last two sentences, since the cut may have misled their rules; failing those, the last token. */
-  private *shortenLine(): Generator<string[]> {
+  private *shortenLine(): Generator<ProseSentence> {
     yield* this.endParagraph();
-    const head = this.line.slice(0, LONGEST_LINE).replace(/[\ud800-\udbff]$/, "");
-    const sentences = sentencesOf(head.replace(SPACE, " "));
+    const head = this.line
+      .slice(0, LONGEST_LINE)
+      .replace(/[\ud800-\udbff]$/, "")
+      .replace(this.space, " ");
+    const sentences = this.split(head);
     const [first = []] = sentences;
     const held =
       sentences.splice(Math.max(1, sentences.length - 2))[0] ?? first.splice(Math.max(1, first.length - 1));
     this.line = this.line.slice(held[0]?.index ?? head.length);
-    yield* sentences.map(formsOf);
+    yield* this.sentences(head, sentences);
+  }
+
+  private *sentences(line: string, sentences: readonly Piece[][]): Generator<ProseSentence> {
+    for (const pieces of sentences) {
+      let [text, end] = ["", pieces[0].index];
+      const tokens = pieces.map((piece) => {
+        // The rules drop an invisible character that touches no token.
+        if (piece.index > end) text += line.slice(end, piece.index).replace(/\S/g, "");
+        const index = text.length;
+        text += piece.form;
+        end = endOfPiece(piece);
+        return { ...piece, index };
+      });
+      const { opensParagraph } = this;
+      this.opensParagraph = false;
+      yield { text, tokens, opensParagraph, hasSpaceAfter: !/\S/.test(line.charAt(end)) };
+    }
   }
 }
 
@@ -66,8 +128,4 @@ export function looksLikeProse(forms: readonly string[]): boolean {
   if (forms.some((form) => CLINGING.test(form) && !/&#?\w+;|:\/\//.test(form))) return true;
   const last = forms[forms.length - 1].slice(-LONGEST_JOINED);
   return /[\p{L}\d)"”%]{2}\.+["”’)\]]?$/u.test(last) && tokensOf(last).length > 1;
-}
-
-function formsOf(sentence: readonly Piece[]): string[] {
-  return sentence.map(({ form }) => form);
 }

@@ -1,10 +1,5 @@
 import { LEADING, NUMBERED, TITLES, TRAILING } from "./abbreviations.js";
-
-/** A token, and where it starts in its line. */
-export interface Piece {
-  form: string;
-  index: number;
-}
+import type { Piece } from "./prose.js";
 
 const LETTER = String.raw`[\p{L}\p{M}\p{N}]`;
 const HOST = String.raw`(?<![\w.-])[\w-]{1,64}(?:\.[\w-]{1,64}){0,16}`;

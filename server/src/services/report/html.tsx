@@ -3,7 +3,16 @@ import { parseHTML } from "linkedom";
 import type { JSX } from "preact";
 import { renderToString } from "preact-render-to-string";
 import type { Evaluation } from "../../tagger/scores.js";
-import { headline, layerTable, MAX_LAYER_TAGS, partsOf, rate, type Table, tablesOf } from "./tables.js";
+import {
+  headline,
+  layerTable,
+  MAX_LAYER_TAGS,
+  partsOf,
+  rate,
+  type Table,
+  tablesOf,
+  tokenTable,
+} from "./tables.js";
 
 const MAX_MATRIX_TAGS = 25;
 const MAX_LABEL = 20;
@@ -36,7 +45,7 @@ export function htmlReport(evaluation: Evaluation, title: string): string {
           </p>
         ))}
         <main>
-          {layerTable(evaluation).map(table)}
+          {[...layerTable(evaluation), ...tokenTable(evaluation)].map(table)}
           {partsOf(evaluation).map(([name, own]) => details(own, name))}
         </main>
       </body>

@@ -105,6 +105,12 @@ export function layerTable(evaluation: Evaluation): Table[] {
   return layers ? [{ title: "Each layer", header, rows }] : [];
 }
 
+export function tokenTable({ tokenization }: Evaluation): Table[] {
+  if (!tokenization) return [];
+  const rows = Object.entries(tokenization).map(([level, f1]) => [level, rate(f1)]);
+  return [{ title: "The tokeniser", header: ["From raw text", "F1"], rows }];
+}
+
 function count(number: number): string {
   return number.toLocaleString("en");
 }

@@ -1,5 +1,5 @@
 import type { Evaluation } from "../../tagger/scores.js";
-import { headline, layerTable, MAX_LAYER_TAGS, partsOf, type Table, tablesOf } from "./tables.js";
+import { headline, layerTable, MAX_LAYER_TAGS, partsOf, type Table, tablesOf, tokenTable } from "./tables.js";
 
 export function textReport(evaluation: Evaluation): string {
   const details = partsOf(evaluation).flatMap(([name, own]) => [
@@ -8,7 +8,11 @@ export function textReport(evaluation: Evaluation): string {
       .filter(({ rows }) => rows.length > 0)
       .map(aligned),
   ]);
-  return [headline(evaluation), ...layerTable(evaluation).map(aligned), ...details].join("\n\n");
+  return [
+    headline(evaluation),
+    ...[...layerTable(evaluation), ...tokenTable(evaluation)].map(aligned),
+    ...details,
+  ].join("\n\n");
 }
 
 function aligned({ header, rows }: Table): string {

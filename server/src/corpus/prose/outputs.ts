@@ -1,0 +1,69 @@
+import { toWord } from "../outputs.js";
+import { endOfPiece, type Piece, type ProseSentence, type Splitter, wordsIn } from "./prose.js";
+import { sentencesIn, Tokenizer } from "./tokenize.js";
+
+export interface ProseOptions {
+  /** A model's tokeniser, in place of the rules for English. */
+  learnt?: Splitter;
+  output?: keyof typeof WRITERS;
+}
+
+/** Each writes a sentence, which is numbered from 1. */
+const WRITERS = { tok: toLine, conllu: toRows };
+
+export function tokenizeText(text: string, { learnt, output }: ProseOptions = {}): string {
+  return writerOf(output)(sentencesIn(text, learnt));
+}
+
+/** Tokenises prose that arrives in pieces cut anywhere, in bounded memory and with the same result as if it came at once. */
+export async function* tokenizeStream(
+  pieces: AsyncIterable<string>,
+  { learnt, output }: ProseOptions = {},
+): AsyncGenerator<string> {
+  const [tokenizer, write] = [new Tokenizer(learnt), writerOf(output)];
+  for await (const piece of pieces) yield write(tokenizer.add(piece));
+  yield write(tokenizer.end());
+}
+
+function writerOf(output: ProseOptions["output"] = "tok"): (sentences: Iterable<ProseSentence>) => string {
+  let count = 0;
+  return (sentences) => Array.from(sentences, (sentence) => WRITERS[output](sentence, ++count)).join("");
+}
+
+/** `.tok` has words alone, and no way to hold a space. */
+function toLine({ tokens }: ProseSentence): string {
+  return `${wordsIn(tokens)
+    .map((word) => toWord(word.replace(/\s/g, "_")))
+    .join(" ")}\n`;
+}
+
+function toRows(
+  { text, tokens: pieces, opensParagraph, hasSpaceAfter }: ProseSentence,
+  number: number,
+): string {
+  const tokens = withTheirAccents(pieces);
+  let rows = `${opensParagraph ? "# newpar\n" : ""}# sent_id = ${number}\n# text = ${text}\n`;
+  let id = 0;
+  const add = (id: number | string, form: string, misc: string): string =>
+    (rows += `${id}\t${form}\t_\t_\t_\t_\t_\t_\t_\t${misc}\n`);
+  tokens.forEach((token, at) => {
+    const { form, words } = token;
+    const isSpaced = at + 1 < tokens.length ? tokens[at + 1].index > endOfPiece(token) : hasSpaceAfter;
+    add(words ? `${id + 1}-${id + words.length}` : ++id, form, isSpaced ? "_" : "SpaceAfter=No");
+    for (const word of words ?? []) add(++id, word, "_");
+  });
+  // CoNLL-U requires composed accents.
+  return `${rows}\n`.normalize();
+}
+
+/** The rules may part an accent from its letter, which would be composed in the text and not in the forms. */
+function withTheirAccents(pieces: readonly Piece[]): Piece[] {
+  const tokens: Piece[] = [];
+  for (const piece of pieces) {
+    const last = tokens.at(-1);
+    const isAccent = last && endOfPiece(last) === piece.index && /^\p{M}/u.test(piece.form);
+    if (isAccent) tokens[tokens.length - 1] = { form: last.form + piece.form, index: last.index };
+    else tokens.push(piece);
+  }
+  return tokens;
+}

@@ -1,0 +1,172 @@
+import type { Piece } from "../../corpus/prose/prose.js";
+import type { TreebankSentence } from "../../corpus/prose/treebank.js";
+import { InputError } from "../../errors.js";
+import { Decisions } from "./classifier.js";
+import { mix } from "./hash.js";
+import { keyOf, type KnownToken, type Lexicon, lexiconsOf } from "./lexicon.js";
+import { Expander, rulesOf } from "./multiwords.js";
+import { mayEndSentence, sentenceEndFeatures } from "./sentence-ends.js";
+import { dictionaryPlaces, mustEnd, pairOf, tokenEndFeatures, type UnitText } from "./token-ends.js";
+import { closedUp, isSpaced, isSpacedOut } from "./spacing.js";
+import { tokenFrom, type TokenizerData } from "./tokenizer.js";
+import { fold, LETTER, unitsOf } from "./units.js";
+
+/** Running text, with its right tokens. */
+interface Paragraph extends UnitText {
+  tokens: KnownToken[];
+}
+
+const PARTS = 10;
+const SMALLEST_PART = 4;
+/** Letters of a kind are loose if more than this share of their pairs have a token's end between them. */
+const LOOSE_SHARE = 0.02;
+const SAMPLED_SENTENCES = 2000;
+
+export function trainTokenizer(treebank: readonly TreebankSentence[]): TokenizerData {
+  if (treebank.length === 0) throw new InputError("there are no sentences to learn tokens from");
+  const sentences = isSpacedOut(treebank)
+    ? treebank.map((each, at) => (at % 2 ? closedUp(each) : each))
+    : treebank;
+  const loose = looseKinds(sentences);
+  const joint = isSpaced(sentences) ? " " : "";
+  const size = Math.max(SMALLEST_PART, Math.ceil(sentences.length / PARTS));
+  const parts = Array.from({ length: Math.ceil(sentences.length / size) }, (_, part) =>
+    paragraphsOf(sentences.slice(part * size, (part + 1) * size)).map((paragraph) =>
+      align(paragraph, joint, loose),
+    ),
+  );
+  const tokens = parts.map((paragraphs) => paragraphs.flatMap((paragraph) => paragraph.tokens));
+  const lexicons = lexiconsOf(tokens);
+  const bridged = bridgedPairs(tokens.flat());
+  const rules = rulesOf(tokens.flat());
+  const expander = new Expander(rules, loose);
+  const decisions = new Decisions();
+  parts.forEach((paragraphs, part) => {
+    const lexicon = lexicons.without(part);
+    for (const paragraph of paragraphs) {
+      addTokenEnds(decisions, paragraph, bridged, lexicon);
+      addSentenceEnds(decisions, paragraph, lexicon);
+      addMultiwords(decisions, paragraph, expander, lexicon);
+    }
+  });
+  return { loose, bridged, rules, lexicon: lexicons.whole, weights: decisions.fit() };
+}
+
+function addTokenEnds(decisions: Decisions, paragraph: Paragraph, bridged: number[], lexicon: Lexicon): void {
+  let from = 0;
+  for (const { units } of paragraph.tokens) {
+    const end = from + units.length;
+    for (let at = from + 1; at <= end && at < paragraph.units.length; at++) {
+      if (mustEnd(paragraph, at, bridged)) continue;
+      const answer = at === end ? 0 : -1;
+      decisions.add([tokenEndFeatures(paragraph, at, from, lexicon)], answer);
+      const [word, mark, next] = paragraph.units.slice(at - 1, at + 2);
+      if (
+        word.kind !== LETTER ||
+        mark.kind <= LETTER ||
+        next?.kind !== LETTER ||
+        mark.spaces + next.spaces > 0
+      )
+        continue;
+      // A clitic may be seen after few words, so a mark between letters is also learnt after an unknown word.
+      paragraph.units[at - 1] = { ...word, key: mix(word.key, at), ending: at };
+      decisions.add([tokenEndFeatures(paragraph, at, from, lexicon)], answer);
+      paragraph.units[at - 1] = word;
+    }
+    from = end;
+  }
+}
+
+function addSentenceEnds(decisions: Decisions, { tokens }: Paragraph, lexicon: Lexicon): void {
+  for (let at = 1, from = 0; at < tokens.length; at++) {
+    if (mayEndSentence(tokens, at))
+      decisions.add([sentenceEndFeatures(tokens, at, from, lexicon)], tokens[at].opensSentence ? 0 : -1);
+    if (tokens[at].opensSentence) from = at;
+  }
+}
+
+function addMultiwords(
+  decisions: Decisions,
+  { tokens }: Paragraph,
+  expander: Expander,
+  lexicon: Lexicon,
+): void {
+  tokens.forEach(({ words = [] }, at) => {
+    const options = expander.options(tokens, at, lexicon);
+    if (options.length === 0) return;
+    const right = fold(words.join("\t"));
+    decisions.add(
+      options.map(({ features }) => features),
+      options.findIndex((option) => option.words === right),
+    );
+  });
+}
+
+function looseKinds(sentences: readonly TreebankSentence[]): number[] {
+  const kinds = Array.from({ length: LETTER + 1 }, (_, kind) => kind);
+  const [pairs, ends] = [kinds.map(() => 0), kinds.map(() => 0)];
+  const step = Math.ceil(sentences.length / SAMPLED_SENTENCES);
+  for (const { text, tokens } of sentences.filter((_, at) => at % step === 0)) {
+    const starts = new Set(tokens.map(({ index }) => index));
+    unitsOf(text, kinds).forEach(({ kind, spaces, start }, at, units) => {
+      if (spaces > 0 || kind > LETTER || units[at - 1].kind !== kind) return;
+      pairs[kind]++;
+      if (starts.has(start)) ends[kind]++;
+    });
+  }
+  return kinds.filter((kind) => ends[kind] > LOOSE_SHARE * pairs[kind]);
+}
+
+/** Where nearly every sentence opens a paragraph, the marks would hide what the end of a sentence looks like. */
+function paragraphsOf(sentences: readonly TreebankSentence[]): TreebankSentence[][] {
+  if (sentences.filter(({ opensParagraph }) => opensParagraph).length > 0.8 * sentences.length)
+    return [[...sentences]];
+  const paragraphs: TreebankSentence[][] = [];
+  for (const sentence of sentences) {
+    if (sentence.opensParagraph || paragraphs.length === 0) paragraphs.push([]);
+    paragraphs.at(-1)!.push(sentence);
+  }
+  return paragraphs;
+}
+
+/** A token that starts inside a unit cannot be found, and counts as part of the one before. */
+function align(sentences: readonly TreebankSentence[], joint: string, loose: readonly number[]): Paragraph {
+  let text = "";
+  const starts = new Map<number, Pick<Piece, "form" | "words"> & { tag: string; opensSentence: boolean }>();
+  for (const sentence of sentences) {
+    sentence.tokens.forEach(({ index, form, words }, at) =>
+      starts.set(text.length + index, { form, words, tag: sentence.tags[at], opensSentence: at === 0 }),
+    );
+    text += sentence.text + (sentence.hasSpaceAfter ? joint : "");
+  }
+  const units = unitsOf(text, loose);
+  const tokens: KnownToken[] = [];
+  for (let at = 1, from = 0; at <= units.length; at++) {
+    if (at < units.length && !starts.has(units[at].start)) continue;
+    const own = units.slice(from, at);
+    const { form, first, last, key } = tokenFrom(text, own);
+    const known = starts.get(first.start)!;
+    const words = known.form === form ? known.words : undefined;
+    const wordKeys = words?.map((word) => keyOf(unitsOf(word, loose))) ?? [];
+    tokens.push({
+      form,
+      first,
+      last,
+      key,
+      units: own,
+      tag: known.tag,
+      opensSentence: known.opensSentence,
+      words,
+      wordKeys,
+    });
+    from = at;
+  }
+  return { text, units, places: dictionaryPlaces(text, units, loose), tokens };
+}
+
+function bridgedPairs(tokens: readonly KnownToken[]): number[] {
+  const pairs = tokens.flatMap(({ units }) =>
+    units.flatMap((unit, at) => (at > 0 && unit.spaces > 0 ? pairOf(units[at - 1], unit) : [])),
+  );
+  return [...new Set(pairs)];
+}

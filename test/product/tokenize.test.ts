@@ -1,0 +1,72 @@
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { conlluRow, workspace } from "../support/cli.js";
+import { faultsIn, FRENCH, treebankOf } from "../support/treebank.js";
+
+const { loadModel, tokenize } = createRequire(import.meta.url)("../../dist/index.js");
+const PROSE = "Au port,  Elle a payé 4 500 euros. Il dort.\n\nLe chat\n";
+const TOK = "À le port , Elle a payé 4_500 euros .\nIl dort .\nLe chat\n";
+const touching = (row) => row.replace(/_\n$/, "SpaceAfter=No\n");
+
+function trained() {
+  const folder = workspace({ "a.txt": PROSE });
+  expect(folder.output("train --layers all --out m.tagsure", treebankOf(FRENCH))).toContain("a tokeniser");
+  return folder;
+}
+
+test("a treebank trains a tokeniser, which the command line and the library use alike", () => {
+  const { output, folder, write } = trained();
+  expect(output("tokenize a.txt --model m.tagsure")).toBe(TOK);
+  const conllu = output("tokenize --model m.tagsure --output conllu", PROSE);
+  expect(faultsIn(conllu)).toEqual([]);
+  expect(conllu.match(/^#.*/gm)).toEqual([
+    ...["# newpar", "# sent_id = 1", "# text = Au port,  Elle a payé 4 500 euros."],
+    ...["# sent_id = 2", "# text = Il dort.", "# newpar", "# sent_id = 3", "# text = Le chat"],
+  ]);
+  expect(conllu).toContain(
+    conlluRow("1-2", "Au") + conlluRow(1, "À") + conlluRow(2, "le") + touching(conlluRow(3, "port")),
+  );
+  expect(output("tag --model m.tagsure", conllu)).toContain(conlluRow(8, "4 500", "PUNCT"));
+
+  const model = loadModel(join(folder, "m.tagsure"));
+  expect(tokenize(PROSE, { model, output: "conllu" })).toBe(conllu);
+  expect(tokenize("Il va au lac.", { model })).toEqual([["Il", "va", "à", "le", "lac", "."]]);
+  expect(() => tokenize("Il va.", { model: "fr" })).toThrow(/loadModel/);
+
+  write("tagsure.json", { model: "m.tagsure" });
+  expect(output("tokenize a.txt")).toBe(TOK);
+});
+
+test("eval scores the tokeniser on the raw text", () => {
+  const { output } = trained();
+  const gold = treebankOf(["Le chat du port dort|.", "Il va au{à,le} lac|."]);
+  expect(JSON.parse(output("eval --model m.tagsure --json", gold)).tokenization).toEqual({
+    tokens: 1,
+    words: (2 * 11) / (12 + 13),
+    sentences: 1,
+  });
+  expect(output("eval --model m.tagsure", gold)).toMatch(/^words +88\.00%$/m);
+});
+
+test("without a tokeniser the rules for English are used, and write CoNLL-U too", () => {
+  const { output, run, write } = workspace({ "a.conllu": treebankOf(FRENCH) });
+  const expected = "We ca n't .\n";
+  expect(output("tokenize --model en-upos", "We can't.")).toBe(expected);
+  output("train a.conllu --out plain.tagsure");
+  expect(run("tokenize --model plain.tagsure", "We can't.")).toMatchObject({
+    stdout: expected,
+    stderr: expect.stringContaining("no tokeniser"),
+  });
+  expect(output("tokenize --output conllu", "We can't.")).toBe(
+    `# newpar\n# sent_id = 1\n# text = We can't.\n${conlluRow(1, "We")}${touching(conlluRow(2, "ca"))}${touching(conlluRow(3, "n't"))}${conlluRow(4, ".")}\n`,
+  );
+  write("tagsure.json", { model: "not-made-yet.tagsure" });
+  expect(output("tokenize", "We can't.")).toBe(expected);
+});
+
+test("a missing model, and tokens from a file without a text, are refused", () => {
+  const { refusal } = workspace({ "a.tok": "We/PRON swim/VERB\n" });
+  expect(refusal("tokenize --model gone.tagsure", "We swim.")).toMatch(/no such model/);
+  expect(refusal("train a.tok --layers tokens --out m.tagsure")).toMatch(/learnt from CoNLL-U/);
+});
