@@ -35,6 +35,7 @@ export interface Settings {
   lambda: number;
   threshold: number;
   auditThreshold: number;
+  goal: number;
   model: string;
   hints: boolean;
   uncertainOnly: boolean;
@@ -46,6 +47,7 @@ export const DEFAULT_SETTINGS: Settings = {
   lambda: 0.5,
   threshold: 0.8,
   auditThreshold: 0.05,
+  goal: 0.99,
   model: "en-upos",
   hints: true,
   uncertainOnly: false,
@@ -76,6 +78,17 @@ export interface Status extends Pick<Settings, "loss" | "lambda"> {
   layout?: string;
   /** Absent until the whole file has been decoded. */
   counts?: { tokens: number; confirmed: number; uncertain: number; suspect: number; unlisted: number };
+  estimate?: Estimate;
+}
+
+/** The errors that the model expects among its suggestions, and the reviews that would bring the accuracy to `goal`. */
+export interface Estimate {
+  tokens: number;
+  expectedErrors: number;
+  goal: number;
+  reviews: number;
+  /** The confidence threshold under which all those tokens lie. */
+  threshold: number;
 }
 
 /** Here and below, a token's tag is a joint tag where it has several layers to work on. */
@@ -203,6 +216,7 @@ export interface ReviewGroup {
 export interface ReviewList {
   groups: ReviewGroup[];
   words: number;
+  estimate: Estimate;
   /** The files that could not be judged, whole or in part. */
   unjudged: { uri: string; cause: string }[];
 }

@@ -1,13 +1,15 @@
 import * as vscode from "vscode";
-import { Requests, type ReviewGroup, type ReviewList } from "../../../server/src/protocol.js";
+import { type Estimate, Requests, type ReviewGroup, type ReviewList } from "../../../server/src/protocol.js";
 import { findCorpusFiles } from "../commands/corpus-files.js";
+import { setting } from "../commands/settings.js";
 import { isCorpus } from "../editors.js";
 import { counted, inert } from "../messages.js";
 import type { Server } from "../server.js";
+import { errorsLeft, explainEstimate, wayToGoal } from "./estimate.js";
 
 export type ReviewItem = ReviewGroup["items"][number];
 type Unjudged = ReviewList["unjudged"];
-type Node = ReviewGroup | ReviewItem | Unjudged | Unjudged[number];
+type Node = { estimate: Estimate; isGoal: boolean } | ReviewGroup | ReviewItem | Unjudged | Unjudged[number];
 
 const PAUSE_MS = 1000;
 
@@ -66,6 +68,15 @@ export class ReviewView implements vscode.TreeDataProvider<Node>, vscode.Disposa
         collapsibleState: node.length > 5 ? Collapsed : Expanded,
       };
     }
+    if ("estimate" in node) {
+      const { estimate, isGoal } = node;
+      return {
+        id: isGoal ? "goal" : "estimate",
+        label: isGoal ? `About ${wayToGoal(estimate)}` : `Estimate: ${errorsLeft(estimate)} left`,
+        tooltip: explainEstimate(estimate, setting("threshold")),
+        iconPath: new vscode.ThemeIcon(isGoal ? "target" : "dashboard"),
+      };
+    }
     if ("items" in node) {
       const { word, count, items } = node;
       return {
@@ -99,12 +110,14 @@ export class ReviewView implements vscode.TreeDataProvider<Node>, vscode.Disposa
     this.showScanning();
     try {
       const uris = await findCorpusFiles(this.server);
-      const { groups, words, unjudged } = await vscode.window.withProgress(
+      const { groups, words, unjudged, estimate } = await vscode.window.withProgress(
         { location: { viewId: "tagsure.review" } },
         () => this.server.request(Requests.review, { uris }, token),
       );
       if (token.isCancellationRequested) return;
-      const nodes = unjudged.length > 0 ? [unjudged, ...groups] : groups;
+      const nodes: Node[] = unjudged.length > 0 ? [unjudged, ...groups] : [...groups];
+      if (estimate.tokens > 0 && (nodes.length > 0 || estimate.expectedErrors >= 0.5))
+        nodes.unshift({ estimate, isGoal: false }, { estimate, isGoal: true });
       this.last = { nodes, uris: new Set(uris), milliseconds: Date.now() - started };
       this.view.title = `Review (${words > groups.length ? `${groups.length} of ` : ""}${counted(words, "word")})`;
       this.view.message = undefined;

@@ -1,10 +1,12 @@
 import * as vscode from "vscode";
 import type { Status } from "../../../server/src/protocol.js";
+import { setting } from "../commands/settings.js";
 import { activeCorpusEditor } from "../editors.js";
 import { counted, inert } from "../messages.js";
 import type { Server } from "../server.js";
+import { errorsLeft, explainEstimate, wayToGoal } from "./estimate.js";
 
-/** The model and loss, the counts and the layout of the active file. */
+/** The model and loss, the counts, the estimate and the layout of the active file. */
 export function showStatus(server: Server): vscode.Disposable {
   const item = (id: string, name: string, command: string, priority: number): vscode.StatusBarItem =>
     Object.assign(vscode.window.createStatusBarItem(id, vscode.StatusBarAlignment.Right, priority), {
@@ -12,6 +14,7 @@ export function showStatus(server: Server): vscode.Disposable {
       command,
     });
   const counts = item("counts", "Tagsure Progress", "tagsure.nextUncertain", 103);
+  const estimate = item("estimate", "Tagsure Estimate", "tagsure.leastSure", 102.5);
   const model = item("model", "Tagsure Model and Loss", "tagsure.switchLoss", 102);
   const layout = item("layout", "Tagsure Layout", "tagsure.setLayout", 101);
   const warning = new vscode.ThemeColor("statusBarItem.warningBackground");
@@ -19,7 +22,7 @@ export function showStatus(server: Server): vscode.Disposable {
 
   const update = (): void => {
     const status = server.statuses.get(activeCorpusEditor()?.document.uri.toString() ?? "");
-    for (const each of [counts, model, layout]) each.hide();
+    for (const each of [counts, estimate, model, layout]) each.hide();
     if (!status) return;
 
     const loss = status.loss === "interpolated" ? `interpolated λ ${status.lambda}` : status.loss;
@@ -48,11 +51,19 @@ export function showStatus(server: Server): vscode.Disposable {
     } else if (countedUri !== status.uri) {
       counts.text = "$(loading~spin) counting";
     }
+    if (status.estimate?.expectedErrors) {
+      estimate.text = `est. ${errorsLeft(status.estimate)} · ${wayToGoal(status.estimate)}`;
+      estimate.tooltip = explainEstimate(status.estimate, setting("threshold"));
+    } else if (status.estimate || countedUri !== status.uri) {
+      estimate.text = "";
+    }
+    if (estimate.text) estimate.show();
     countedUri = status.uri;
     counts.show();
   };
   return vscode.Disposable.from(
     counts,
+    estimate,
     model,
     layout,
     server.status.event(update),

@@ -12,6 +12,7 @@ import {
   type Tagging,
   tagTokens,
 } from "../tagger/findings.js";
+import { type Doubts, doubtsIn } from "../tagger/progress.js";
 import { type CorpusDocument, type Derived, isStale, type Segment } from "./document.js";
 import { isCut, MARGIN, type Window, windowAround } from "./window.js";
 
@@ -26,8 +27,7 @@ export interface View {
 }
 
 /** The little that is kept of every segment, so that whole-file features need not decode it again. */
-export interface Summary {
-  tokens: number;
+export interface Summary extends Doubts {
   confirmed: number;
   foreign: number;
   suspect: number;
@@ -175,9 +175,12 @@ function summarise({ taggedTokens, findings, faults, sources }: View & Derived):
   );
   const isWritten = ({ cell }: TaggedCell): boolean => cell.tag !== undefined;
   const foreign = findings.filter(({ code }) => code === "unknown-tag").length;
+  const { tokens, expectedErrors, grades } = doubtsIn(taggedTokens);
   return {
     sources,
-    tokens: taggedTokens.length,
+    tokens,
+    expectedErrors,
+    grades,
     confirmed: taggedTokens.reduce(
       (sum, tagged) => sum + Number(tagged.layers?.every(isWritten) ?? isWritten(tagged)),
       0,

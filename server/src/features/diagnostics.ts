@@ -14,6 +14,7 @@ import {
   type TaggedToken,
 } from "../tagger/findings.js";
 import { otherTagsetIn } from "../tagger/fit.js";
+import type { DoubtTally } from "../tagger/progress.js";
 import { isAnalysed } from "./token-tag.js";
 
 /** VS Code draws no more squiggles than this in a file. */
@@ -35,6 +36,7 @@ export function* sweep(
   focus: Position,
   found: Diagnostic[],
   misfit = misfitOf(analysis),
+  doubts?: DoubtTally,
 ): Work<Counts> {
   const { document } = analysis;
   const counts = { tokens: 0, confirmed: 0, uncertain: 0, suspect: 0, unlisted: 0 };
@@ -42,7 +44,9 @@ export function* sweep(
   let total = found.length;
   let step = 0;
   for (const segment of outwardFrom(document.segments, document.segmentAt(focus))) {
-    const { tokens, confirmed, uncertain, suspect, foreign, faults } = analysis.summary(segment);
+    const summary = analysis.summary(segment);
+    const { tokens, confirmed, uncertain, suspect, foreign, faults } = summary;
+    doubts?.add(summary);
     const listable = uncertain.length + faults + (misfit ? 0 : suspect + foreign);
     counts.tokens += tokens;
     counts.confirmed += confirmed;

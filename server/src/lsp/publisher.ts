@@ -6,6 +6,7 @@ import type { OpenFile } from "../project/open-file.js";
 import type { Workspace } from "../project/workspace.js";
 import type { Status } from "../protocol.js";
 import { otherTextMessage } from "../tagger/fit.js";
+import { DoubtTally } from "../tagger/progress.js";
 import type { Notices } from "./notices.js";
 
 /** Typing and hints go first: whole-file work starts after this pause. */
@@ -75,7 +76,9 @@ export class Publisher {
       this.overflowing.add(file);
       this.show(file, listing(found));
     }, PATIENCE_MS);
-    const { value: counts } = (await inSlices(sweep(analysis, file.focus, found, misfit), stale)) ?? {};
+    const doubts = new DoubtTally();
+    const { value: counts } =
+      (await inSlices(sweep(analysis, file.focus, found, misfit, doubts), stale)) ?? {};
     clearTimeout(early);
     if (!counts) return;
     if (counts.unlisted > 0) this.overflowing.add(file);
@@ -86,10 +89,10 @@ export class Publisher {
         file,
         otherTextMessage(counts.confirmed, counts.suspect)?.replace(/\d+%/, "many"),
       );
-    this.show(file, listing(found, counts.unlisted), counts);
+    this.show(file, listing(found, counts.unlisted), counts, doubts);
   }
 
-  private show(file: OpenFile, diagnostics: Diagnostic[], counts?: Counts): void {
+  private show(file: OpenFile, diagnostics: Diagnostic[], counts?: Counts, doubts?: DoubtTally): void {
     const { workspace } = this;
     const { uri, version } = file.document;
     const { loss, lambda, learn } = workspace.settings;
@@ -101,6 +104,7 @@ export class Publisher {
       loss,
       lambda,
       counts,
+      estimate: doubts?.estimate(workspace.settings.goal),
       model: live && {
         name: workspace.nameOf(live.recipe),
         path: isBundled(live.recipe.path ?? "") ? undefined : live.recipe.path,

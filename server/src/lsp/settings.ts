@@ -12,6 +12,7 @@ const RULES: Record<keyof Settings, { schema: v.GenericSchema; expected: string 
   lambda: Share,
   threshold: Share,
   auditThreshold: Share,
+  goal: Share,
   model: { schema: v.pipe(v.string(), v.minLength(1)), expected: "en-upos, en-xpos or a path" },
   hints: Switch,
   uncertainOnly: Switch,

@@ -16,6 +16,7 @@ import {
 import { otherTagsetIn, otherTextMessage } from "../tagger/fit.js";
 
 export interface CheckListener {
+  sentence?(sentence: TaggedToken[]): void;
   finding(finding: Finding, sentence: TaggedToken[], batch: Batch): void;
   /** A line that cannot be read, as `file:line: cause`. */
   fault(message: string): void;
@@ -56,6 +57,7 @@ export async function checkFile(
       const { taggedTokens } = at(placeOf(batch, tokens[0]), () =>
         tagTokens(tagging, tokens, { isBrief: true }),
       );
+      if (!other) listener.sentence?.(taggedTokens);
       for (const finding of findingsOf(taggedTokens, tagging)) {
         doubted += Number(finding.code === "unlikely-tag");
         if (

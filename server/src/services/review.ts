@@ -8,6 +8,7 @@ import type { Input } from "../project/source.js";
 import { readLessons } from "../project/teachers.js";
 import type { ReviewGroup, ReviewList, Settings } from "../protocol.js";
 import { contextOf, messageOfFinding, taggingFor } from "../tagger/findings.js";
+import { doubtsIn, DoubtTally } from "../tagger/progress.js";
 import { checkFile } from "./check.js";
 
 const MAX_ITEMS = 100;
@@ -19,6 +20,7 @@ export type ReviewInput = Input & { uri: string; teaches: boolean };
 /** The uncertain and suspect tokens of files by word, and the files that could not be judged, each with its cause. */
 export async function reviewFiles(inputs: ReviewInput[], settings: Settings): Promise<ReviewList> {
   const groups = new Map<string, ReviewGroup>();
+  const doubts = new DoubtTally();
   const unjudged = new Map<string, string>();
   const learners = new Map<string, Promise<Learner>>();
   const keyOf = ({ recipe }: Input): string => JSON.stringify(recipe);
@@ -34,6 +36,7 @@ export async function reviewFiles(inputs: ReviewInput[], settings: Settings): Pr
       let last: Token | undefined;
       const result = await checkFile(input, tagging, {
         fault: note,
+        sentence: (sentence) => doubts.add(doubtsIn(sentence)),
         finding(finding, sentence, batch) {
           // A token is listed once, however many of its cells have a finding.
           if (finding.subject.cell.layer && finding.tagged.token === last) return;
@@ -70,6 +73,7 @@ export async function reviewFiles(inputs: ReviewInput[], settings: Settings): Pr
   return {
     groups: sorted.slice(0, MAX_GROUPS),
     words: sorted.length,
+    estimate: doubts.estimate(settings.goal),
     unjudged: Array.from(unjudged, ([uri, cause]) => ({ uri, cause })),
   };
 }

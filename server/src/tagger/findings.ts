@@ -44,6 +44,8 @@ export interface TaggedToken extends TaggedCell {
   token: Token;
   /** Under a model with layers, each one that is worked on. Their tags are one analysis. */
   layers?: TaggedCell[];
+  /** Of that analysis as a whole, given the written cells, where the sentence has an open one. */
+  jointPosterior?: number;
   /** Those that keep the written cells, or if no cell is open, those that the token would have without them. */
   analyses?: RankedAnalysis[];
   /** Why the sequence has probability zero, if this token is where it breaks. */
@@ -151,7 +153,11 @@ function tagLayers(
     });
     const measure = worked.some(({ tag }) => tag === undefined) ? "probability" : "openProbability";
     const analyses = isBrief ? undefined : rankAnalyses(candidates[index], layers, measure);
-    return { ...cells[0], token, layers: cells, analyses };
+    let jointPosterior = 0;
+    for (const each of candidates[index])
+      if (layers.every((layer) => each.slots[Slot[layer]] === slots[Slot[layer]]))
+        jointPosterior += each.probability;
+    return { ...cells[0], token, layers: cells, analyses, jointPosterior };
   });
   return { taggedTokens, decoded };
 }
