@@ -7,19 +7,8 @@ import type { Model, Sequence } from "../model.js";
 import { contextOf } from "./context.js";
 import { agrees, type Inventory, type Tag } from "./inventory.js";
 import type { Tables } from "./tables.js";
+import type { Column } from "./trellis.js";
 import type { Option, Own, Word, Words } from "./words.js";
-
-/** A token's candidate tags, with all that the field weighs them by. */
-export interface Column {
-  tags: Tag[];
-  /** [tags] Which of the `BANDS` the word's count in the tag's class falls in. */
-  bands: number[];
-  /** [tags][MEASURES] */
-  measures: number[];
-  /** [tags][tags before] The logarithm of the HMM's edge between their classes. */
-  links: number[];
-  context: number[];
-}
 
 /** A column as decoding needs it. */
 export interface TokenColumn extends Column {
@@ -28,9 +17,6 @@ export interface TokenColumn extends Column {
   written: Slots | undefined;
   own: Own | undefined;
 }
-
-export const BANDS = 5;
-export const MEASURES = 7;
 
 /** A token's candidates are the tags within this share of its likeliest, by the HMM and the word alone. */
 const CUT = 0.001;

@@ -6,7 +6,6 @@ const COMMON = 3;
 /** How far off a token looks for a class. */
 const REACH = 6;
 const [OUTSIDE, RARE] = [1, 2];
-const BAG = 1;
 
 /**
  * The hashes of what surrounds a token. They depend on the forms alone, so writing a tag changes none of them.
@@ -37,14 +36,14 @@ export function contextOf(words: readonly Word[], token: number): number[] {
     pairHash(pairHash(before?.shape ?? OUTSIDE, word.shape), after?.shape ?? OUTSIDE),
     second?.usual?.hash ?? OUTSIDE,
     secondAfter?.usual?.hash ?? OUTSIDE,
-  ].map(pairHash);
+  ].map(slotOf);
   // The nearest word of each class on the left, such as the subject or the preposition that a token agrees with.
   const classes: number[] = [];
   for (let offset = -1; offset >= -REACH; offset--) {
     const { usual } = at(offset) ?? {};
     if (!usual || classes.includes(usual.group)) continue;
     classes.push(usual.group);
-    if (offset < -1 && BAG) hashes.push(pairHash(usual.hash, -1));
+    if (offset < -1) hashes.push(slotOf(usual.hash, -1));
   }
   return hashes;
 }
@@ -55,4 +54,9 @@ function nameOf(word: Word | undefined): number {
 
 function classOf(word: Word | undefined): number {
   return word ? (word.usual?.groupHash ?? word.shape) : OUTSIDE;
+}
+
+/** A small integer, which an array holds unboxed. */
+function slotOf(hash: number, kind: number): number {
+  return pairHash(hash, kind) >> 2;
 }

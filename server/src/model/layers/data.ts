@@ -10,7 +10,7 @@ export interface LayeredData {
   inventory: readonly string[];
   /** The classes, XPOS tags and features that tags share weights by. New ones go last here too. */
   parts: readonly string[];
-  /** The edits that make lemmas, each after its class and a tab. */
+  /** The edits that make lemmas, each after its class and the number of keys that show it. */
   rules: readonly string[];
   /** Packed weights. */
   guesser: Int8Array;

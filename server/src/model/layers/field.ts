@@ -1,14 +1,9 @@
 import { addEdgeMarginals } from "../../hmm/edge-marginals.js";
 import { Posterior } from "../../hmm/forward-backward.js";
 import { grown, Lattice, OPEN } from "../../hmm/lattice.js";
-import { BANDS, type Column, MEASURES } from "./columns.js";
+import { BANDS, type Column, MEASURES, narrow, type Trellis } from "./trellis.js";
 import type { Tag } from "./inventory.js";
-import { pairHash, type Weights } from "./weights.js";
-
-export interface Trellis {
-  columns: Column[];
-  stop: number[];
-}
+import type { Weights } from "./weights.js";
 
 /** A sentence to learn from. */
 export interface Sample extends Trellis {
@@ -26,7 +21,12 @@ const SCALE_RATE = 0.03;
 const NEGLIGIBLE = 0.01;
 /** No weight falls further than this behind the best of its column or block, so that any tag can be written. */
 const MAX_GAP = 40;
+/** This many of the first hashes of a context have a weight for each whole tag too. */
 const WHOLE = 7;
+/** Tells the hashes of the tag before an edge from those of the tag after it. */
+const BEFORE = 0x2545f491;
+/** A candidate that a pass leaves less probable than this is left out of the later ones. */
+const HOPELESS = 0.002;
 
 const BOUNDARY: Tag = {
   index: -1,
@@ -93,6 +93,7 @@ export class Field {
     posterior.compute(lattice);
     addEdgeMarginals(lattice, posterior, 1, edgeErrors);
     const errors = posterior.marginals.slice(0, lattice.nodes);
+    const kept = this.hopeful(lattice, sample, HOPELESS);
     columns.forEach(({ tags }, token) => {
       for (let place = 0; place < tags.length; place++)
         if (right[token]?.includes(tags[place]) === false)
@@ -118,6 +119,26 @@ export class Field {
     }
     slopes.forEach((slope, at) => {
       this.scales[at] -= (SCALE_RATE * slope) / Math.sqrt((this.squares[at] += slope * slope));
+    });
+    narrow(sample, kept);
+  }
+
+  /** Leaves a sample only the candidates that matter, so that it can be decoded many times. */
+  prune(lattice: Lattice, sample: Sample): void {
+    this.build(lattice, sample, 1);
+    this.posterior.compute(lattice);
+    narrow(sample, this.hopeful(lattice, sample, HOPELESS / 4));
+  }
+
+  /** [tokens] The places of the candidates that are right, or more probable than `least`. */
+  private hopeful({ firstNode }: Lattice, { columns, right }: Sample, least: number): number[][] {
+    const { marginals } = this.posterior;
+    return columns.map(({ tags }, token) => {
+      const places: number[] = [];
+      for (let place = 0; place < tags.length; place++)
+        if (marginals[firstNode[token + 1] + place] > least || right[token]?.includes(tags[place]))
+          places.push(place);
+      return places;
     });
   }
 
@@ -159,13 +180,11 @@ export class Field {
       if (Math.abs(error) > NEGLIGIBLE)
         for (let at = 0; at < WHOLE; at++) weights.step(context[at] ^ hash, error, RATE);
     });
-    for (const { parts } of tags) {
-      for (const part of parts) {
-        if (Math.abs(byPart[part]) > NEGLIGIBLE)
-          for (const hash of context) weights.step(hash + part, byPart[part], RATE);
-        byPart[part] = 0;
-      }
-    }
+    const wrong: number[] = [];
+    for (const { parts } of tags)
+      for (const part of parts)
+        if (Math.abs(byPart[part]) > NEGLIGIBLE && !wrong.includes(part)) wrong.push(part);
+    weights.stepRows(context, wrong, byPart, RATE);
   }
 
   /** Returns where the next block starts. */
@@ -192,13 +211,15 @@ export class Field {
   /** Puts the hashes of an edge's weights in `hashes`, and returns their number. Model files depend on them. */
   private hashEdge(from: Tag, to: Tag): number {
     const { hashes } = this;
-    const classes = pairHash(from.groupHash, to.groupHash);
+    const group = Math.imul(from.groupHash, BEFORE);
+    const whole = Math.imul(from.hash, BEFORE);
+    const classes = (group + to.groupHash) | 0;
     let count = 0;
     hashes[count++] = classes;
-    hashes[count++] = pairHash(from.hash, to.hash);
-    hashes[count++] = pairHash(from.hash, to.groupHash);
-    hashes[count++] = pairHash(from.groupHash, to.hash);
-    hashes[count++] = pairHash(from.xposHash, to.xposHash);
+    hashes[count++] = whole + to.hash;
+    hashes[count++] = whole + to.groupHash;
+    hashes[count++] = group + to.hash;
+    hashes[count++] = Math.imul(from.xposHash, BEFORE) + to.xposHash + 1;
     // A feature that both tags have is weighed by whether they agree, and by its two values.
     for (let a = 0, b = 0; a < from.names.length && b < to.names.length && count + 3 <= hashes.length;) {
       if (from.names[a] < to.names[b]) a++;
@@ -207,7 +228,7 @@ export class Field {
         const agreement = from.names[a] + Number(from.values[a] === to.values[b]);
         hashes[count++] = agreement;
         hashes[count++] = classes ^ agreement;
-        hashes[count++] = classes ^ pairHash(from.values[a++], to.values[b++]);
+        hashes[count++] = classes ^ (Math.imul(from.values[a++], BEFORE) + to.values[b++]);
       }
     }
     return count;

@@ -3,26 +3,29 @@ import type { Lexicon } from "../counts/lexicon.js";
 import { CASINGS, HASH_SEED, hashText } from "../counts/words.js";
 import { Features } from "../guesser/features.js";
 import { softmax } from "../guesser/guesser.js";
-import type { Inventory } from "./inventory.js";
+import type { Inventory, Tag } from "./inventory.js";
 import { inEpochs, pairHash, Weights } from "./weights.js";
 
 /** What a word's spelling and its relatives in the lexicon show. */
 export interface Clues {
-  /** Each has a weight for every part, and another for every part within a class. */
-  hashes: Int32Array;
+  /** Each has a weight for every part of every class. */
+  hashes: number[];
   /** Each has a weight for every whole tag. */
   endings: number[];
   /** Triples of slot, tag and value, as in `Features`. */
-  votes: Float64Array;
+  votes: number[];
 }
 
+/** A word that was seen more often than this does not resemble an unseen one. */
 const RARE = 50;
-const RATE = 0.08;
+const RATE = 0.11;
 const EPOCHS = 3;
-const NEGLIGIBLE = 0.01;
-const OWN = 1;
-const SHARED = 1;
-const ENDS = 3;
+/** A large lexicon is visited fewer times. */
+const MAX_VISITS = 45_000;
+const NEGLIGIBLE = 0.02;
+const LONGEST_ENDING = 3;
+/** About how many weights a word brings. */
+const ROOM = 64;
 
 /**
  * A logistic regression from a word to its tag within a class. A tag's score is the sum of its parts' scores, so
@@ -30,10 +33,12 @@ const ENDS = 3;
  */
 export class TagGuesser {
   private readonly features: Features;
-  /** [parts] */
+  /** [places of parts in a class] */
   private readonly byPart: Float64Array;
   /** [inventory] */
   private readonly byTag: Float64Array;
+  /** [places of tags in a class] */
+  private readonly scores: Float64Array;
 
   constructor(
     private readonly inventory: Inventory,
@@ -42,13 +47,14 @@ export class TagGuesser {
   ) {
     this.features = new Features(lexicon);
     this.byPart = new Float64Array(inventory.partCount);
+    this.scores = new Float64Array(inventory.tags.length);
     this.byTag = new Float64Array(inventory.tags.length);
   }
 
   /** Fits the weights to the lexicon's rare words. */
   static fit(inventory: Inventory, lexicon: Lexicon): Weights {
     const { first, columns, counts } = lexicon.table;
-    const weights = Weights.withRoomFor(128 * counts.length);
+    const weights = Weights.withRoomFor(ROOM * counts.length);
     const guesser = new TagGuesser(inventory, lexicon, weights);
     const samples: { clues: Clues; group: number; rows: number[] }[] = [];
     for (let word = 0; word + 1 < first.length; word++) {
@@ -64,7 +70,9 @@ export class TagGuesser {
         samples.push({ clues, group, rows });
       }
     }
-    inEpochs(samples, EPOCHS, ({ clues, group, rows }) => guesser.learn(clues, group, rows));
+    inEpochs(samples, Math.max(1, Math.min(EPOCHS, MAX_VISITS / samples.length)), ({ clues, group, rows }) =>
+      guesser.learn(clues, group, rows),
+    );
     return weights;
   }
 
@@ -73,41 +81,47 @@ export class TagGuesser {
     features.clear();
     features.add(key, id, casing);
     const endings = [];
-    for (let size = 0; size <= Math.min(ENDS, key.length); size++)
+    for (let size = 0; size <= Math.min(LONGEST_ENDING, key.length); size++)
       endings.push(pairHash(hashText(HASH_SEED, key, key.length - size), 1));
     return {
-      hashes: features.hashes.slice(0, features.hashCount),
+      hashes: copyOf(features.hashes, features.hashCount),
       endings,
-      votes: features.votes.slice(0, features.voteCount),
+      votes: copyOf(features.votes, features.voteCount),
     };
   }
 
-  /** q(tag | word, class), for the class's tags in order. */
+  /** q(tag | word, class), for the class's tags in order. It is good until the next guess. */
   guess({ hashes, endings, votes }: Clues, group: number): Float64Array {
     const { byPart, byTag, inventory } = this;
     const { values, mask } = this.weights;
-    const { tags, parts } = inventory.groups[group];
-    const scores = new Float64Array(tags.length);
+    const { tags, places, first, members } = inventory.groups[group];
+    const scores = this.scores.subarray(0, tags.length);
     if (tags.length === 1) return scores.fill(1);
-    byPart.fill(0);
-    for (const hash of hashes) {
-      const shared = pairHash(hash, 0);
-      const own = pairHash(hash, tags[0].groupHash);
-      for (const part of parts) byPart[part] += values[(shared + part) & mask] + values[(own + part) & mask];
+    const { size } = places;
+    byPart.fill(0, 0, size);
+    for (let at = 0; at < hashes.length; at++) {
+      const row = rowOf(hashes[at], tags[0]);
+      for (let place = 0; place < size; place++) byPart[place] += values[(row + place) & mask];
     }
     for (let vote = 0; vote < votes.length; vote += 3) {
       const voter = inventory.tags[votes[vote + 1]];
-      const slot = voteHash(votes[vote], voter.group === group);
-      if (voter.group === group) byTag[voter.index] += votes[vote + 2] * values[slot & mask];
-      for (const part of voter.parts) byPart[part] += votes[vote + 2] * values[(slot + 1 + part) & mask];
+      const row = voteHash(votes[vote], voter.group === group);
+      if (voter.group === group) byTag[voter.index] += votes[vote + 2] * values[row & mask];
+      for (const part of voter.parts) {
+        const place = places.get(part);
+        if (place !== undefined) byPart[place] += votes[vote + 2] * values[(row + 1 + part) & mask];
+      }
     }
-    for (let place = 0; place < tags.length; place++) {
-      const { index, parts: own } = tags[place];
+    for (let tag = 0; tag < tags.length; tag++) {
+      const { index } = tags[tag];
       let score = byTag[index];
       byTag[index] = 0;
-      for (let part = 1; part < own.length; part++) score += byPart[own[part]];
-      for (let size = 0; size < endings.length; size++) score += values[(endings[size] + index) & mask];
-      scores[place] = score;
+      for (let member = first[tag]; member < first[tag + 1]; member++) score += byPart[members[member]];
+      scores[tag] = score;
+    }
+    for (const ending of endings) {
+      const row = rowOf(ending, tags[0]);
+      for (let tag = 0; tag < tags.length; tag++) scores[tag] += values[(row + tag) & mask];
     }
     softmax(scores, 1);
     return scores;
@@ -116,38 +130,50 @@ export class TagGuesser {
   private learn(clues: Clues, group: number, rows: number[]): void {
     const { byPart, byTag, inventory, weights } = this;
     const { columns, counts } = this.lexicon.table;
-    const { tags, parts } = inventory.groups[group];
-    const guessed = this.guess(clues, group);
+    const { tags, places, first, members } = inventory.groups[group];
+    const errors = this.guess(clues, group);
     const total = rows.reduce((sum, row) => sum + counts[row], 0);
     for (const row of rows) byTag[columns[1][row] - FIRST_TAG] = -counts[row] / total;
-    byPart.fill(0);
-    for (let place = 0; place < tags.length; place++) {
-      const { index, parts: own } = tags[place];
-      const error = (byTag[index] += guessed[place]);
-      for (let part = 1; part < own.length; part++) byPart[own[part]] += error;
-      if (Math.abs(error) > NEGLIGIBLE)
-        for (const ending of clues.endings) weights.step(ending + index, error, 2 * RATE);
+    byPart.fill(0, 0, places.size);
+    for (let tag = 0; tag < tags.length; tag++) {
+      const error = (errors[tag] = byTag[tags[tag].index] += errors[tag]);
+      for (let member = first[tag]; member < first[tag + 1]; member++) byPart[members[member]] += error;
     }
-    const wrong = parts.filter((part) => Math.abs(byPart[part]) > NEGLIGIBLE);
-    for (const hash of clues.hashes) {
-      const shared = pairHash(hash, 0);
-      const own = pairHash(hash, tags[0].groupHash);
-      for (const part of wrong) {
-        weights.step(shared + part, byPart[part], RATE * SHARED);
-        weights.step(own + part, byPart[part], RATE * OWN);
-      }
-    }
+    const rowsOf = (hashes: number[]): number[] => hashes.map((hash) => rowOf(hash, tags[0]));
+    weights.stepRows(rowsOf(clues.endings), notable(errors, tags.length), errors, 1.5 * RATE);
+    weights.stepRows(rowsOf(clues.hashes), notable(byPart, places.size), byPart, RATE);
     const { votes } = clues;
     for (let vote = 0; vote < votes.length; vote += 3) {
       const voter = inventory.tags[votes[vote + 1]];
-      const slot = voteHash(votes[vote], voter.group === group);
-      if (voter.group === group) weights.step(slot, votes[vote + 2] * byTag[voter.index], 2 * RATE);
-      for (const part of voter.parts) weights.step(slot + 1 + part, votes[vote + 2] * byPart[part], 2 * RATE);
+      const row = voteHash(votes[vote], voter.group === group);
+      if (voter.group === group) weights.step(row, votes[vote + 2] * byTag[voter.index], 1.5 * RATE);
+      for (const part of voter.parts) {
+        const place = places.get(part);
+        if (place !== undefined) weights.step(row + 1 + part, votes[vote + 2] * byPart[place], 1.5 * RATE);
+      }
     }
     for (const { index } of tags) byTag[index] = 0;
   }
 }
 
+function notable(errors: Float64Array, length: number): number[] {
+  const places: number[] = [];
+  for (let place = 0; place < length; place++) if (Math.abs(errors[place]) > NEGLIGIBLE) places.push(place);
+  return places;
+}
+
+/** Where a clue's weights for the class of this tag start. */
+function rowOf(hash: number, { groupHash }: Tag): number {
+  return pairHash(hash, groupHash) >> 2;
+}
+
 function voteHash(slot: number, isOwnClass: boolean): number {
   return pairHash(slot + 1, isOwnClass ? 2 : 3);
+}
+
+/** A short plain array is quicker to make than a typed one. */
+function copyOf(values: Int32Array | Float64Array, length: number): number[] {
+  const copy: number[] = [];
+  for (let at = 0; at < length; at++) copy.push(values[at]);
+  return copy;
 }

@@ -9,8 +9,9 @@ import {
   slotsOf,
 } from "../../corpus/layers.js";
 import { indexOfEach } from "../counts/counts.js";
-import { HASH_SEED, hashText } from "../counts/words.js";
+
 import type { LayeredData } from "./data.js";
+import { nameHash } from "./weights.js";
 
 /** A token's tags in every layer but the lemma. */
 export interface Tag {
@@ -30,6 +31,16 @@ export interface Tag {
   values: number[];
 }
 
+/** The tags of one class. */
+export interface Group {
+  tags: Tag[];
+  /** The place of each part that its tags have, in the order in which they first come. */
+  places: Map<number, number>;
+  /** The places of the parts of its tag t are members[first[t]] .. members[first[t + 1] - 1]. */
+  first: number[];
+  members: number[];
+}
+
 /** With more XPOS tags than this, one has weights of its own only if several tags share it. */
 const FEW_XPOS = 100;
 
@@ -37,7 +48,7 @@ const FEW_XPOS = 100;
 export class Inventory {
   readonly tags: Tag[];
   /** [classes] */
-  readonly groups: { tags: Tag[]; parts: number[] }[];
+  readonly groups: Group[];
   readonly partCount: number;
   private readonly partIndex: Map<string, number>;
   private readonly groupIndex: Map<string, number>;
@@ -50,10 +61,16 @@ export class Inventory {
     this.partIndex = indexOfEach(data.parts);
     this.groupIndex = indexOfEach(classes);
     this.tags = data.inventory.map((joint, index) => this.describe(slotsOf(joint), index, 0));
-    this.groups = classes.map(() => ({ tags: [], parts: [] }));
-    for (const tag of this.tags) this.groups[tag.group].tags.push(tag);
-    for (const group of this.groups)
-      group.parts = [...new Set(group.tags.flatMap(({ parts }) => parts.slice(1)))];
+    this.groups = classes.map(() => ({ tags: [], places: new Map(), first: [0], members: [] }));
+    for (const tag of this.tags) {
+      const { tags, places, first, members } = this.groups[tag.group];
+      for (const part of tag.parts) {
+        if (!places.has(part)) places.set(part, places.size);
+        members.push(places.get(part)!);
+      }
+      tags.push(tag);
+      first.push(members.length);
+    }
   }
 
   /** The class that written slots put a token in, or -1. */
@@ -80,16 +97,18 @@ export class Inventory {
     const own = this.groupOf(slots);
     const group = own < 0 ? fallback : own;
     const pairs = pairsOf(slots[Slot.feats]);
-    const features = pairs.map((pair) => [hashOf(nameOfPair(pair)), hashOf(pair)]).sort(([a], [b]) => a - b);
+    const features = pairs
+      .map((pair) => [nameHash(nameOfPair(pair)), nameHash(pair)])
+      .sort(([a], [b]) => a - b);
     return {
       index,
       slots,
-      hash: hashOf(jointOf(slots)),
+      hash: nameHash(jointOf(slots)),
       group,
       pairs,
       parts: partsOf(slots, this.classes[group]).flatMap((part) => this.partIndex.get(part) ?? []),
-      groupHash: hashOf(this.classes[group]),
-      xposHash: hashOf(slots[Slot.xpos]),
+      groupHash: nameHash(this.classes[group]),
+      xposHash: nameHash(slots[Slot.xpos]),
       names: features.map(([name]) => name),
       values: features.map(([, value]) => value),
     };
@@ -179,8 +198,4 @@ export function withoutLemma(joint: string): string {
 function partsOf(slots: Slots, name: string): string[] {
   const xpos = slots[Slot.xpos] ? [`xpos ${slots[Slot.xpos]}`] : [];
   return [`class ${name}`, ...xpos, ...pairsOf(slots[Slot.feats]).map((pair) => `feature ${pair}`)];
-}
-
-function hashOf(text: string): number {
-  return hashText(HASH_SEED, text);
 }

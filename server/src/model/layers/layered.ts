@@ -10,7 +10,7 @@ import type { LayeredData } from "./data.js";
 import { Field } from "./field.js";
 import { TagGuesser } from "./guesser.js";
 import { agrees, Inventory } from "./inventory.js";
-import { type Lemma, Lemmatiser, sharesOf } from "./lemmas/lemmatiser.js";
+import { type Lemma, Lemmatiser } from "./lemmas/lemmatiser.js";
 import { gatherTables, type Tables } from "./tables.js";
 import { Weights } from "./weights.js";
 import { type Option, Words } from "./words.js";
@@ -145,13 +145,14 @@ export class LayeredModel implements Model {
   private lemmasOf({ word, options, written, own }: TokenColumn): NonNullable<Option["lemmas"]>[] {
     const { lemmatiser } = this;
     if (!lemmatiser) return options.map(() => NO_LEMMA);
+    const sharpness = this.layered.lemmaSharpness;
     const byGroup: Lemma[][] = [];
     const given = written?.[Slot.lemma] ?? "";
     return options.map((option) => {
       const { tag } = option;
       if (!option.lemmas) {
         const lemmas = (byGroup[tag.group] ??= lemmatiser.candidates(word, tag, own));
-        const shares = sharesOf(lemmatiser.scores(lemmas, tag), this.layered.lemmaSharpness);
+        const shares = lemmatiser.probabilities(lemmas, tag, sharpness);
         const least = LEMMA_CUT * Math.max(...shares);
         option.lemmas = lemmas
           .flatMap(({ lemma }, place) =>
@@ -162,7 +163,7 @@ export class LayeredModel implements Model {
       }
       if (given === "" || option.lemmas.some(({ lemma }) => lemma === given)) return option.lemmas;
       const lemmas = (byGroup[tag.group] ??= lemmatiser.candidates(word, tag, own));
-      const shares = sharesOf(lemmatiser.scores(lemmas, tag), this.layered.lemmaSharpness);
+      const shares = lemmatiser.probabilities(lemmas, tag, sharpness);
       const probability = WRITTEN_LEMMA + (shares[lemmas.findIndex(({ lemma }) => lemma === given)] ?? 0);
       return [...option.lemmas, { lemma: given, probability }];
     });

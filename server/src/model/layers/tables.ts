@@ -5,7 +5,7 @@ import { gatherPairs, type Pairs } from "../counts/pairs.js";
 import { HASH_SEED, hashText } from "../counts/words.js";
 import type { LayeredData } from "./data.js";
 import { classOf, withoutLemma } from "./inventory.js";
-import { pairHash } from "./weights.js";
+import { nameHash, pairHash } from "./weights.js";
 
 /** A layered model's counts, arranged for look-up. This is plain data, so a worker can gather it and post it. */
 export interface Tables {
@@ -52,7 +52,7 @@ function countLemmas(
   const hashes = joints.map(slotsOf).map((slots) => {
     if (slots[Slot.lemma] === "") return [];
     const text = hashText(HASH_SEED, slots[Slot.lemma].toLowerCase());
-    return [lemmaHash(text, 0), lemmaHash(text, hashText(HASH_SEED, classOf(slots, layers) ?? ""))];
+    return [lemmaHash(text, 0), lemmaHash(text, nameHash(classOf(slots, layers) ?? ""))];
   });
   const keys = new Map<number, number>();
   const lastKeys = new Map<number, number>();

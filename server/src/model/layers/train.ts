@@ -28,12 +28,15 @@ type Held = Sample & { written: (Slots | undefined)[] };
 /** The text is cut into runs, which are dealt into folds, since neighbouring sentences share more words than new text does. */
 const RUNS = 30;
 /** Each fold takes a model of the rest, so a larger corpus gets fewer. */
-const FOLD_TOKENS = 500_000;
+const FOLD_TOKENS = 300_000;
 const [MIN_FOLDS, MAX_FOLDS] = [3, 10];
+/** No further sample is made once they have this many edges, where a token counts as `TOKEN_WORK` more. */
+const MAX_WORK = 6_000_000;
+const TOKEN_WORK = 40;
 const MIN_TOKENS = 200;
 const EPOCHS = 3;
 /** About this many tokens are held out for calibration. */
-const TRIAL_TOKENS = 15_000;
+const TRIAL_TOKENS = 10_000;
 
 /** Trains a model on joint tags. The same examples always give the same model. */
 export function trainLayers(
@@ -81,7 +84,10 @@ export function adaptLayers(
   const counts = mergeCounts([...new Set([...before.counts.tags, ...joints])], [before.counts, weighted]);
   const structure = structureOf(before, counts, classes);
   const refit = taggedTokens(learnt) > REFIT_SHARE * taggedTokens(before.counts);
-  return { ...hmm, layered: { ...before, ...structure, ...(refit && fitWords(structure, classes)) } };
+  return {
+    ...hmm,
+    layered: { ...before, ...structure, ...(refit ? fitWords(structure, classes) : { parts: before.parts }) },
+  };
 }
 
 function usedTags({ tags, pairs, counts }: Counts): string[] {
@@ -125,7 +131,7 @@ function fitWords(
 ): Pick<LayeredData, "guesser" | "rules" | "lemmas" | "lemmaSharpness"> {
   const { inventory, tables, weights, words } = lexicalModel(structure, classes);
   const lemmas = structure.layers.includes("lemma")
-    ? fitLemmas(structure.counts.tags, classes, inventory, tables, words)
+    ? fitLemmas(classes, inventory, tables, words)
     : { rules: [], lemmas: new Int8Array(1), lemmaSharpness: 1 };
   return { guesser: weights.pack(), ...lemmas };
 }
@@ -167,7 +173,8 @@ function heldOutSamples(
   const receipts = pieces.map((piece) => tally.add(piece));
   const oneForEachClass = new Inventory(all, classes).groups.map(({ tags }) => all.inventory[tags[0].index]);
   const samples = new Array<Held>(pieces.length);
-  for (let fold = 0; fold < folds; fold++) {
+  let work = 0;
+  for (let fold = 0; fold < folds && work < MAX_WORK; fold++) {
     const members = [...pieces.keys()].filter((piece) => foldOf(piece) === fold);
     for (const piece of members) tally.remove(receipts[piece]);
     const counts = mergeCounts(all.counts.tags, [tally.snapshot()]);
@@ -178,7 +185,8 @@ function heldOutSamples(
       classes,
     );
     const source = new Columns(hmm, inventory, tables, words);
-    for (const piece of members) {
+    inEpochs(members, 1, (piece) => {
+      if (work >= MAX_WORK) return;
       const { forms, tags } = pieces[piece];
       const trellis = source.of({ forms, confirmed: [] });
       const written = tags.map((joint) => (joint === undefined ? undefined : slotsOf(joint)));
@@ -190,18 +198,19 @@ function heldOutSamples(
         context,
       }));
       const right = written.map((slots, token) => slots && nearestOf(columns[token].tags, slots));
+      work += columns.reduce((sum, { links }) => sum + TOKEN_WORK + links.length, 0);
       samples[piece] = { columns, stop: trellis.stop, right, written };
-    }
-    onProgress((fold + 1) / folds);
+    });
+    onProgress(Math.min(1, Math.max((fold + 1) / folds, work / MAX_WORK)));
   }
-  return samples;
+  return samples.flat();
 }
 
 function fitField(
   samples: Held[],
-  { parts, layers, counts }: Structure,
+  { parts, layers }: Structure,
 ): Pick<LayeredData, "context" | "scales" | "sharpness"> & { accuracy?: number } {
-  const tokens = taggedTokens(counts);
+  const tokens = samples.reduce((sum, { columns }) => sum + columns.length, 0);
   const weights = Weights.withRoomFor(16 * tokens);
   const field = new Field(weights, [...DEFAULT_SCALES], parts.length);
   const lattice = new Lattice();
@@ -215,6 +224,7 @@ function fitField(
     EPOCHS,
     learn,
   );
+  for (const sample of heldOut) field.prune(lattice, sample);
   const trials = (sharpness: number, slots: number[]): Trial[] =>
     heldOut.flatMap((sample) => {
       field.build(lattice, sample, sharpness);

@@ -1,3 +1,5 @@
+import { HASH_SEED, hashText } from "../counts/words.js";
+
 /** A packed weight q stands for q · |q| / PACKING, so that small weights are kept more finely than large ones. */
 const PACKING = 1600;
 const NEGLIGIBLE = 0.025;
@@ -40,6 +42,19 @@ export class Weights {
     this.values[cell] -= (rate * slope) / Math.sqrt(0.1 + (squares[cell] += slope * slope));
   }
 
+  /** The same for the weights at `offsets` from each of the hashes, whose slopes are found by those offsets. */
+  stepRows(hashes: ArrayLike<number>, offsets: readonly number[], slopes: Float64Array, rate: number): void {
+    const { values, mask } = this;
+    const squares = (this.squares ??= new Float32Array(values.length));
+    for (let row = 0; row < hashes.length; row++) {
+      for (let at = 0; at < offsets.length; at++) {
+        const slope = slopes[offsets[at]];
+        const cell = (hashes[row] + offsets[at]) & mask;
+        values[cell] -= (rate * slope) / Math.sqrt(0.1 + (squares[cell] += slope * slope));
+      }
+    }
+  }
+
   pack(): Int8Array {
     const { values } = this;
     const packed = new Int8Array(values.length);
@@ -61,12 +76,17 @@ export function pairHash(first: number, second: number): number {
   return stirred ^ (stirred >>> 13);
 }
 
-/** Visits the items `epochs` times, each time in another order, which is the same on every run. */
+export function nameHash(name: string): number {
+  return pairHash(hashText(HASH_SEED, name), 0);
+}
+
+/** Visits the items `epochs` times, which need not be whole, each time in another order, which is the same on every run. */
 export function inEpochs<T>(items: readonly T[], epochs: number, visit: (item: T) => void): void {
   const order = [...items];
   let random = 1;
   for (let epoch = 0; epoch < epochs; epoch++) {
-    for (let index = order.length - 1; index >= 0; index--) {
+    const last = Math.round(order.length * Math.max(0, epoch + 1 - epochs));
+    for (let index = order.length - 1; index >= last; index--) {
       random = (random * 48271) % 0x7fffffff;
       const other = random % (index + 1);
       [order[index], order[other]] = [order[other], order[index]];

@@ -1,5 +1,5 @@
 import { Slot } from "../../../corpus/layers.js";
-import { FIRST_TAG, keyOf } from "../../counts/counts.js";
+import { keyOf } from "../../counts/counts.js";
 import { CASINGS } from "../../counts/words.js";
 import { calibrate } from "../calibrate.js";
 import type { LayeredData } from "../data.js";
@@ -8,49 +8,55 @@ import type { Tables } from "../tables.js";
 import { inEpochs, Weights } from "../weights.js";
 import type { Word, Words } from "../words.js";
 import { Lemmatiser, sharesOf } from "./lemmatiser.js";
-import { formOf, ruleFor } from "./rules.js";
+import { formOf, parseRule, ruleFor } from "./rules.js";
 
 interface Sample {
   word: Word;
   tag: Tag;
-  joint: string;
   lemma: string;
-  count: number;
+  rule: string;
+  /** Its share of the word's uses in the class. */
+  weight: number;
 }
 
 const EPOCHS = 3;
 /** More samples than this add little, so they are visited fewer times. */
-const MAX_VISITS = 60_000;
-/** With fewer samples than this, a rule that only one word shows is kept. */
-const FEW = 1000;
+const MAX_VISITS = 45_000;
+/** Of the rules of a class that cut the same letters, only the commonest are kept. */
+const MAX_RIVALS = 12;
 const HELD_OUT_SHARE = 8;
 
-/** Finds the rules, and fits the ranking to each word's lemma as it would be if that use of the word were new. */
+/** Finds the rules, and fits the ranking to each word's lemma as if the word were new. */
 export function fitLemmas(
-  joints: readonly string[],
   classes: readonly string[],
   inventory: Inventory,
   tables: Tables,
   words: Words,
 ): Pick<LayeredData, "rules" | "lemmas" | "lemmaSharpness"> {
-  const samples = samplesOf(joints, inventory, tables, words);
+  const samples = samplesOf(inventory, tables, words);
   const keysByRule = new Map<string, Set<number>>();
-  for (const { word, tag, lemma } of samples) {
-    const rule = `${classes[tag.group]}\t${ruleFor(word.key, word.casing, lemma)}`;
+  for (const { word, tag, rule: own } of samples) {
+    const rule = `${classes[tag.group]}\t${own}`;
     keysByRule.set(rule, (keysByRule.get(rule) ?? new Set<number>()).add(word.id));
   }
+  const taken = new Map<string, number>();
   const rules = [...keysByRule]
-    .flatMap(([rule, keys]) => (keys.size > 1 || samples.length < FEW ? [rule] : []))
-    .sort();
+    .sort(([a, keys], [b, others]) => others.size - keys.size || (a < b ? -1 : 1))
+    .filter(([rule]) => {
+      const [name, , cutStart, , cutEnd] = rule.split("\t");
+      const kind = `${name}\t${cutStart}\t${cutEnd}`;
+      return taken.set(kind, (taken.get(kind) ?? 0) + 1).get(kind)! <= MAX_RIVALS;
+    })
+    .map(([rule, keys]) => rule.replace("\t", `\t${keys.size}\t`));
   const weights = Weights.withRoomFor(Math.min(2 ** 20 - 1, 32 * samples.length));
   const lemmatiser = new Lemmatiser(rules, classes, inventory, tables, words, weights);
   const rank = ({
     word,
     tag,
-    joint,
     lemma,
+    rule,
   }: Sample): { lemmas: ReturnType<Lemmatiser["candidates"]>; right: number } => {
-    const lemmas = lemmatiser.candidates(word, tag, { joint, times: 1 });
+    const lemmas = lemmatiser.candidates(word, tag, undefined, parseRule(rule));
     // Counts do not keep the capitals inside a form.
     const isSame = (other: string): boolean =>
       other !== other.toLowerCase() && other.toLowerCase() === lemma.toLowerCase();
@@ -62,9 +68,9 @@ export function fitLemmas(
   };
   const learn = (sample: Sample): void => {
     const { lemmas, right } = rank(sample);
-    if (right >= 0) lemmatiser.learn(lemmas, sample.tag, right);
+    if (right >= 0) lemmatiser.learn(lemmas, sample.tag, right, sample.weight);
   };
-  const epochs = Math.max(1, Math.min(EPOCHS, Math.round(MAX_VISITS / samples.length)));
+  const epochs = Math.max(1, Math.min(EPOCHS, MAX_VISITS / samples.length));
   const isHeldOut = ({ word }: Sample): boolean => word.id % HELD_OUT_SHARE === 0;
   const heldOut = samples.filter(isHeldOut);
   inEpochs(
@@ -73,7 +79,7 @@ export function fitLemmas(
     learn,
   );
   const trials = heldOut
-    .filter(({ count }) => count <= 2)
+    .filter(({ word }) => word.count === 1)
     .map((sample) => {
       const { lemmas, right } = rank(sample);
       return { scores: lemmatiser.scores(lemmas, sample.tag), right };
@@ -89,12 +95,7 @@ export function fitLemmas(
   return { rules, lemmas: weights.pack(), lemmaSharpness };
 }
 
-function samplesOf(
-  joints: readonly string[],
-  inventory: Inventory,
-  { written, places }: Tables,
-  words: Words,
-): Sample[] {
+function samplesOf(inventory: Inventory, { written, places }: Tables, words: Words): Sample[] {
   const { columns, counts } = written.table;
   return Array.from(counts).flatMap((count, row) => {
     const code = columns[1][row];
@@ -105,6 +106,13 @@ function samplesOf(
     const [described] = words.wordsOf([formOf(written.keys[id], casing)]);
     const word = { ...described, id, casing };
     const tag = inventory.tags[places[code]] ?? inventory.nearest(slots)[0];
-    return [{ word, tag, joint: joints[code - FIRST_TAG], lemma: slots[Slot.lemma], count }];
+    let total = 0;
+    words.forEachUse(word, undefined, (other, times, isSameCasing) => {
+      if (isSameCasing && inventory.groupOf(words.slotsAt(other)) === tag.group) total += times;
+    });
+    const lemma = slots[Slot.lemma];
+    return [
+      { word, tag, lemma, rule: ruleFor(word.key, casing, lemma), weight: Math.min(1, (2 * count) / total) },
+    ];
   });
 }

@@ -1,6 +1,6 @@
 import { Slot } from "../../../corpus/layers.js";
 import { idOf, totalOf } from "../../counts/lexicon.js";
-import { HASH_SEED, hashText } from "../../counts/words.js";
+import { Casing, HASH_SEED, hashText, spell } from "../../counts/words.js";
 import { agrees, type Inventory, type Tag } from "../inventory.js";
 import { lemmaHash, type Tables } from "../tables.js";
 import { pairHash, type Weights } from "../weights.js";
@@ -14,13 +14,22 @@ export interface Lemma {
   hashes: number[];
   rule: number;
   ending: number;
-  /** The codes of the joint tags that the word had it with, and how often. */
-  uses: [code: number, count: number][];
+  /** The codes of the joint tags that the word had it with in this class, and how often: as it is cased, and otherwise. */
+  uses: Use[];
+  recased: Use[];
 }
 
-const RATE = 0.15;
+type Use = [code: number, count: number];
+
+/** A rule, with the number of keys that show it. */
+type Attested = Rule & { keys: number };
+
+/** How many observations the ranking is worth beside the word's counts in the class, and those beside its counts with the tag. */
+const RANKING_COUNT = 0.2;
+const CLASS_COUNT = 0.6;
+const RATE = 0.08;
 const NEGLIGIBLE = 0.005;
-const IDENTITIES = ["lower", "keep", "title"].map((casing) => parseRule(`${casing}\t\t\t\t`));
+const IDENTITIES = ["lower", "keep", "title"].map((casing) => ({ ...parseRule(casing), keys: Infinity }));
 
 /**
  * Ranks the lemmas that a word was seen with, and those that the rules of its class make of it, by a log-linear model
@@ -28,7 +37,7 @@ const IDENTITIES = ["lower", "keep", "title"].map((casing) => parseRule(`${casin
  */
 export class Lemmatiser {
   /** [classes] The rules by the ending that they cut. */
-  private readonly rules: Map<string, Rule[]>[];
+  private readonly rules: Map<string, Attested[]>[];
   private readonly longestCut: number;
 
   constructor(
@@ -42,42 +51,44 @@ export class Lemmatiser {
     this.rules = classes.map(() => new Map([["", [...IDENTITIES]]]));
     this.longestCut = 0;
     for (const text of rules) {
-      const gap = text.indexOf("\t");
-      const rule = parseRule(text.slice(gap + 1));
-      const byEnding = this.rules[classes.indexOf(text.slice(0, gap))];
+      const [name, keys, ...fields] = text.split("\t");
+      const rule = { ...parseRule(fields.join("\t")), keys: Number(keys) };
+      const byEnding = this.rules[classes.indexOf(name)];
       if (!byEnding?.get(rule.cutEnd)?.push(rule)) byEnding?.set(rule.cutEnd, [rule]);
       this.longestCut = Math.max(this.longestCut, rule.cutEnd.length);
     }
   }
 
   /** The lemmas of a word in the tag's class, as they would be without its `own` use. */
-  candidates(word: Word, { group, groupHash }: Tag, own?: Own): Lemma[] {
+  candidates(word: Word, { group, groupHash }: Tag, own?: Own, ownRule?: Rule): Lemma[] {
     const { form, key, casing } = word;
     const found = new Map<
       string,
-      { rule: Rule; uses: Lemma["uses"]; same: number; other: number; elsewhere: number }
+      Pick<Lemma, "uses" | "recased"> & { rule: Rule; keys: number; elsewhere: number }
     >();
-    const add = (lemma: string, rule: Rule): void =>
-      void found.set(lemma, { rule, uses: [], same: 0, other: 0, elsewhere: 0 });
+    const add = (lemma: string, rule: Rule, keys: number): void =>
+      void found.set(lemma, { rule, keys, uses: [], recased: [], elsewhere: 0 });
     for (let cut = 0; cut <= this.longestCut && cut < key.length; cut++) {
       for (const rule of this.rules[group].get(key.slice(key.length - cut)) ?? []) {
-        const lemma = applyRule(rule, form, key, casing);
-        if (lemma !== undefined && !found.has(lemma)) add(lemma, rule);
+        const keys = rule.keys - Number(rule.hash === ownRule?.hash && rule.casing === ownRule.casing);
+        const lemma = keys > 0 ? applyRule(rule, form, key, casing) : undefined;
+        if (lemma !== undefined && !found.has(lemma)) add(lemma, rule, keys);
       }
     }
-    let [same, other] = [0, 0];
+    const isOwnLemma = this.isSpeltAsLemma(word);
     this.words.forEachUse(word, own, (code, count, isSameCasing) => {
       const slots = this.words.slotsAt(code);
-      const lemma = slots[Slot.lemma];
-      if (lemma === "") return;
-      if (!found.has(lemma)) add(lemma, parseRule(ruleFor(key, casing, lemma)));
-      const entry = found.get(lemma)!;
       const used = this.inventory.groupOf(slots);
-      if (used >= 0 && used !== group) return void (entry.elsewhere += count);
-      entry.uses.push([code, isSameCasing ? count : count / 4]);
-      if (isSameCasing) [entry.same, same] = [entry.same + count, same + count];
-      else [entry.other, other] = [entry.other + count, other + count];
+      const isInClass = used < 0 || used === group;
+      // To learn from a word, the ranking takes it for a new one.
+      if (slots[Slot.lemma] === "" || (ownRule && isSameCasing && isInClass)) return;
+      const lemma = isOwnLemma && spell(slots[Slot.lemma]).key === key ? form : slots[Slot.lemma];
+      if (!found.has(lemma)) add(lemma, parseRule(ruleFor(key, casing, lemma)), 0);
+      const entry = found.get(lemma)!;
+      if (isInClass) entry[isSameCasing ? "uses" : "recased"].push([code, count]);
+      else entry.elsewhere += count;
     });
+    const recased = [...found.values()].reduce((sum, entry) => sum + totalIn(entry.recased), 0);
     const counted = this.countedFor(word, group, groupHash);
     return Array.from(found, ([lemma, entry]): Lemma => {
       const lower = lemma.toLowerCase();
@@ -112,16 +123,44 @@ export class Lemmatiser {
           Number(lower === key),
           4 * Math.min(1, inClass) + 2 * Math.min(1, anywhere) + Number(isForm),
         ),
-        Math.min(1, entry.same) + 2 * Math.min(1, entry.other),
-        standing(entry.same, same),
-        pairHash(standing(entry.other, other), Math.min(1, same)),
-        pairHash(Math.min(1, entry.elsewhere), Math.min(1, same + other)),
+        entry.keys === Infinity ? -1 : Math.round(Math.log2(1 + entry.keys)),
+        Math.min(1, entry.recased.length),
+        standing(totalIn(entry.recased), recased),
+        pairHash(Math.min(1, entry.recased.length), capitals),
+        pairHash(Math.min(1, entry.elsewhere), Math.min(1, recased)),
       ].map(pairHash);
-      return { lemma, hashes, rule: entry.rule.hash, ending: tail(lower, 2), uses: entry.uses };
+      return {
+        lemma,
+        hashes,
+        rule: entry.rule.hash,
+        ending: tail(lower, 2),
+        uses: entry.uses,
+        recased: entry.recased,
+      };
     });
   }
 
-  /** [lemmas] ln p(lemma | word, tag), up to a constant. */
+  /** [lemmas] p(lemma | word, tag): the word's counts with the tag, backed off to those in its class, and then to the ranking. */
+  probabilities(lemmas: readonly Lemma[], tag: Tag, sharpness: number): number[] {
+    const backOff = (counts: number[], weight: number, rest: number[]): number[] => {
+      const total = counts.reduce((sum, count) => sum + count, weight);
+      return counts.map((count, place) => (count + weight * rest[place]) / total);
+    };
+    const ranked = sharesOf(this.scores(lemmas, tag), sharpness);
+    if (lemmas.every(({ uses }) => uses.length === 0)) return ranked;
+    const inClass = backOff(
+      lemmas.map(({ uses }) => totalIn(uses)),
+      RANKING_COUNT,
+      ranked,
+    );
+    return backOff(
+      lemmas.map(({ uses }) => this.totalWith(tag, uses)),
+      CLASS_COUNT,
+      inClass,
+    );
+  }
+
+  /** [lemmas] The ranking's logarithms of probabilities, up to a constant. */
   scores(lemmas: readonly Lemma[], tag: Tag): number[] {
     return this.hashesFor(lemmas, tag).map((own, place) => {
       let score = 0;
@@ -132,20 +171,18 @@ export class Lemmatiser {
   }
 
   /** One step towards a higher probability for the lemma at `right`. */
-  learn(lemmas: readonly Lemma[], tag: Tag, right: number): void {
+  learn(lemmas: readonly Lemma[], tag: Tag, right: number, weight: number): void {
     const shares = sharesOf(this.scores(lemmas, tag), 1);
     if (shares[right] > 1 - NEGLIGIBLE) return;
     this.hashesFor(lemmas, tag).forEach((own, place) => {
-      const error = shares[place] - Number(place === right);
+      const error = weight * (shares[place] - Number(place === right));
       if (Math.abs(error) < NEGLIGIBLE) return;
       for (const hash of [...lemmas[place].hashes, ...own]) this.weights.step(hash, error, RATE);
     });
   }
 
   private hashesFor(lemmas: readonly Lemma[], tag: Tag): number[][] {
-    const counts = lemmas.map(({ uses }) =>
-      uses.reduce((sum, [code, count]) => (agrees(tag, this.words.slotsAt(code)) ? sum + count : sum), 0),
-    );
+    const counts = lemmas.map(({ recased }) => this.totalWith(tag, recased));
     const total = counts.reduce((sum, count) => sum + count);
     return lemmas.map(({ rule, ending }, place) => {
       const hashes = [
@@ -158,6 +195,25 @@ export class Lemmatiser {
         hashes.push(pairHash(rule, value), pairHash(ending, value ^ tag.groupHash));
       return hashes;
     });
+  }
+
+  private totalWith(tag: Tag, uses: readonly Use[]): number {
+    return uses.reduce(
+      (sum, [code, count]) => (agrees(tag, this.words.slotsAt(code)) ? sum + count : sum),
+      0,
+    );
+  }
+
+  /** Whether a form that shares its key with other spellings, as quotation marks do, is itself one of the key's lemmas. */
+  private isSpeltAsLemma(word: Word): boolean {
+    let isLemma = false;
+    if (word.form.toLowerCase() !== word.key && word.casing === Casing.Lower)
+      this.words.forEachUse(
+        word,
+        undefined,
+        (code) => (isLemma ||= this.words.slotsAt(code)[Slot.lemma] === word.form),
+      );
+    return isLemma;
   }
 
   /** The entries of `Tables.lemmas` that the word's own key counts in. */
@@ -178,6 +234,10 @@ export function sharesOf(scores: readonly number[], sharpness: number): number[]
   const weights = scores.map((score) => Math.exp(sharpness * (score - best)));
   const total = weights.reduce((sum, weight) => sum + weight);
   return weights.map((weight) => weight / total);
+}
+
+function totalIn(uses: readonly Use[]): number {
+  return uses.reduce((sum, [, count]) => sum + count, 0);
 }
 
 function band(count: number): number {

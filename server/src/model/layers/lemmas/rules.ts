@@ -49,7 +49,14 @@ export function ruleFor(key: string, casing: number, lemma: string): string {
 
 export function parseRule(text: string): Rule {
   const [casing, cutStart = "", addStart = "", cutEnd = "", addEnd = ""] = text.split("\t");
-  return { casing, cutStart, addStart, cutEnd, addEnd, hash: hashText(HASH_SEED, text, casing.length) };
+  return {
+    casing,
+    cutStart,
+    addStart,
+    cutEnd,
+    addEnd,
+    hash: hashText(HASH_SEED, [cutStart, addStart, cutEnd, addEnd].join("\t")),
+  };
 }
 
 /** The lemma that a rule makes of a form whose key ends as the rule needs, if it makes one. */
