@@ -20,6 +20,8 @@ export const SHARED_NAME = /\.(?:tok\.[^/\\]+|ve?rt)$/i;
 export const BUNDLED_MODELS = {
   "en-upos": "English, Universal Dependencies tags",
   "en-xpos": "English, Penn Treebank tags",
+  en: "English, with tokens, UPOS, XPOS, features and lemmas",
+  fr: "French, with tokens, UPOS, features and lemmas",
 };
 
 export type { FormatOptions, Loss };

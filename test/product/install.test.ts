@@ -100,6 +100,9 @@ test("the .vsix is small, and holds what it needs with its notices", async () =>
     /(?<="(?:\.\/)?)(?:media|syntaxes|schemas)\/[^"]+/g,
   );
   expect(files).toEqual(expect.arrayContaining([...named, "dist/worker.js", "models/README.md", "LICENSE"]));
+  expect(files).toEqual(
+    expect.arrayContaining(["models/en.tagsure", "models/fr.tagsure", "models/LGPL-LR.txt"]),
+  );
   expect(
     files.filter((file) => /^(test|bench|scripts|server|client|node_modules)\/|\.map$|cli\.js/.test(file)),
   ).toEqual([]);

@@ -56,6 +56,16 @@ test.each(["en-upos", "en-xpos"])("%s is under 3 MB and carries its credit", (na
   expect(decodeModel(readFileSync(path)).data.credit).toMatch(/UD_English-EWT.*CC BY-SA 4\.0/);
 });
 
+test.each([
+  ["en", /UD_English-EWT.*CC BY-SA 4\.0/, ["upos", "xpos", "feats", "lemma"]],
+  ["fr", /UD_French-Sequoia.*LGPL-LR/, ["upos", "feats", "lemma"]],
+])("%s has every layer of its treebank, a tokeniser and its credit", (name, credit, layers) => {
+  const model = decodeModel(readFileSync(`models/${name}.tagsure`));
+  expect(model.layers).toEqual(layers);
+  expect(model.data.tokenizer.length).toBeGreaterThan(0);
+  expect(model.data.credit).toMatch(credit);
+});
+
 test("a table model may have comments and a byte-order mark", () => {
   const text = `\uFEFF// A coin.
     {"format":"tagsure-table","version":1,"states":["H"],"symbols":["s"],"start":[1],"transition":[[1]],"emission":[[1]],}`;

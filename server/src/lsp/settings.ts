@@ -13,7 +13,7 @@ const RULES: Record<keyof Settings, { schema: v.GenericSchema; expected: string 
   threshold: Share,
   auditThreshold: Share,
   goal: Share,
-  model: { schema: v.pipe(v.string(), v.minLength(1)), expected: "en-upos, en-xpos or a path" },
+  model: { schema: v.pipe(v.string(), v.minLength(1)), expected: "en-upos, en-xpos, en, fr or a path" },
   hints: Switch,
   uncertainOnly: Switch,
   learn: Switch,
