@@ -157,6 +157,7 @@ describe("with every token uncertain", () => {
     await pressAll("Control+Shift+F9", "Alt+Enter");
     window.answerLate(200);
     await expect.poll(written).toBe("Short/NOUN walks help/VERB tired minds rest .");
+    await expect.poll(cursor).toBe("1:33");
 
     await window.press("Control+z");
     await expect.poll(shown).toContain("help/NOUN?");

@@ -53,8 +53,9 @@ export class Presses implements vscode.Disposable {
       shown: this.look(editor),
       isDropped: false,
     };
+    const { isIdle } = this;
     this.pending.add(press);
-    const turn = this.last.then(async () => {
+    const run = async (): Promise<void> => {
       try {
         if (!press.isDropped) await act(press);
       } catch (error) {
@@ -64,7 +65,9 @@ export class Presses implements vscode.Disposable {
       } finally {
         this.pending.delete(press);
       }
-    });
+    };
+    // On a busy machine the user's next move can arrive together with the key, and would drop one that had not started.
+    const turn = isIdle ? run() : this.last.then(run);
     this.last = turn.catch(() => {});
     return turn;
   }
