@@ -9,6 +9,7 @@ import { installed } from "../platform/installation.js";
 import { DEFAULT_SETTINGS, OUTPUTS, PROSE_OUTPUTS } from "../protocol.js";
 import { parseLayers } from "./layers.js";
 import { check, evaluate, tag, tokenize, train } from "./commands.js";
+import { find } from "./find.js";
 import { warn } from "./output.js";
 
 const FILES = "corpus files; - or none is the standard input";
@@ -72,6 +73,20 @@ const checkCommand = modelled(program.command("check"))
   .action(check);
 
 [tagCommand, trainCommand, evalCommand, checkCommand].forEach(reading);
+
+reading(
+  decoding(modelled(program.command("find")))
+    .description("list the tokens that a query finds, by written tags and suggestions; or retag them")
+    .argument(
+      "<query>",
+      `CQL, such as '[word="that"%c] [tag="VERB|AUX"]', or the short form 'that/DET */VERB'`,
+    )
+    .argument("[files...]", FILES)
+    .option("--json", "print JSON")
+    .option("--set <tag>", "print the changes that would give the hits this tag")
+    .option("--write", "make those changes in the files")
+    .action(find),
+);
 
 encoded(modelled(program.command("tokenize")))
   .description("split prose into sentences and tokens, by the model's tokeniser or else by rules for English")

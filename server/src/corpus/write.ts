@@ -5,10 +5,20 @@ import { featureSeparator } from "./layered/cells.js";
 import { canonicalFeats, NONE, Slot, type Slots } from "./layers.js";
 import { tagEdit } from "./read.js";
 import type { Cell, Edit, Row, Token } from "./sentence.js";
-import { notFeaturesMessage, quote } from "./tagset.js";
+import { notFeaturesMessage, quote, type Tagset, unknownTagMessage } from "./tagset.js";
 
 /** The tag to write in each cell, or `undefined` to clear it. */
 export type Changes = ReadonlyMap<Cell, string | undefined>;
+
+/** The tagset's spelling of a tag for this cell. It throws for one that the cell cannot take. */
+export function admitted({ layer }: Cell, tag: string | undefined, tagset: Tagset): string | undefined {
+  if (tag === undefined) return tag;
+  const known = layer ? tagset.of(layer).admit(layer, tag) : tagset.find(tag);
+  if (known !== undefined) return known;
+  throw new InputError(
+    layer === "feats" ? notFeaturesMessage(tag) : unknownTagMessage(tag, tagset.of(layer)),
+  );
+}
 
 /** The edits for some of one token's cells, in order. Seeing its whole sentence can save a mark in MISC. */
 export function cellEdits(

@@ -5,7 +5,7 @@ import type { Choice } from "../protocol.js";
 import { featureMarginals, probabilityIn, valuesOfFeatures } from "../tagger/analyses.js";
 import { percent } from "../tagger/audit.js";
 import { layersOf, type TaggedToken } from "../tagger/findings.js";
-import { shownTags, tagFor } from "./token-tag.js";
+import { shownTags, tagFor } from "../tagger/token-tag.js";
 
 const MAX_ANALYSES = 30;
 const RARE = 0.01;

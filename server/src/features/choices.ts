@@ -6,7 +6,7 @@ import type { Choice, TokenInfo } from "../protocol.js";
 import { percent } from "../tagger/audit.js";
 import { contextOf, layersOf, type TaggedCell } from "../tagger/findings.js";
 import { analysisChoices, changeChoices } from "./analysis-choices.js";
-import { hasOpenCell, hintOffset, isAnalysed, shownTags, suggestionOf } from "./token-tag.js";
+import { hasOpenCell, hintOffset, isAnalysed, shownTags, suggestionOf } from "../tagger/token-tag.js";
 
 /** The token at the cursor, with every tag ranked for it. */
 export function tokenInfo(analysis: Analysis, position: Position): TokenInfo | null {

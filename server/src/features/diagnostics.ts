@@ -15,7 +15,7 @@ import {
 } from "../tagger/findings.js";
 import { otherTagsetIn } from "../tagger/fit.js";
 import type { DoubtTally } from "../tagger/progress.js";
-import { isAnalysed } from "./token-tag.js";
+import { isAnalysed } from "../tagger/token-tag.js";
 
 /** VS Code draws no more squiggles than this in a file. */
 export const MAX_DIAGNOSTICS = 500;

@@ -7,7 +7,7 @@ import { comparePositions } from "../document/document.js";
 import { outwardFrom } from "../document/order.js";
 import type { HintData } from "../protocol.js";
 import { isSuggested, layersOf } from "../tagger/findings.js";
-import { suggestionOf, sureness } from "./token-tag.js";
+import { suggestionOf, sureness } from "../tagger/token-tag.js";
 
 /** Encoding an answer takes the server's one thread, so its size is bounded. */
 export const MAX_HINTS = 50_000;

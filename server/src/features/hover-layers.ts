@@ -4,7 +4,7 @@ import { percent } from "../tagger/audit.js";
 import type { Marginal } from "../tagger/decode.js";
 import { layersOf, type TaggedToken } from "../tagger/findings.js";
 import type { Markup } from "./hover-markup.js";
-import { changesTo, tagFor } from "./token-tag.js";
+import { changesTo, tagFor } from "../tagger/token-tag.js";
 
 const MAX_VALUES = 3;
 const MAX_ANALYSES = 3;

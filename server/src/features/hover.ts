@@ -12,7 +12,7 @@ import type { Decoding } from "../tagger/decode.js";
 import type { TaggedToken } from "../tagger/findings.js";
 import { describeLayers } from "./hover-layers.js";
 import { type HoverStyle, type Markup, markupFor } from "./hover-markup.js";
-import { isAnalysed } from "./token-tag.js";
+import { isAnalysed } from "../tagger/token-tag.js";
 
 /** More rows would push the rest of the hover out of its box. */
 const MAX_ROWS = 5;

@@ -6,7 +6,7 @@ import { LOSS_NAMES } from "../loss/losses.js";
 import type { Found, Rank, Search } from "../protocol.js";
 import type { TaggedToken } from "../tagger/findings.js";
 import { tokenInfo } from "./choices.js";
-import { changesTo } from "./token-tag.js";
+import { changesTo } from "../tagger/token-tag.js";
 
 /** Finds a token anywhere in the file, whether or not it has a diagnostic. Searches wrap around the end. */
 export function find(analysis: Analysis, position: Position, search: Search): Work<Found | null> {

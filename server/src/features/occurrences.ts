@@ -4,7 +4,7 @@ import type { Token } from "../corpus/sentence.js";
 import type { Analysis, Work } from "../document/analysis.js";
 import type { Occurrence } from "../protocol.js";
 import { contextOf } from "../tagger/findings.js";
-import { hasOpenCell, suggestionOf } from "./token-tag.js";
+import { hasOpenCell, suggestionOf } from "../tagger/token-tag.js";
 
 /** Where the word at the cursor stands without a tag, in any casing. */
 export function* occurrences(analysis: Analysis, position: Position): Work<Occurrence[]> {

@@ -1,8 +1,7 @@
 import type { Position, Range, TextEdit } from "vscode-languageserver";
 import { applyEdits } from "../corpus/read.js";
 import { type Cell, type Edit, endOf, type Token } from "../corpus/sentence.js";
-import { notFeaturesMessage, type Tagset, unknownTagMessage } from "../corpus/tagset.js";
-import { sentenceEdits } from "../corpus/write.js";
+import { admitted, sentenceEdits } from "../corpus/write.js";
 import type { Analysis, Work } from "../document/analysis.js";
 import type { Segment } from "../document/document.js";
 import { windowAround } from "../document/window.js";
@@ -10,7 +9,7 @@ import { InputError } from "../errors.js";
 import type { Acceptance, Action, Proposal } from "../protocol.js";
 import type { TaggedToken } from "../tagger/findings.js";
 import { newTagIn } from "./new-tags.js";
-import { changesTo, hintOffset, suggestionOf, sureness } from "./token-tag.js";
+import { changesTo, hintOffset, suggestionOf, sureness } from "../tagger/token-tag.js";
 import { countUnsplit, splitProse } from "./unsplit.js";
 
 /** Takes one token's tag that an action writes. One that is part of a possible sequence needs no check. */
@@ -58,7 +57,7 @@ export function* propose(analysis: Analysis, action: Action, hasOwnTags = false)
     const { cells } = change.tokens[index];
     if (!cells.some((cell) => change.tags.has(cell))) tokens++;
     for (const [cell, each] of own)
-      change.tags.set(cells[tagged.token.cells.indexOf(cell)], checked(cell, each, tagging.tagset));
+      change.tags.set(cells[tagged.token.cells.indexOf(cell)], admitted(cell, each, tagging.tagset));
     change.needsCheck ||= needsCheck;
     changes.set(segment, change);
     const suffix = hasOwnTags && newTagIn(analysis, segment, tagged);
@@ -81,15 +80,6 @@ export function* propose(analysis: Analysis, action: Action, hasOwnTags = false)
     yield;
   }
   return { version: document.version, edits, tokens, impossible, unsplit, newTag };
-}
-
-function checked({ layer }: Cell, tag: string | undefined, tagset: Tagset): string | undefined {
-  if (tag === undefined) return tag;
-  const admitted = layer ? tagset.of(layer).admit(layer, tag) : tagset.find(tag);
-  if (admitted !== undefined) return admitted;
-  throw new InputError(
-    layer === "feats" ? notFeaturesMessage(tag) : unknownTagMessage(tag, tagset.of(layer)),
-  );
 }
 
 function* writeGiven(

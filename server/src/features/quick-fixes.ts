@@ -15,7 +15,7 @@ import { percent } from "../tagger/audit.js";
 import { type Finding, rivalsOf, type TaggedToken } from "../tagger/findings.js";
 import { diagnosticOf } from "./diagnostics.js";
 import { newTagIn } from "./new-tags.js";
-import { changesTo, hasOpenCell, isAnalysed, tagFor } from "./token-tag.js";
+import { changesTo, hasOpenCell, isAnalysed, tagFor } from "../tagger/token-tag.js";
 import { splitLine } from "./unsplit.js";
 
 export interface FixContext {

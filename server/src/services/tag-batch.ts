@@ -122,7 +122,7 @@ function isForeign({ foreignTag, isContext }: Cell): boolean {
 }
 
 /** A tag that the model lacks stops tagging. Retagging replaces it, unless it may be the end of a word. */
-function refusalOfTag(
+export function refusalOfTag(
   token: Token,
   cell: Cell,
   sentence: Token[],

@@ -1,7 +1,7 @@
 // The editor decides a token at a time. A token's tag is a plain one, or a joint tag for its cells in several layers.
 import { isJoint, jointOfTags, type Tags, tagsOf } from "../corpus/layers.js";
 import type { Cell } from "../corpus/sentence.js";
-import { isOpen, isSuggested, layersOf, type TaggedCell, type TaggedToken } from "../tagger/findings.js";
+import { isOpen, isSuggested, layersOf, type TaggedCell, type TaggedToken } from "./findings.js";
 
 /** Whether the token's tags are whole analyses, and not one of a list of tags. */
 export function isAnalysed({ layers, cell }: TaggedToken): boolean {

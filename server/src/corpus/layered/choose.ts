@@ -50,7 +50,7 @@ export function withLayers(format: Format, sample: Sample, options: FormatOption
   const listed = listedIn(options);
   const known = tagset.layers ?? listed ?? LAYER_NAMES;
   const stated = statedIn(options);
-  const columns: NamedColumns = { ...namedColumns(format, sample), ...stated };
+  const columns: NamedColumns = { ...namedColumns(format, sample.text), ...stated };
   const [{ column: found, name }] = format.layers;
   const inFound = LAYER_NAMES.find((layer) => columns[layer] === found);
   const isOneColumn = options.column !== undefined && Object.keys(stated).length === 0;
@@ -106,14 +106,11 @@ function statedIn({ layers }: FormatOptions): NamedColumns {
   return typeof layers === "object" && !Array.isArray(layers) ? layers : {};
 }
 
-function namedColumns({ layout, heading = "", separator }: Format, sample: Sample): NamedColumns {
+/** The columns that a file names, in the `text` that it starts with. */
+export function namedColumns({ layout, heading = "", separator }: Format, text: string): NamedColumns {
   const isConllu = layout === "conllu";
   const header = heading.slice(heading.search(/[^\r\n]*$/));
-  const names = isConllu
-    ? namesIn(sample.text)
-    : layout === "columns"
-      ? cellsOf(header, separator, "quotes")
-      : [];
+  const names = isConllu ? namesIn(text) : layout === "columns" ? cellsOf(header, separator, "quotes") : [];
   const columns: NamedColumns = {};
   names.forEach((name, index) => {
     const role =

@@ -1,0 +1,217 @@
+// Reads the token-level part of CQL, and the short form `that/DET */VERB`. docs/concordance.md has the syntax.
+import { RE2JS, RE2JSSyntaxException } from "re2js";
+import { InputError } from "../../errors.js";
+import { LAYER_NAMES } from "../layers.js";
+import { type Attribute, type Condition, mayBeEmpty, type Pattern, type Query, sizeOf } from "./pattern.js";
+import { valueTest } from "./values.js";
+
+/** A fault in a query, at an offset in it. Its message draws the query with a mark under that place. */
+export class QueryError extends InputError {
+  constructor(
+    readonly reason: string,
+    query: string,
+    readonly offset: number,
+  ) {
+    const column = [...query.slice(0, offset)].length;
+    super(`query, column ${column + 1}: ${reason}\n  ${query.replace(/\s/g, " ")}\n  ${" ".repeat(column)}^`);
+  }
+}
+
+const MAX_CHARACTERS = 20_000;
+const MAX_SIZE = 500;
+const MAX_DEPTH = 50;
+const ATTRIBUTES = new Map<string, Attribute>([
+  ...(["word", "tag", ...LAYER_NAMES] as const).map((name) => [name, name] as const),
+  ["form", "word"],
+  ["pos", "tag"],
+]);
+const QUANTIFIERS: Record<string, [number, number]> = { "?": [0, 1], "*": [0, Infinity], "+": [1, Infinity] };
+
+export function parseQuery(text: string): Query {
+  return new Parser(text).query();
+}
+
+class Parser {
+  private at = 0;
+  private depth = 0;
+  private target?: { index: number; offset: number };
+  private readonly tags: string[] = [];
+
+  constructor(private readonly text: string) {}
+
+  query(): Query {
+    if (this.text.length > MAX_CHARACTERS) this.fail("the query is too long", MAX_CHARACTERS);
+    const whole = this.choice();
+    if (this.at < this.text.length) this.fail("this ) closes nothing");
+    if (sizeOf(whole) > MAX_SIZE)
+      this.fail(`with its repeats, the query has more than ${MAX_SIZE} tokens`, 0);
+    const { target, tags } = this;
+    if (!target) return { before: { kind: "sequence", parts: [] }, from: whole, tags };
+    if (whole.kind !== "sequence")
+      this.fail("put the alternatives in ( ), before or after the @", target.offset);
+    if (mayBeEmpty(whole.parts[target.index])) this.fail("the target cannot be optional", target.offset);
+    return {
+      before: { kind: "sequence", parts: whole.parts.slice(0, target.index) },
+      from: { kind: "sequence", parts: whole.parts.slice(target.index) },
+      tags,
+    };
+  }
+
+  private choice(): Pattern {
+    const parts = [this.sequence()];
+    while (this.take(/\|/y)) parts.push(this.sequence());
+    return parts.length === 1 ? parts[0] : { kind: "choice", parts };
+  }
+
+  private sequence(): Pattern {
+    const parts: Pattern[] = [];
+    while (!this.sees(/[|)]|$/y)) {
+      const offset = this.at;
+      if (this.take(/@/y)) {
+        if (this.depth > 0) this.fail("@ cannot stand inside ( )", offset);
+        if (this.target) this.fail("a query has only one @", offset);
+        this.target = { index: parts.length, offset };
+      }
+      parts.push(this.item());
+    }
+    if (parts.length === 0) this.item();
+    return { kind: "sequence", parts };
+  }
+
+  private item(): Pattern {
+    if (this.sees(/[|)]|$/y)) this.fail('expected a word, or a token such as [tag="NOUN"]');
+    const offset = this.at;
+    const edge = this.take(/<(\/?)s>/y);
+    if (edge) return { kind: "edge", isEnd: edge[1] === "/" };
+    let pattern: Pattern;
+    if (this.take(/\(/y)) {
+      pattern = this.inParentheses(offset, () => this.choice());
+    } else if (this.take(/\[/y)) {
+      pattern = { kind: "token", condition: this.sees(/]/y) ? { kind: "and", parts: [] } : this.either() };
+      if (!this.take(/]/y)) this.fail("expected &, | or ]");
+    } else if (this.sees(/"/y)) {
+      pattern = { kind: "token", condition: this.value("word") };
+    } else {
+      return { kind: "token", condition: this.short() };
+    }
+    pattern = this.repeated(pattern);
+    // Other tools want these at the end. Every match is within a sentence.
+    this.take(/(?:within\s+(?:s|<s\s*\/>))?\s*;?\s*$/y);
+    return pattern;
+  }
+
+  private repeated(of: Pattern): Pattern {
+    const mark = this.take(/[?*+](?![\p{L}/])|\{\s*(\d*)\s*(,?)\s*(\d*)\s*\}/uy);
+    if (!mark) return this.sees(/\{/y) ? this.fail("expected a repeat such as {2} or {0,3}") : of;
+    const [least, most] = QUANTIFIERS[mark[0]] ?? [
+      Number(mark[1]),
+      Number(mark[2] ? mark[3] || Infinity : mark[1]),
+    ];
+    if (most < Math.max(1, least) || (!mark[2] && mark[3]))
+      this.fail("expected a repeat such as {2} or {0,3}", mark.index);
+    const pattern = { kind: "repeat", of, least, most } as const;
+    if (sizeOf(pattern) > MAX_SIZE) this.fail(`this repeats more than ${MAX_SIZE} tokens; use *`, mark.index);
+    return pattern;
+  }
+
+  private either(): Condition {
+    const parts = [this.both()];
+    while (this.take(/\|/y)) parts.push(this.both());
+    return parts.length === 1 ? parts[0] : { kind: "or", parts };
+  }
+
+  private both(): Condition {
+    const parts = [this.test()];
+    while (this.take(/&/y)) parts.push(this.test());
+    return parts.length === 1 ? parts[0] : { kind: "and", parts };
+  }
+
+  private test(): Condition {
+    let isNegated = false;
+    while (this.take(/!/y)) isNegated = !isNegated;
+    const offset = this.at;
+    const test = this.take(/\(/y) ? this.inParentheses(offset, () => this.either()) : this.comparison();
+    return isNegated ? { kind: "not", of: test } : test;
+  }
+
+  private comparison(): Condition {
+    const offset = this.at;
+    const name = this.take(/\w+/y)?.[0].toLowerCase();
+    if (name === "confirmed") return { kind: "confirmed" };
+    const attribute =
+      ATTRIBUTES.get(name ?? "") ??
+      this.fail("expected word, tag, lemma, upos, xpos, feats or confirmed", offset);
+    const [operator] = this.take(/!?==?|contains\b/y) ?? this.fail("expected =, != or contains");
+    const test = this.value(attribute, operator.endsWith("==") ? "l" : "", operator === "contains");
+    return operator[0] === "!" ? { kind: "not", of: test } : test;
+  }
+
+  private value(attribute: Attribute, given = "", isSet = false): Condition {
+    const quoted =
+      this.take(/"((?:\\[^]|[^"\\])*)"|'((?:\\[^]|[^'\\])*)'/y) ??
+      this.fail(
+        this.sees(/["']/y)
+          ? "this quote is not closed"
+          : 'expected a value in straight quotes, such as "NOUN"',
+      );
+    const [, letters = ""] = this.take(/%([cdl]+)\b/y) ?? [];
+    if (this.sees(/%/y)) this.fail("expected %c, %d or %l");
+    const [source, flags] = [quoted[1] ?? quoted[2], given + letters];
+    if (attribute === "tag" && /^[\p{L}\d-]+$/u.test(source)) this.tags.push(source);
+    try {
+      const expression = flags.includes("l") ? source.replace(/\\(["'\\])/g, "$1") : source;
+      return { kind: "value", attribute, accepts: valueTest(expression, flags, isSet) };
+    } catch (error) {
+      if (!(error instanceof RE2JSSyntaxException)) throw error;
+      this.fail(
+        `not a regular expression: ${error.getDescription()}; %l after it takes it literally`,
+        quoted.index,
+      );
+    }
+  }
+
+  /** `word`, or `word/TAG`, where `*` is any text and `|` parts alternatives. A word in small letters is any casing. */
+  private short(): Condition {
+    const offset = this.at;
+    const [text] = this.take(/(?:\\\S|[^\s()[\]"{}])+/y) ?? [""];
+    if (/^(?:word|tag|lemma|[ux]?pos|feats)!?=/.test(text)) this.fail("a condition stands in [ ]", offset);
+    const next = /[(["\]{}]/.exec(this.text[this.at] ?? "")?.[0];
+    if (next) this.fail(`${next} cannot stand here; in a word, write \\${next}`);
+    const [, word = text, tag] = /^((?:\\.|[^\\])+)\/((?:\\.|[^\\/])+)$/.exec(text) ?? [];
+    const test = (attribute: Attribute, glob: string): Condition => {
+      const expression = glob.replace(/\\?./gu, (part) =>
+        part === "*" ? ".*" : part === "|" ? part : RE2JS.quote(part.replace(/^\\(?=.)/, "")),
+      );
+      return { kind: "value", attribute, accepts: valueTest(expression, /\p{Lu}/u.test(glob) ? "" : "c") };
+    };
+    if (tag === undefined) return test("word", word);
+    if (!/[*|\\]/.test(tag)) this.tags.push(tag);
+    return { kind: "and", parts: [test("word", word), test("tag", tag)] };
+  }
+
+  private inParentheses<T>(offset: number, read: () => T): T {
+    if (++this.depth > MAX_DEPTH) this.fail("there are too many ( inside each other", offset);
+    if (this.sees(/$/y)) this.fail("this ( is not closed; as a word, write \\(", offset);
+    const result = read();
+    if (!this.take(/\)/y)) this.fail("this ( is not closed", offset);
+    this.depth--;
+    return result;
+  }
+
+  /** Passes over white space, and says whether the sticky expression comes next. */
+  private sees(expression: RegExp): RegExpExecArray | null {
+    while (/\s/.test(this.text[this.at] ?? "")) this.at++;
+    expression.lastIndex = this.at;
+    return expression.exec(this.text);
+  }
+
+  private take(expression: RegExp): RegExpExecArray | null {
+    const match = this.sees(expression);
+    this.at += match?.[0].length ?? 0;
+    return match;
+  }
+
+  private fail(reason: string, offset = this.at): never {
+    throw new QueryError(reason, this.text, offset);
+  }
+}

@@ -1,0 +1,181 @@
+// A sentence as it is searched: light enough to keep a corpus of, and decoded only if a query needs that.
+import type { Batch } from "../../corpus/batch.js";
+import { PENN, UPOS } from "../../corpus/known-tags.js";
+import { namedColumns } from "../../corpus/layered/choose.js";
+import {
+  jointOf,
+  LAYER_NAMES,
+  type LayerName,
+  NONE,
+  Slot,
+  type Slots,
+  slotsOf,
+} from "../../corpus/layers.js";
+import type { Matcher, Queried } from "../../corpus/query/match.js";
+import type { Attribute } from "../../corpus/query/pattern.js";
+import { cellsOf } from "../../corpus/rows/cells.js";
+import { forEachLine } from "../../corpus/scan.js";
+import { cellOf, type Token } from "../../corpus/sentence.js";
+import type { Tagset } from "../../corpus/tagset.js";
+import { layersOf, type Tagging, tagTokens } from "../../tagger/findings.js";
+import { isAnalysed, suggestionOf, sureness } from "../../tagger/token-tag.js";
+
+/** What the model says of each token. */
+export interface Suggestions {
+  tags: (string | undefined)[];
+  /** Of the least sure open cell, or else of the written tag as if it were open. */
+  posteriors: number[];
+  /** What Accept would write. */
+  accepts: (string | undefined)[];
+  /** Under a model with layers. */
+  analyses?: Slots[];
+}
+
+const CONTEXT_TOKENS = 10;
+
+/** Makes the sentences of one file, which share their equal strings. */
+export class SentenceMaker {
+  /** The layer that `tag` is another name for, and those that the model can suggest. */
+  readonly tagLayer: LayerName | undefined;
+  readonly suggested: readonly LayerName[];
+  /** By slot, the columns that a model of one layer does not read. */
+  private readonly columns?: (number | undefined)[];
+  private readonly strings = new Map<string, string>();
+  private readonly slots = new Map<string, Slots>();
+  private lines?: { batch: Batch; texts: string[] };
+
+  /** `first` is the file's first batch. Sharing pays only where the sentences are `areKept`. */
+  constructor(
+    first: Batch,
+    tagset: Tagset,
+    private readonly areKept: boolean,
+  ) {
+    const { format, text } = first;
+    const [{ kind, column }] = format.layers;
+    const named = format.named ? {} : namedColumns(format, text);
+    const isLike = (known: ReadonlyMap<string, string>): boolean =>
+      2 * tagset.tags.filter((tag) => known.has(tag)).length > tagset.tags.length;
+    const byTags = isLike(UPOS) ? "upos" : isLike(PENN) ? "xpos" : undefined;
+    this.tagLayer =
+      kind ??
+      LAYER_NAMES.find((layer) => named[layer] === column) ??
+      (byTags && !named[byTags] ? byTags : undefined);
+    this.suggested = tagset.layers ?? [];
+    if (LAYER_NAMES.some((layer) => named[layer])) this.columns = LAYER_NAMES.map((layer) => named[layer]);
+  }
+
+  make(tokens: readonly Token[], batch: Batch): SearchedSentence {
+    const hasSlots = this.columns !== undefined || cellOf(tokens[0]).layer !== undefined;
+    return new SearchedSentence(
+      this,
+      tokens.map(({ form }) => this.shared(form)),
+      tokens.map((token) => cellOf(token).tag ?? cellOf(token).foreignTag),
+      tokens.map(({ line }) => batch.line + line),
+      hasSlots ? tokens.map((token) => this.sharedSlots(this.slotsIn(token, batch))) : undefined,
+    );
+  }
+
+  shared<T extends string | undefined>(text: T): T {
+    if (text === undefined || !this.areKept) return text;
+    return (this.strings.get(text) ?? (this.strings.set(text, text), text)) as T;
+  }
+
+  sharedSlots(slots: Slots): Slots {
+    if (!this.areKept) return slots;
+    const joint = jointOf(slots);
+    return this.slots.get(joint) ?? (this.slots.set(joint, slots), slots);
+  }
+
+  /** Lets go of what only making needs. */
+  finish(): void {
+    this.lines = undefined;
+    this.strings.clear();
+    this.slots.clear();
+  }
+
+  private slotsIn({ cells, row, line }: Token, batch: Batch): Slots {
+    if (!this.columns) {
+      const slots = [...(row?.values ?? ["", "", "", ""])];
+      for (const { layer, tag, foreignTag } of cells) slots[Slot[layer!]] = tag ?? foreignTag ?? "";
+      return slots;
+    }
+    if (this.lines?.batch !== batch) {
+      const { texts } = (this.lines = { batch, texts: [] as string[] });
+      forEachLine(batch.text, (start, end) => texts.push(batch.text.slice(start, end)));
+    }
+    const values = cellsOf(this.lines.texts[line], batch.format.separator, batch.format.quoting);
+    return this.columns.map((column) => (column && values[column - 1]) || "");
+  }
+}
+
+export class SearchedSentence implements Queried {
+  suggestions?: Suggestions;
+  private wasUnknown = false;
+
+  constructor(
+    private readonly maker: SentenceMaker,
+    readonly forms: readonly string[],
+    /** The written tags, here and in `slots`. */
+    readonly tags: readonly (string | undefined)[],
+    /** From 1. */
+    readonly lines: readonly number[],
+    readonly slots?: readonly Slots[],
+  ) {}
+
+  get length(): number {
+    return this.forms.length;
+  }
+
+  /** The hits. `decode` is called only if they depend on a suggestion. */
+  hits(matcher: Matcher, decode: () => void): number[] {
+    this.wasUnknown = false;
+    const possible = matcher(this);
+    if (possible.length === 0 || !this.wasUnknown) return possible;
+    decode();
+    return matcher(this);
+  }
+
+  /** `tokens` are those that it was made from. */
+  decode(tokens: readonly Token[], tagging: Tagging): Suggestions {
+    const { maker } = this;
+    const { taggedTokens, decoded } = tagTokens(tagging, tokens, { isBrief: true });
+    const hasUnworked = layersOf(taggedTokens[0]).length < maker.suggested.length;
+    const joints = hasUnworked ? decoded?.best(tagging).tags : undefined;
+    return (this.suggestions = {
+      tags: taggedTokens.map(({ tag }) => maker.shared(tag)),
+      posteriors: taggedTokens.map((tagged) =>
+        isAnalysed(tagged) && suggestionOf(tagged) ? sureness(tagged) : tagged.posterior,
+      ),
+      accepts: taggedTokens.map((tagged) => maker.shared(suggestionOf(tagged))),
+      analyses:
+        tagging.model.layers &&
+        taggedTokens.map((tagged, index) => {
+          const slots = slotsOf(joints?.[index] ?? "\t\t\t");
+          for (const { cell, tag = "" } of layersOf(tagged)) slots[Slot[cell.layer!]] = tag;
+          return maker.sharedSlots(slots);
+        }),
+    });
+  }
+
+  valueAt(token: number, attribute: Attribute): string | undefined {
+    if (attribute === "word") return this.forms[token];
+    const isTag = attribute === "tag" || attribute === this.maker.tagLayer;
+    const written = isTag ? this.tags[token] : this.slots?.[token][Slot[attribute]];
+    if (written) return written;
+    if (!isTag && !this.maker.suggested.includes(attribute)) return NONE;
+    const { suggestions } = this;
+    if (!suggestions) return void (this.wasUnknown = true);
+    return (isTag ? suggestions.tags[token] : suggestions.analyses![token][Slot[attribute]]) || NONE;
+  }
+
+  isConfirmed(token: number): boolean {
+    return this.tags[token] !== undefined;
+  }
+
+  contextOf(token: number): { before: string; after: string } {
+    return {
+      before: this.forms.slice(Math.max(0, token - CONTEXT_TOKENS), token).join(" "),
+      after: this.forms.slice(token + 1, token + 1 + CONTEXT_TOKENS).join(" "),
+    };
+  }
+}
