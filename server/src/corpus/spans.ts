@@ -60,6 +60,14 @@ export function isSpanTag(tag: string): boolean {
   return parse(tag) !== undefined;
 }
 
+/** A span's tag with another type, in the same spelling. The type `O` makes it no span at all. */
+export function retyped(tag: string, type: string): string {
+  const old = spanTag(tag).type;
+  if (old === "") return tag;
+  if (type === "O") return type;
+  return /^[BIMELSUW][-_.:]/i.test(tag) ? tag.slice(0, 2) + type : type + tag.slice(old.length);
+}
+
 export function hasRoleIn(scheme: Scheme, tag: string | undefined): boolean {
   return ROLES_IN[scheme].includes(spanTag(tag).role);
 }

@@ -8,6 +8,9 @@ import { LayeredModel } from "./layers/layered.js";
 import { gatherTables } from "./layers/tables.js";
 import { adaptLayers, trainLayers } from "./layers/train.js";
 import type { Model, PackedData } from "./model.js";
+import { Origins } from "./rename/origins.js";
+import { RenamedModel } from "./rename/renamed.js";
+import { Names } from "./rename/renaming.js";
 import { adapt, train, type Training, type TrainOptions } from "./train/train.js";
 import { TrainedModel } from "./trained.js";
 import type { TrainedData } from "./trained-data.js";
@@ -26,11 +29,24 @@ export function adaptData(
   lessons: readonly Counts[],
   scheme?: Scheme,
 ): TrainedData {
+  if (base.renaming) {
+    const { renaming, ...own } = base;
+    const names = new Names(renaming);
+    const origins = new Origins(names, (base.layered ?? base).counts);
+    const tags = extraTags.map((tag) => names.inward(tag));
+    // The tokens of one span may be taken for members of different types, which is no breach of the scheme.
+    const kept = names.merges && base.scheme !== "none" ? base.scheme : undefined;
+    const counts = lessons.map((each) => origins.ofLessons(each));
+    return { ...adaptData(own, tags, counts, scheme ?? kept), renaming };
+  }
   return base.layered ? adaptLayers(base, extraTags, lessons) : adapt(base, extraTags, lessons, scheme);
 }
 
-export function modelOf({ data, statistics, tables }: PackedData): Model {
-  return data.layered ? new LayeredModel(data, statistics, tables) : new TrainedModel(data, statistics);
+export function modelOf({ data: { renaming, ...data }, statistics, tables }: PackedData): Model {
+  const model = data.layered
+    ? new LayeredModel(data, statistics, tables)
+    : new TrainedModel(data, statistics);
+  return renaming ? new RenamedModel(model, renaming) : model;
 }
 
 /** The data with all that takes long to work out from it, so that another thread can open it at once. */

@@ -2,6 +2,7 @@ import type { LayerName, Slots } from "../corpus/layers.js";
 import type { Lattice } from "../hmm/lattice.js";
 import type { Statistics } from "./counts/statistics.js";
 import type { Tables } from "./layers/tables.js";
+import type { Renaming } from "./rename/renaming.js";
 import type { TrainedData } from "./trained-data.js";
 
 /** Tokens to decode together. */
@@ -59,4 +60,4 @@ export interface PackedData {
   tables?: Tables;
 }
 
-export type PackedModel = { table: unknown } | PackedData;
+export type PackedModel = { table: unknown; renaming?: Renaming } | PackedData;

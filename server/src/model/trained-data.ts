@@ -2,6 +2,7 @@ import type { Scheme } from "../corpus/spans.js";
 import type { Counts } from "./counts/counts.js";
 import type { Guesser } from "./guesser/guesser.js";
 import type { LayeredData } from "./layers/data.js";
+import type { Renaming } from "./rename/renaming.js";
 import type { Smoothing } from "./weights/smoothing.js";
 
 /** Everything that defines a trained model, as plain data that can go to a file or a worker. */
@@ -20,6 +21,8 @@ export interface TrainedData {
   credit: string;
   /** For a model of several layers. All of the above is then its HMM over classes. */
   layered?: LayeredData;
+  /** A project's names for the tags. All else here has the model's own, and no file holds this. */
+  renaming?: Renaming;
   /** A learned tokeniser, in its own encoding. */
   tokenizer?: Uint8Array;
 }

@@ -18,7 +18,7 @@ import type { TrainedData } from "../model/trained-data.js";
 import { isEncoding } from "../platform/encoding.js";
 import { mapModels, type ModelChoice, type Models } from "../tagger/models.js";
 import { findTrainFiles, isExport, readOptionsFor } from "./project.js";
-import { readBase, type Recipe, tagsetOf } from "./recipe.js";
+import { readBase, type Recipe, renameFaults, tagsetOf } from "./recipe.js";
 import { batchesOf, type Source } from "./source.js";
 import { readAllLessons, type Teacher } from "./teachers.js";
 
@@ -82,6 +82,7 @@ export class Learner {
       ...closed.map((name, index) => ({ name, lessons: readings[index].lessons, isTrain: true })),
     ].filter(({ lessons }) => lessons.rows.length > 0);
     const inProject = [
+      ...renameFaults(base, recipe),
       ...unmatched.map(
         (pattern) =>
           `train: ${JSON.stringify(pattern)} matches no file${project?.bounds ? " inside the workspace, which is not trusted" : ""}`,

@@ -5,8 +5,8 @@ import { MAX_MODEL_BYTES } from "../limits.js";
 import { decodeModel, encodeModel } from "../model/file/model-file.js";
 import { modelOf } from "../model/make.js";
 import type { Model, PackedModel } from "../model/model.js";
+import { RenamedModel } from "../model/rename/renamed.js";
 import { TableModel } from "../model/table.js";
-
 import { withFile } from "../platform/files.js";
 import { installed } from "../platform/installation.js";
 import { writeWhole } from "../platform/write.js";
@@ -54,5 +54,7 @@ export function writeModel(path: string, model: PackedModel): Promise<void> {
 }
 
 export function unpackModel(packed: PackedModel): Model {
-  return "table" in packed ? new TableModel(packed.table) : modelOf(packed);
+  if (!("table" in packed)) return modelOf(packed);
+  const table = new TableModel(packed.table);
+  return packed.renaming ? new RenamedModel(table, packed.renaming) : table;
 }

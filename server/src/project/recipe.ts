@@ -3,6 +3,8 @@ import { type Scheme, SCHEME_NAMES } from "../corpus/spans.js";
 import type { Tagset } from "../corpus/tagset.js";
 import { checkTagCount } from "../limits.js";
 import type { Model } from "../model/model.js";
+import { RenamedModel } from "../model/rename/renamed.js";
+import { resolveRenaming } from "../model/rename/renaming.js";
 import { tagsetOfModel } from "../model/tagset.js";
 import { emptyModel } from "../model/train/train.js";
 import { TrainedModel } from "../model/trained.js";
@@ -27,7 +29,42 @@ export function recipeFor(project: Project | undefined, fallback: string, chosen
   return { path, project, scheme: project?.scheme && SCHEME_NAMES[project.scheme], learns: true };
 }
 
-export function readBase({ path, project }: Recipe): Model {
+/** The base model, under the project's names for its tags. */
+export function readBase(recipe: Recipe): Model {
+  return renamedFor(recipe, readUnrenamed(recipe));
+}
+
+const renamed = new WeakMap<Model, Map<string, Model>>();
+
+/** The same model and the same names give the same object. */
+export function renamedFor({ path, project }: Recipe, model: Model): Model {
+  if (path === undefined || !project?.rename) return model;
+  const known = renamed.get(model) ?? new Map<string, Model>();
+  const key = JSON.stringify(project.rename);
+  if (!known.has(key)) {
+    const { renaming } = resolveRenaming(project.rename, tagsetOfModel(model));
+    renamed.set(model, known.set(key, renaming ? new RenamedModel(model, renaming) : model));
+  }
+  return known.get(key)!;
+}
+
+/** Why entries of the project's `rename` do nothing. */
+export function renameFaults(base: Model, { path, project }: Recipe): string[] {
+  const { rename = {}, tags = [] } = project ?? {};
+  const listed = tags.filter((tag) => Object.hasOwn(rename, tag));
+  if (path === undefined)
+    return listed.map(
+      (tag) => `rename: there is no model, so change ${JSON.stringify(tag)} under "tags" instead`,
+    );
+  if (!project?.rename) return [];
+  const tagset = tagsetOfModel(
+    base instanceof RenamedModel ? base.inner : base,
+    tags.filter((tag) => !listed.includes(tag)),
+  );
+  return resolveRenaming(rename, tagset).faults.map((fault) => `rename: ${fault}`);
+}
+
+export function readUnrenamed({ path, project }: Recipe): Model {
   if (path === undefined) return new TrainedModel(emptyModel([...new Set(project?.tags)]));
   if (project?.model !== undefined && !isBundled(path))
     withFile(path, () => checkInside(path, project.bounds));

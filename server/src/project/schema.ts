@@ -75,6 +75,14 @@ export const ProjectSchema = v.strictObject({
     v.pipe(v.array(TagSchema), v.maxLength(MAX_TAGS)),
     "Tags to add to the model. Without a model, the project starts from these tags alone.",
   ),
+  rename: described(
+    v.record(
+      TagSchema,
+      v.pipe(v.string("expected the new name, in quotes"), TagSchema.pipe[1]),
+      'expected the model\'s names with the new ones, as in {"CCONJ": "CONJ"}',
+    ),
+    "The project's names for the model's tags, entity types or features. Tags that get one name are merged.",
+  ),
   scheme: described(
     v.picklist(Object.keys(SCHEME_NAMES) as (keyof typeof SCHEME_NAMES)[]),
     "How the tags mark spans. Without it, the scheme is taken from what the data regularly does.",

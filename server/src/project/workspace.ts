@@ -11,7 +11,7 @@ import { LiveModel } from "./live-model.js";
 import { modelName, modelPath } from "./models.js";
 import { type OpenFile, pathOf } from "./open-file.js";
 import { findProject, isExport, type Project, readOptionsFor, readProject } from "./project.js";
-import { readBase, type Recipe, recipeFor, tagsetOf } from "./recipe.js";
+import { readUnrenamed, type Recipe, recipeFor, renamedFor, tagsetOf } from "./recipe.js";
 import type { ReadOptions } from "./schema.js";
 import type { Input } from "./source.js";
 
@@ -154,7 +154,8 @@ export class Workspace {
       const isSetting = project?.model === undefined && recipe.path !== undefined;
       if (isBroken) return { project, recipe, notices, isBroken };
       const key = JSON.stringify(recipe.path ? [recipe.path, !isSetting && project?.bounds] : project!.tags);
-      const { value: base, fault } = watch(this.bases, key, recipe.path ?? "", () => readBase(recipe));
+      const { value, fault } = watch(this.bases, key, recipe.path ?? "", () => readUnrenamed(recipe));
+      const base = value && renamedFor(recipe, value);
       const fallsBack = !base && isSetting && setting !== DEFAULT_SETTINGS.model;
       const instead = base
         ? " The last good model stays in use."

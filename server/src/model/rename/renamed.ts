@@ -1,0 +1,131 @@
+import { jointOf, type LayerName, type Slots, slotsOf } from "../../corpus/layers.js";
+import { Posterior } from "../../hmm/forward-backward.js";
+import { Lattice, OPEN } from "../../hmm/lattice.js";
+import { Merger } from "../../hmm/merge.js";
+import { indexOfEach } from "../counts/counts.js";
+import type { Model, PackedModel, Sequence } from "../model.js";
+import type { TrainedData } from "../trained-data.js";
+import { Origins } from "./origins.js";
+import { Names, type Renaming, slotOf } from "./renaming.js";
+
+const scratch = { lattice: new Lattice(), posterior: new Posterior(), merger: new Merger() };
+
+/** A model of any kind under other names. It goes on telling merged tags apart, and shows their sum. */
+export class RenamedModel implements Model {
+  readonly layers?: readonly LayerName[];
+  readonly tags: readonly string[];
+  readonly tagIndex: ReadonlyMap<string, number>;
+  readonly isLiteral: boolean;
+  readonly data?: TrainedData;
+  readonly names: Names;
+  private readonly origins: Origins;
+  /** [the inner model's tags] */
+  private readonly places: number[];
+
+  constructor(
+    readonly inner: Model,
+    private readonly renaming: Renaming,
+  ) {
+    this.layers = inner.layers;
+    this.isLiteral = inner.isLiteral;
+    this.data = inner.data && { ...inner.data, renaming };
+    this.names = new Names(renaming);
+    this.origins = new Origins(this.names, (inner.data?.layered ?? inner.data)?.counts);
+    const renamed = inner.tags.map((tag) => this.names.outward(tag, slotOf(inner.layers?.[0])));
+    this.tags = [...new Set(renamed)];
+    this.tagIndex = indexOfEach(this.tags);
+    this.places = renamed.map((tag) => this.tagIndex.get(tag)!);
+  }
+
+  knows(form: string): boolean {
+    return this.inner.knows(form);
+  }
+
+  describeForm(form: string): string {
+    return this.inner.describeForm(form);
+  }
+
+  countsOf(form: string, layer = this.layers?.[0]): Map<string, number> {
+    const counts = new Map<string, number>();
+    for (const [tag, count] of this.inner.countsOf(form, layer)) {
+      const name = this.names.outward(tag, this.layers ? slotOf(layer) : 0);
+      counts.set(name, (counts.get(name) ?? 0) + count);
+    }
+    return counts;
+  }
+
+  wasTrainedOn(forms: readonly string[]): boolean {
+    return this.inner.wasTrainedOn(forms);
+  }
+
+  refusalOf(form: string): string | undefined {
+    return this.inner.refusalOf(form);
+  }
+
+  build(lattice: Lattice, sequence: Sequence): Slots[] | void {
+    if (this.layers) return this.buildAnalyses(lattice, sequence);
+    if (!this.names.merges) return this.inner.build(lattice, sequence);
+    this.buildMembers(sequence);
+    scratch.merger.merge(scratch.lattice, (tag) => this.places[tag], lattice);
+  }
+
+  ownEvidence(sequence: Sequence, isLesson: boolean): number[] {
+    const { forms } = sequence;
+    if (this.layers || !this.names.merges || !(isLesson || this.wasTrainedOn(forms)))
+      return this.inner.ownEvidence(sequence, isLesson);
+    // The token taught one member, so only that member's share of the merged tag is taken back.
+    const { lattice, posterior } = scratch;
+    const confirmed = this.buildMembers(sequence);
+    const isSolved = posterior.compute(lattice);
+    const shares = forms.map((_, token) => {
+      if (!isSolved || confirmed[token] === OPEN) return 1;
+      const [first, end] = lattice.firstNode.subarray(token + 1);
+      const marginals = posterior.marginals.subarray(first, end);
+      const tags = lattice.tags.subarray(first, end);
+      if (!isLesson) confirmed[token] = tags[marginals.indexOf(Math.max(...marginals))];
+      return marginals[tags.indexOf(confirmed[token])];
+    });
+    const factors = this.inner.ownEvidence({ ...sequence, confirmed }, isLesson);
+    return factors.map((factor, token) => Math.max(0, 1 - shares[token]) + shares[token] * factor);
+  }
+
+  pack(): PackedModel {
+    return this.data ? { data: this.data } : { ...this.inner.pack(), renaming: this.renaming };
+  }
+
+  /** The inner model's lattice, where a confirmed tag allows all its members. Returns the one that each is taken for. */
+  private buildMembers(sequence: Sequence): number[] {
+    const { lattice } = scratch;
+    const written = sequence.confirmed.map((tag) => this.tags[tag]);
+    const origins = this.origins.ofSentence(sequence.forms, written);
+    const confirmed = origins.map((tag) => (tag === undefined ? OPEN : this.inner.tagIndex.get(tag)!));
+    this.inner.build(lattice, { ...sequence, confirmed });
+    allow(lattice, (token, tag) => this.places[tag] === sequence.confirmed[token]);
+    return confirmed;
+  }
+
+  private buildAnalyses(lattice: Lattice, sequence: Sequence): Slots[] {
+    const { names } = this;
+    const { forms, written = [] } = sequence;
+    const own = { ...sequence, written: this.origins.ofSentence(forms, written) };
+    const built = this.inner.build(names.merges ? scratch.lattice : lattice, own)!;
+    const analyses = built.map((slots) => names.outwardSlots(slots));
+    if (!names.merges) return analyses;
+    const given = written.map((joint) => (joint === undefined ? undefined : slotsOf(joint)));
+    allow(
+      scratch.lattice,
+      (token, tag) => !!given[token]?.every((name, slot) => name === "" || name === analyses[tag][slot]),
+    );
+    const joints = analyses.map(jointOf);
+    const places = indexOfEach(joints);
+    scratch.merger.merge(scratch.lattice, (tag) => places.get(joints[tag])!, lattice);
+    return analyses;
+  }
+}
+
+function allow(lattice: Lattice, isAllowed: (token: number, tag: number) => boolean): void {
+  for (let token = 0; token < lattice.tokens; token++) {
+    for (let node = lattice.firstNode[token + 1]; node < lattice.firstNode[token + 2]; node++)
+      if (isAllowed(token, lattice.tags[node])) lattice.weights[node] = lattice.openWeights[node];
+  }
+}
