@@ -3,13 +3,15 @@ import type { Loss } from "../../server/src/loss/losses.js";
 import type { FormatOptions } from "../../server/src/protocol.js";
 import { adoptCorpusFiles } from "./commands/adopt.js";
 import { acceptConfident, acceptFile, acceptSelection, tagOccurrences } from "./commands/bulk.js";
-import { exportFile, newProject, openExample, tokenize } from "./commands/corpus-files.js";
+import { exportFile, newProject, openExample } from "./commands/corpus-files.js";
 import { setLayout } from "./commands/layout.js";
 import { offerToSplit } from "./commands/pasted-prose.js";
 import { type Commands, register } from "./commands/register.js";
+import { reshape } from "./commands/reshape.js";
 import { ReviewLoop } from "./commands/review-loop.js";
 import { selectModel } from "./commands/select-model.js";
 import { changeSetting, setLambda, setThreshold, setting, switchLoss } from "./commands/settings.js";
+import { tokenize } from "./commands/tokenize.js";
 import { evaluateModel, trainModel } from "./commands/training.js";
 import { nearestCorpusEditor, toRange } from "./editors.js";
 import { anchorCursor } from "./hints/cursor-anchor.js";
@@ -55,7 +57,11 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     tagOccurrences: () => tagOccurrences(server),
     inspectSentence: () => vscode.commands.executeCommand("tagsure.inspector.focus", { preserveFocus: true }),
     setLayout: (layout?: FormatOptions) => setLayout(server, layout),
-    tokenize: () => tokenize(server),
+    tokenize: (output?: unknown) => tokenize(server, output),
+    splitToken: () => reshape(server, { kind: "splitToken" }),
+    joinTokens: () => reshape(server, { kind: "joinTokens" }),
+    splitSentence: () => reshape(server, { kind: "splitSentence" }),
+    joinSentences: () => reshape(server, { kind: "joinSentences" }),
     export: () => exportFile(server),
     newProject,
     trainModel: () => trainModel(server),

@@ -173,6 +173,16 @@ export interface Proposal {
   newTag?: { form: string; tag: string };
 }
 
+/** Without `parts`, a token is split where the cursor stands in it. */
+export type Reshaping =
+  | { kind: "splitToken"; parts?: string[]; isMultiword?: boolean }
+  | { kind: "joinTokens" | "splitSentence" | "joinSentences" };
+
+/** The edit and the cursor's place after it, or the form for which `parts` are needed. */
+export type ReshapeResult = { version: number } & (
+  { edit: TextEdit; cursor: Position } | { question: { form: string; mayBeMultiword: boolean } }
+);
+
 export interface Occurrence {
   position: Position;
   context: string;
@@ -274,6 +284,7 @@ export const Requests = {
   propose: request<{ uri: string; action: Action }, Proposal>("propose"),
   occurrences: request<Place, { version: number; occurrences: Occurrence[] }>("occurrences"),
   inspect: request<Place, Inspection | null>("inspect"),
+  reshape: request<Place & Reshaping, ReshapeResult>("reshape"),
   /** By the model of the file at `uri`, or without one by the rules for English. */
   tokenize: request<{ text: string; uri?: string; output?: ProseOutput }, string>("tokenize"),
   hasTokenizer: request<{ uri: string }, boolean>("hasTokenizer"),

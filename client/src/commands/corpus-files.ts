@@ -47,17 +47,6 @@ export async function openExample({
   });
 }
 
-/** The result opens as a new file, so the prose stays as it was. */
-export async function tokenize(server: Server): Promise<void> {
-  const editor = vscode.window.activeTextEditor;
-  if (!editor) throw new Refusal("Open the text to tokenize first.");
-  const text = editor.document.getText(editor.selection.isEmpty ? undefined : editor.selection);
-  const content = await server.request(Requests.tokenize, { text });
-  const document = await vscode.workspace.openTextDocument({ language: "tok", content });
-  // It has a tab in any case, which does not come to the front if the user has gone elsewhere.
-  if (editor === vscode.window.activeTextEditor) await vscode.window.showTextDocument(document);
-}
-
 export async function exportFile(server: Server): Promise<void> {
   const { document } = corpusEditor();
   const format = await vscode.window.showQuickPick(EXPORTS, { title: "Export as" });
@@ -149,7 +138,7 @@ export async function newProject(): Promise<void> {
   );
 }
 
-function exists(uri: vscode.Uri): Thenable<boolean> {
+export function exists(uri: vscode.Uri): Thenable<boolean> {
   return vscode.workspace.fs.stat(uri).then(
     () => true,
     () => false,

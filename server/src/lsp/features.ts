@@ -1,6 +1,5 @@
 import { basename } from "node:path";
 import { CancellationToken, type Position, type WorkspaceEdit } from "vscode-languageserver";
-import { tokenizeText } from "../corpus/prose/outputs.js";
 import { InputError } from "../errors.js";
 import { completions, tokenInfo } from "../features/choices.js";
 import { highlights } from "../features/highlights.js";
@@ -11,6 +10,7 @@ import { find } from "../features/navigation.js";
 import { occurrences } from "../features/occurrences.js";
 import { propose } from "../features/proposals.js";
 import { quickFixes } from "../features/quick-fixes.js";
+import { reshape } from "../features/reshape.js";
 import { addTag } from "../project/edits.js";
 import { isBundled, modelName } from "../project/models.js";
 import { ADD_TAG, APPLY_EDIT, type HintData, Requests, WRITE_TAG } from "../protocol.js";
@@ -114,7 +114,9 @@ export function serveFeatures(session: Session): void {
       }),
     );
   });
-  session.onRequest(Requests.tokenize, ({ text }) => tokenizeText(text));
+  session.onRequest(Requests.reshape, async ({ uri, position, ...reshaping }) => {
+    return reshape(needed(await session.analysisOf(uri)), position, reshaping);
+  });
 }
 
 export function needed<T>(result: T | undefined): T {

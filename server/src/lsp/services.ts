@@ -1,6 +1,9 @@
 import { dirname, isAbsolute } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import type { CancellationToken, WorkDoneProgressParams } from "vscode-languageserver";
 import type { FormatOptions } from "../corpus/format.js";
+import { tokenizeStream } from "../corpus/prose/outputs.js";
+import type { Splitter } from "../corpus/prose/prose.js";
 import { Tagset } from "../corpus/tagset.js";
 import { InputError } from "../errors.js";
 import { inWorker, type Progress } from "../platform/worker-thread.js";
@@ -8,12 +11,13 @@ import { addExport, setLayout, setModel } from "../project/edits.js";
 import { modelPath } from "../project/models.js";
 import { pathOf } from "../project/open-file.js";
 import { isExport } from "../project/project.js";
-import { type Input, titleOf } from "../project/source.js";
+import { type Input, textOf, titleOf } from "../project/source.js";
 import { BUNDLED_MODELS, Requests } from "../protocol.js";
 import { corpusFilesAmong } from "../services/claims.js";
 import { previewLayout } from "../services/layout-preview.js";
 import { exportFiles } from "../services/tag.js";
 import { keepsLayout } from "../services/tag-batch.js";
+import { splitterIn } from "../services/tokenize.js";
 import { trainModel } from "../services/train.js";
 import type { ServiceApi } from "../services/worker-api.js";
 import { needed } from "./features.js";
@@ -95,6 +99,23 @@ export function serveServices(session: Session): void {
     return inWorker((api: ServiceApi) => api.reviewFiles(inputs, workspace.settings), {
       signal: signalOf(cancel),
     });
+  });
+
+  const splitterFor = async (uri: string): Promise<Splitter | undefined> => {
+    await session.configured;
+    const base = workspace.baseFor(uri);
+    return base && splitterIn(base);
+  };
+  session.onRequest(Requests.hasTokenizer, async ({ uri }) => !!(await splitterFor(uri)));
+  session.onRequest(Requests.tokenize, async ({ text, uri, output }, cancel) => {
+    const learnt = uri === undefined ? undefined : await splitterFor(uri);
+    const signal = signalOf(cancel);
+    let result = "";
+    for await (const piece of tokenizeStream(textOf({ path: "", options: {}, text }), { learnt, output })) {
+      result += piece;
+      await setImmediate(undefined, { signal });
+    }
+    return result;
   });
 
   session.onRequest(Requests.claims, async ({ uris }) => {

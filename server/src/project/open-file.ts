@@ -33,6 +33,13 @@ export function pathOf(uri: string): string | undefined {
   }
 }
 
+/** Where an unsaved document will be saved, if it was opened with a path. */
+export function plannedPathOf(uri: string): string | undefined {
+  return uri.startsWith("untitled:/")
+    ? pathOf(uri.replace(/^untitled:(?:\/\/[^/]*)?/, "file://"))
+    : undefined;
+}
+
 /** A document in the editor, with the layout that it is read in and what is known of it. */
 export class OpenFile {
   readonly path: string | undefined;

@@ -9,7 +9,7 @@ import { isSameModels, type Models } from "../tagger/models.js";
 import type { ProjectFile } from "./edits.js";
 import { LiveModel } from "./live-model.js";
 import { modelName, modelPath } from "./models.js";
-import { type OpenFile, pathOf } from "./open-file.js";
+import { type OpenFile, pathOf, plannedPathOf } from "./open-file.js";
 import { findProject, isExport, type Project, readOptionsFor, readProject } from "./project.js";
 import { readUnrenamed, type Recipe, recipeFor, renamedFor, tagsetOf } from "./recipe.js";
 import type { ReadOptions } from "./schema.js";
@@ -64,7 +64,7 @@ export class Workspace {
   join(file: OpenFile): void {
     const before = this.members.get(file);
     const { uri } = file.document;
-    const { project, recipe, base, notices } = this.resolve(file.path);
+    const { project, recipe, base, notices } = this.resolve(file.path ?? plannedPathOf(uri));
     const isSame = (live?: LiveModel): boolean =>
       !!live && live.base === base && live.recipe.project === project && live.recipe.learns === recipe.learns;
     const live =
@@ -85,7 +85,7 @@ export class Workspace {
   inputFor(uri: string): Input {
     const path = pathOf(uri);
     const open = [...this.members.keys()].find(({ document }) => document.uri === uri);
-    const { project, recipe, notices, isBroken } = this.resolve(path);
+    const { project, recipe, notices, isBroken } = this.resolve(path ?? plannedPathOf(uri));
     const source = open?.source ?? { path: path ?? uri, options: this.optionsFor(uri, project) };
     return { ...source, recipe, fault: isBroken ? notices[0].message : undefined };
   }
@@ -101,6 +101,11 @@ export class Workspace {
       path: findProject(dirname(path)) ?? join(this.folderOf(path), PROJECT_FILE),
       bounds: this.boundsFor(dirname(path)),
     };
+  }
+
+  /** The model of a file, open or not, before any lesson. */
+  baseFor(uri: string): Model | undefined {
+    return this.resolve(pathOf(uri) ?? plannedPathOf(uri)).base;
   }
 
   tagsetFor(path: string | undefined): Tagset | undefined {

@@ -1,0 +1,49 @@
+import * as vscode from "vscode";
+import { type ProseOutput, Requests } from "../../../server/src/protocol.js";
+import { Refusal } from "../messages.js";
+import type { Server } from "../server.js";
+import { exists } from "./corpus-files.js";
+
+const OUTPUTS: (vscode.QuickPickItem & { output: ProseOutput })[] = [
+  { label: "CoNLL-U", description: "keeps the text, its spaces and multiword tokens", output: "conllu" },
+  { label: ".tok", description: "the words alone, a sentence a line", output: "tok" },
+];
+
+/** The result opens as a new file, so the prose stays as it was. */
+export async function tokenize(server: Server, given?: unknown): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor) throw new Refusal("Open the text to tokenize first.");
+  const text = editor.document.getText(editor.selection.isEmpty ? undefined : editor.selection);
+  const uri = editor.document.uri.toString();
+  const isLearnt = await server.request(Requests.hasTokenizer, { uri });
+  const { output } =
+    OUTPUTS.find((each) => each.output === given) ??
+    (isLearnt ? await vscode.window.showQuickPick(OUTPUTS, { title: "Tokenize into" }) : OUTPUTS[1]) ??
+    {};
+  if (!output) return;
+  const content = await server.request(Requests.tokenize, { text, uri, output });
+  const document =
+    isLearnt && editor.document.uri.scheme === "file"
+      ? await openBeside(editor.document.uri, output, content)
+      : await vscode.workspace.openTextDocument({ language: output, content });
+  // It has a tab in any case, which does not come to the front if the user has gone elsewhere.
+  if (editor === vscode.window.activeTextEditor) await vscode.window.showTextDocument(document);
+}
+
+/** An unsaved file under a free name in the prose's folder, where it gets the model that tokenised it. */
+async function openBeside(prose: vscode.Uri, ending: string, content: string): Promise<vscode.TextDocument> {
+  for (let number = 1; ; number++) {
+    const path = prose.path.replace(/(\.[^./]*)?$/, `${number > 1 ? `-${number}` : ""}.${ending}`);
+    const isOpen = vscode.workspace.textDocuments.some(({ uri }) => uri.path === path);
+    if (isOpen || (await exists(prose.with({ path })))) continue;
+    const document = await vscode.workspace.openTextDocument(prose.with({ scheme: "untitled", path }));
+    const filling = new vscode.WorkspaceEdit();
+    // CoNLL-U has line feeds on every system.
+    filling.set(document.uri, [
+      vscode.TextEdit.insert(new vscode.Position(0, 0), content),
+      vscode.TextEdit.setEndOfLine(vscode.EndOfLine.LF),
+    ]);
+    await vscode.workspace.applyEdit(filling);
+    return document;
+  }
+}

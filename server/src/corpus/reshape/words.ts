@@ -1,0 +1,101 @@
+// Splits and joins in `.tok`. A token whose form changes loses its tag.
+import { toWord } from "../outputs.js";
+import { placesIn } from "../prose/treebank.js";
+import { read } from "../read.js";
+import type { Token } from "../sentence.js";
+import { type Excerpt, notSpeltMessage, REFUSALS, refuse, type Reshaped, type Reshaper } from "./reshaper.js";
+
+export const wordsReshaper: Reshaper = {
+  formAt(excerpt) {
+    const { form, start, end } = tokenAt(excerpt).token;
+    return {
+      form,
+      offset: end - start === form.length ? excerpt.cursor - start : undefined,
+      mayBeMultiword: false,
+    };
+  },
+
+  splitToken(excerpt, parts) {
+    const { token } = tokenAt(excerpt);
+    if (!placesIn(token.form, parts)) refuse(notSpeltMessage(token.form));
+    return replaced(excerpt, token, token, parts);
+  },
+
+  joinTokens(excerpt) {
+    const { token, tokens } = tokenAt(excerpt);
+    const next = tokens[tokens.indexOf(token) + 1] ?? refuse(REFUSALS.lastToken);
+    gapBetween(excerpt, token, next);
+    return replaced(excerpt, token, next, [token.form + next.form]);
+  },
+
+  splitSentence(excerpt) {
+    const { token, tokens } = tokenAt(excerpt);
+    // A cursor just after a token stands where the break is wanted.
+    const at =
+      tokens.indexOf(token) +
+      Number(!excerpt.format.multiline && excerpt.cursor >= extentOf(excerpt, token).end);
+    if (at === 0) refuse(REFUSALS.firstToken);
+    if (at === tokens.length) refuse("The sentence ends here already.");
+    const { lineBreak, format } = excerpt;
+    return spaced(
+      gapBetween(excerpt, tokens[at - 1], tokens[at]),
+      lineBreak.repeat(format.multiline ? 2 : 1),
+    );
+  },
+
+  joinSentences(excerpt) {
+    const { tokens, following } = tokenAt(excerpt);
+    const gap = gapBetween(excerpt, tokens.at(-1)!, following?.[0] ?? refuse(REFUSALS.lastSentence));
+    return spaced(gap, spaceOf(excerpt));
+  },
+};
+
+type Extent = Record<"start" | "end", number>;
+
+/** The token that the cursor is in or after on its line, or else the first of that line. */
+function tokenAt({ text, cursor, format, tagset }: Excerpt): {
+  token: Token;
+  tokens: Token[];
+  following?: Token[];
+} {
+  const { sentences } = read(text, format, tagset);
+  const line = text.slice(0, cursor).match(/\r\n|[\r\n]/g)?.length ?? 0;
+  const at = sentences.findIndex((tokens) => tokens.some((token) => token.line === line));
+  const onLine = (sentences[at] ?? refuse(REFUSALS.noToken)).filter((token) => token.line === line);
+  const token = onLine.findLast(({ start }) => start <= cursor) ?? onLine[0];
+  return { token, tokens: sentences[at], following: sentences[at + 1] };
+}
+
+/** A token with its tag, or with all of its factors. */
+function extentOf({ text, format }: Excerpt, { start, end, cells }: Token): Extent {
+  end = Math.max(end, ...cells.map((cell) => cell.end));
+  if (format.suffixes) return { start, end };
+  while (/\S/.test(text.charAt(start - 1))) start--;
+  while (/\S/.test(text.charAt(end))) end++;
+  return { start, end };
+}
+
+function gapBetween(excerpt: Excerpt, before: Token, after: Token): Extent {
+  const gap = { start: extentOf(excerpt, before).end, end: extentOf(excerpt, after).start };
+  return excerpt.text.slice(gap.start, gap.end).trim() === "" ? gap : refuse(REFUSALS.markup);
+}
+
+function spaceOf({ format, lineBreak }: Excerpt): string {
+  return format.multiline ? lineBreak : " ";
+}
+
+function spaced(gap: Extent, text: string): Reshaped {
+  return { ...gap, text, cursor: gap.start + text.length };
+}
+
+function replaced(excerpt: Excerpt, first: Token, last: Token, forms: readonly string[]): Reshaped {
+  const { separator, suffixes, formColumn } = excerpt.format;
+  const [{ start, end: firstEnd }, { end }] = [first, last].map((token) => extentOf(excerpt, token));
+  const factors = excerpt.text.slice(start, firstEnd).split(separator);
+  const wordOf = (form: string): string => {
+    if (suffixes)
+      return separator === "/" ? toWord(form) : form.replaceAll(separator, () => `\\${separator}`);
+    return factors.map((_, at) => (at + 1 === formColumn ? form : "_")).join(separator);
+  };
+  return { start, end, text: forms.map(wordOf).join(spaceOf(excerpt)), cursor: start };
+}
