@@ -10,6 +10,7 @@ import { DEFAULT_SETTINGS, OUTPUTS, PROSE_OUTPUTS } from "../protocol.js";
 import { parseLayers } from "./layers.js";
 import { check, evaluate, tag, tokenize, train } from "./commands.js";
 import { find } from "./find.js";
+import { compareFiles } from "./compare.js";
 import { warn } from "./output.js";
 
 const FILES = "corpus files; - or none is the standard input";
@@ -87,6 +88,15 @@ reading(
     .option("--write", "make those changes in the files")
     .action(find),
 );
+const compareCommand = program
+  .command("compare")
+  .description("measure the agreement between annotators' files, and merge them")
+  .argument("<files...>", "two or more files with the same sentences, in any layouts")
+  .option("--json", "print JSON")
+  .option("--html <file>", "also write a report with charts")
+  .option("--merge <file>", "write the first file with the agreed tags, and the others left open")
+  .action(compareFiles);
+reading(compareCommand);
 
 encoded(modelled(program.command("tokenize")))
   .description("split prose into sentences and tokens, by the model's tokeniser or else by rules for English")

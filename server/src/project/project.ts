@@ -2,6 +2,7 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import picomatch from "picomatch";
 import { glob } from "tinyglobby";
+import { DISPUTES_ENDING } from "../corpus/disputes.js";
 import { InputError } from "../errors.js";
 import { withFile } from "../platform/files.js";
 import { PROJECT_FILE } from "../protocol.js";
@@ -104,7 +105,9 @@ export async function findTrainFiles(
   const { train, bounds } = project;
   const cwd = dirname(project.path);
   const negated = train.filter((pattern) => /^!(?!\()/.test(pattern));
-  const ignore = [PROJECT_FILE, "*.tagsure", "node_modules/**"].map((name) => `**/${name}`);
+  const ignore = [PROJECT_FILE, "*.tagsure", `*${DISPUTES_ENDING}`, "node_modules/**"].map(
+    (name) => `**/${name}`,
+  );
   const paths = new Set<string>();
   const unmatched: string[] = [];
   for (const pattern of train.filter((each) => !negated.includes(each))) {
@@ -123,7 +126,8 @@ export async function findTrainFiles(
 /** Those of the files that the project names, among its `files` or its `train` files. */
 export async function claimedBy(project: Project, files: readonly string[]): Promise<string[]> {
   const train = new Set((await findTrainFiles(project)).paths);
-  const isOwn = (file: string): boolean => basename(file) === PROJECT_FILE || file.endsWith(".tagsure");
+  const isOwn = (file: string): boolean =>
+    basename(file) === PROJECT_FILE || [".tagsure", DISPUTES_ENDING].some((ending) => file.endsWith(ending));
   return files.filter((file) => train.has(file) || (!isOwn(file) && entriesFor(project, file).length > 0));
 }
 
@@ -138,7 +142,7 @@ function withSlashes(pattern: string): string {
 }
 
 /** A glob without a slash matches in every folder, and a folder's name matches all that is in it. */
-function matches(project: Project, given: string, file: string): boolean {
+export function matches(project: Project, given: string, file: string): boolean {
   const pattern = withSlashes(given).replace(/\/$/, "");
   const deep = /[/\\]/.test(given) ? pattern : `**/${pattern}`;
   const patterns = picomatch.scan(pattern).isGlob ? [deep] : [deep, `${deep}/**`];

@@ -148,7 +148,7 @@ async function batchesIn(source: Source, tagset: Tagset, isTraining: boolean): P
   return batches.map((batch) => ({ ...batch, format }));
 }
 
-function textIn(batches: readonly Batch[]): string {
+export function textIn(batches: readonly Batch[]): string {
   let text = "";
   for (let index = 0; index < batches.length && text.length < SAMPLE_LENGTH; index++)
     text += batches[index].text;
@@ -168,7 +168,7 @@ function holdsFeatures(text: string, format: Format): boolean {
   );
 }
 
-function* linesOf(batches: readonly Batch[]): Generator<string[]> {
+export function* linesOf(batches: readonly Batch[]): Generator<string[]> {
   for (const { text } of batches) for (const line of text.split(/[\r\n]+/)) yield wordsOf(line);
 }
 

@@ -120,7 +120,7 @@ async function* tagBatches(
 }
 
 /** An editor hands its text over without the byte-order mark. Reading the file also shows that the encoding is its own. */
-async function withMark(source: Source, codec: Codec): Promise<Source> {
+export async function withMark(source: Source, codec: Codec): Promise<Source> {
   if (source.text === undefined || source.text.startsWith("\uFEFF") || !existsSync(source.path))
     return source;
   let first: string | undefined;

@@ -1,5 +1,9 @@
 import type { Progress } from "../platform/worker-thread.js";
+import type { Input } from "../project/source.js";
+import type { Merged } from "../protocol/compare.js";
 import type { Evaluation } from "../tagger/scores.js";
+import { alignFiles, compare, type Comparison } from "./compare/compare.js";
+import { merge } from "./compare/merge.js";
 import { type EvaluateJob, evaluateFiles } from "./evaluate.js";
 import { reviewFiles } from "./review.js";
 import { fitModel, type TrainJob } from "./train.js";
@@ -8,8 +12,11 @@ export interface ServiceApi {
   fitModel(job: TrainJob): ReturnType<typeof fitModel>;
   evaluateFiles(job: EvaluateJob): Promise<Evaluation>;
   reviewFiles: typeof reviewFiles;
+  compareFiles(inputs: Input[]): Promise<Comparison>;
+  mergeFiles(inputs: Input[], out: string): Promise<Merged>;
   /** Only the worker's bundle has the libraries that draw. */
   htmlReport(evaluation: Evaluation, title: string): Promise<string>;
+  comparisonHtml(comparison: Comparison): Promise<string>;
 }
 
 /** The services that take long, as a worker offers them. */
@@ -18,6 +25,10 @@ export function serviceApi(onProgress: Progress): ServiceApi {
     fitModel: (job) => fitModel(job, onProgress),
     evaluateFiles: (job) => evaluateFiles(job, onProgress),
     reviewFiles,
+    compareFiles: async (inputs) => compare(await alignFiles(inputs)),
+    mergeFiles: async (inputs, out) => merge(await alignFiles(inputs), out),
+    comparisonHtml: async (comparison) =>
+      (await import("./report/comparison-html.js")).comparisonHtml(comparison),
     htmlReport: async (evaluation, title) => (await import("./report/html.js")).htmlReport(evaluation, title),
   };
 }

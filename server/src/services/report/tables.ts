@@ -4,6 +4,8 @@ export interface Table {
   title: string;
   header: string[];
   rows: string[][];
+  /** How many of the first columns hold words, and not figures. The default is one. */
+  words?: number;
 }
 
 /** A layer may have hundreds of tags. The JSON lists them all. */
@@ -111,6 +113,6 @@ export function tokenTable({ tokenization }: Evaluation): Table[] {
   return [{ title: "The tokeniser", header: ["From raw text", "F1"], rows }];
 }
 
-function count(number: number): string {
+export function count(number: number): string {
   return number.toLocaleString("en");
 }

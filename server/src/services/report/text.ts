@@ -15,10 +15,10 @@ export function textReport(evaluation: Evaluation): string {
   ].join("\n\n");
 }
 
-function aligned({ header, rows }: Table): string {
+export function aligned({ header, rows, words = 1 }: Table): string {
   const lines = [header, ...rows];
   const widths = header.map((_, column) => Math.max(...lines.map((cells) => cells[column].length)));
   const pad = (cell: string, column: number): string =>
-    column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]);
+    column < words ? cell.padEnd(widths[column]) : cell.padStart(widths[column]);
   return lines.map((cells) => cells.map(pad).join("   ")).join("\n");
 }

@@ -1,0 +1,44 @@
+import { resolve } from "node:path";
+import { DISPUTES_ENDING } from "../corpus/disputes.js";
+import { InputError } from "../errors.js";
+import { inWorker } from "../platform/worker-thread.js";
+import { checkDestination, writeWhole } from "../platform/write.js";
+import { alignFiles, compare, describeLeftOut } from "../services/compare/compare.js";
+import { checkMerge, merge } from "../services/compare/merge.js";
+import { comparisonText } from "../services/report/comparison.js";
+import type { ServiceApi } from "../services/worker-api.js";
+import { type InputFlags, inputsOf } from "./inputs.js";
+import { warn } from "./output.js";
+
+const MAX_LISTED = 20;
+
+export async function compareFiles(
+  files: string[],
+  flags: InputFlags & { json?: boolean; html?: string; merge?: string },
+): Promise<void> {
+  const { html, merge: out } = flags;
+  const inputs = inputsOf(files, flags);
+  const sources = { paths: files, refusal: "the report would replace one of the files that it compares" };
+  if (html !== undefined) checkDestination(html, sources);
+  if (out !== undefined) checkMerge(inputs, out);
+  if (html && out && [out, out + DISPUTES_ENDING].some((path) => resolve(path) === resolve(html)))
+    throw new InputError(`${html}: the report would replace the merge`);
+
+  const aligned = await alignFiles(inputs);
+  const comparison = compare(aligned);
+  const { leftOut, warnings } = comparison;
+  for (const sentence of leftOut.slice(0, MAX_LISTED)) warn(`${describeLeftOut(sentence)}; left out`);
+  if (leftOut.length > MAX_LISTED)
+    warn(`${leftOut.length - MAX_LISTED} more sentences are left out; --json lists them all`);
+  warnings.forEach(warn);
+  if (html !== undefined)
+    await writeWhole(html, await inWorker((api: ServiceApi) => api.comparisonHtml(comparison)), sources);
+  const merged = out === undefined ? undefined : await merge(aligned, out);
+  merged?.warnings.forEach(warn);
+  if (flags.json) return console.log(JSON.stringify({ ...comparison, open: merged?.open }, undefined, 2));
+  console.log(comparisonText(comparison));
+  if (merged) {
+    const open = `${merged.open.toLocaleString("en")} disputed ${merged.open === 1 ? "token" : "tokens"}`;
+    console.log(`\nWrote ${out} with ${open} left open, and who chose what to ${out}${DISPUTES_ENDING}`);
+  }
+}

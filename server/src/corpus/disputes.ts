@@ -1,0 +1,51 @@
+// The record that a merge leaves beside its file: who chose what, wherever it left a tag open.
+import * as v from "valibot";
+import { InputError } from "../errors.js";
+import { validate } from "../validate.js";
+
+/** Follows the merged file's whole name. */
+export const DISPUTES_ENDING = ".disputes.json";
+
+const FORMAT = "tagsure-disputes";
+const VERSION = 1;
+const Position = v.pipe(v.number(), v.integer(), v.minValue(1));
+
+const DisputeSchema = v.object({
+  /** In its sentence, from 1. */
+  token: Position,
+  /** The cell's column or factor in the merged file. */
+  column: Position,
+  /** One for each annotator: null where that one gave none. */
+  tags: v.array(v.nullable(v.string())),
+});
+
+const DisputesSchema = v.object({
+  annotators: v.array(v.string()),
+  /** Of the merged file as it was written, so that a later merge can tell whether it would undo decisions. */
+  checksum: v.string(),
+  /** Those that have a dispute. */
+  columns: v.array(v.object({ column: Position, layer: v.optional(v.string()) })),
+  /** All of them, since a repeated sentence is known by its neighbours. */
+  sentences: v.array(v.object({ forms: v.array(v.string()), disputes: v.optional(v.array(DisputeSchema)) })),
+});
+
+export type Dispute = v.InferOutput<typeof DisputeSchema>;
+export type Disputes = v.InferOutput<typeof DisputesSchema>;
+
+/** JSON with a sentence a line. */
+export function disputesText({ sentences, ...rest }: Disputes): string {
+  const head = JSON.stringify({ format: FORMAT, version: VERSION, ...rest }).slice(0, -1);
+  return `${head},"sentences":[\n${sentences.map((each) => JSON.stringify(each)).join(",\n")}\n]}\n`;
+}
+
+export function parseDisputes(text: string): Disputes {
+  let value: { format?: unknown; version?: unknown } | null;
+  try {
+    value = JSON.parse(text.replace(/^\uFEFF/, "")) as typeof value;
+  } catch {
+    throw new InputError("not valid JSON");
+  }
+  if (value?.format !== FORMAT) throw new InputError("not the record of a merge");
+  if (value.version !== VERSION) throw new InputError("written by another version of Tagsure");
+  return validate(DisputesSchema, value);
+}

@@ -1,0 +1,109 @@
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import { type Batch, visitSentences } from "../../corpus/batch.js";
+import { type Dispute, type Disputes, DISPUTES_ENDING, disputesText } from "../../corpus/disputes.js";
+import { applyEdits, read, tagEdit } from "../../corpus/read.js";
+import type { Cell, Edit, Token } from "../../corpus/sentence.js";
+import type { Tagset } from "../../corpus/tagset.js";
+import { sentenceEdits } from "../../corpus/write.js";
+import { at, InputError } from "../../errors.js";
+import { withFile } from "../../platform/files.js";
+import { checkDestination, type Sources, writeWhole } from "../../platform/write.js";
+import { readDisputes } from "../../project/disputes.js";
+import { readOptionsFor } from "../../project/project.js";
+import { type Input, nameOf } from "../../project/source.js";
+import type { Merged } from "../../protocol/compare.js";
+import type { Aligned } from "./compare.js";
+
+/** Refuses a merge that would replace an annotator's file, or the decisions made in an earlier merge. */
+export function checkMerge(inputs: readonly Input[], out: string): void {
+  for (const path of [out, out + DISPUTES_ENDING]) checkDestination(path, sourcesOf(inputs));
+  if (!existsSync(out) || !existsSync(out + DISPUTES_ENDING)) return;
+  if (readDisputes(out + DISPUTES_ENDING).checksum !== checksumOf(withFile(out, () => readFileSync(out))))
+    throw new InputError(
+      `${out}: it has been edited since it was merged, and a new merge would undo that; delete it, or choose another name`,
+    );
+}
+
+/** Writes the first file with the tags on which all agree, and beside it who chose what for the others. */
+export async function merge(aligned: Aligned, out: string): Promise<Merged> {
+  const { files, annotators, layers } = aligned;
+  const [{ input, batches, tagset, codec }] = files;
+  const inputs = files.map((file) => file.input);
+  const sentences = files[0].sentences.map(({ forms }, index): Disputes["sentences"][number] => {
+    const disputes = disputesIn(aligned, index);
+    return disputes.length > 0 ? { forms, disputes } : { forms };
+  });
+  const used = new Set(sentences.flatMap(({ disputes = [] }) => disputes.map(({ column }) => column)));
+  const columns = layers
+    .map(([{ column, name }]) => ({ column, layer: name }))
+    .filter(({ column }) => used.has(column));
+  // A model of one layer would never take away the marks that say whose features are done.
+  const mayMark = columns.some(({ layer }) => layer === "feats" || layer === "lemma");
+  let [open, sentence] = [0, 0];
+  const texts = batches.map((batch) => {
+    const edits: Edit[][] = [];
+    visitSentences(batch, tagset, (tokens) => {
+      const { disputes = [] } = sentences[sentence++];
+      const changes = new Map<Cell, undefined>();
+      for (const { token, column } of disputes) {
+        const cell = tokens[token - 1].cells[batch.format.layers.findIndex((each) => each.column === column)];
+        if ((cell.tag ?? cell.foreignTag) !== undefined) changes.set(cell, undefined);
+      }
+      const escapes = tokens
+        .filter(({ cells }) => changes.has(cells[0]))
+        .map((token) => escapesIn(token, batch, tagset));
+      const clearing = mayMark ? sentenceEdits(tokens, changes) : [...changes.keys()].map((cell) => tagEdit(cell, undefined));
+      edits.push([...clearing,  ...escapes.flat()].sort((a, b) => a.start - b.start));
+      open += new Set(disputes.map(({ token }) => token)).size;
+    });
+    return applyEdits(batch.text, edits.flat());
+  });
+  const content = at(nameOf(input), () => codec.encode(texts.join("")));
+
+  checkMerge(inputs, out);
+  const record = { annotators, checksum: checksumOf(content), columns, sentences };
+  // The record goes first, so that an editor which sees the merged file has it too.
+  await writeWhole(out + DISPUTES_ENDING, disputesText(record), sourcesOf(inputs));
+  await writeWhole(out, content, sourcesOf(inputs));
+
+  const optionsOf = (path: string): string => JSON.stringify(readOptionsFor(input.recipe.project, path));
+  const isReadOtherwise = optionsOf(out) !== optionsOf(input.path);
+  const warning = `${out}: note: it has the layout of ${nameOf(input)}, but "files" in tagsure.json reads the two differently`;
+  return { open, warnings: isReadOtherwise ? [warning] : [] };
+}
+
+/** A sentence that another file lacks has no agreed tag. A cell that nobody has tagged is in no dispute. */
+function disputesIn({ files, layers, partners }: Aligned, sentence: number): Dispute[] {
+  return files[0].sentences[sentence].forms.flatMap((_, token) =>
+    layers.flatMap((layer) => {
+      const tags = layer.map(({ tags }, file) => tags[partners[file][sentence]]?.[token] ?? null);
+      return tags.every((tag) => tag === tags[0]) ? [] : { token: token + 1, column: layer[0].column, tags };
+    }),
+  );
+}
+
+/** Without its tag, `grade/X/NOUN` would read as `grade` with the tag X. */
+function escapesIn({ start, end, form }: Token, { text, format }: Batch, tagset: Tagset): Edit[] {
+  const { suffixes, separator } = format;
+  if (!suffixes || !form.includes(separator)) return [];
+  const alone = read(text.slice(start, end), { ...format, suffixes: "capitals" }, tagset).sentences[0]?.[0];
+  const edits: Edit[] = [];
+  for (let index = start + 1; index < end && alone?.form !== form; index++)
+    if (text[index] === separator && text[index - 1] !== "\\")
+      edits.push({ start: index, end: index, text: "\\" });
+  return edits;
+}
+
+function sourcesOf(inputs: readonly Input[]): Sources {
+  return {
+    paths: inputs.map(({ path }) => path),
+    refusal: "the merge would replace one of the files that it is made from",
+  };
+}
+
+/** Line ends do not count, since git may change them. */
+function checksumOf(content: string | Uint8Array): string {
+  const bytes = Buffer.from(content).toString("latin1").replaceAll("\r", "");
+  return createHash("sha256").update(bytes, "latin1").digest("hex").slice(0, 16);
+}
