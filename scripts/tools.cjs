@@ -50,8 +50,18 @@ const desktopCode = () => find("code", "codium");
 const codeServer = () => fromCondaForge("code-server", ["code-server"], "code-server");
 const neovim = () => fromCondaForge("nvim", ["nvim"], "nvim");
 const conlluPython = () => fromCondaForge("conllu", ["conllu"], "python");
-const agreementPython = () => fromCondaForge("agreement", ["scikit-learn", "statsmodels", "nltk", "seqeval"], "python");
+const agreementPython = () =>
+  fromCondaForge("agreement", ["scikit-learn", "statsmodels", "nltk", "seqeval"], "python");
 const peersPython = () => fromCondaForge("peers", ["python-crfsuite", "hmmlearn"], "python");
 
 // Plain names, since Node finds no others for an ES module's named imports.
-module.exports = { agreementPython, chromium, browserOpener, desktopCode, codeServer, neovim, conlluPython, peersPython };
+module.exports = {
+  agreementPython,
+  chromium,
+  browserOpener,
+  desktopCode,
+  codeServer,
+  neovim,
+  conlluPython,
+  peersPython,
+};

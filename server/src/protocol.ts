@@ -42,6 +42,7 @@ export interface Settings {
   hints: boolean;
   uncertainOnly: boolean;
   learn: boolean;
+  blind: boolean;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -54,6 +55,7 @@ export const DEFAULT_SETTINGS: Settings = {
   hints: true,
   uncertainOnly: false,
   learn: true,
+  blind: false,
 };
 
 /** The server's own commands, which hovers and quick fixes run. */
@@ -76,6 +78,9 @@ export interface Status extends Pick<Settings, "loss" | "lambda"> {
   /** How many of its sentences do not learn from their tagged copies in other files. */
   copies: number;
   isExport: boolean;
+  /** Whose the file is. */
+  annotators: string[];
+  isBlind: boolean;
   /** Absent where the layout is ambiguous. */
   layout?: string;
   /** Absent until the whole file has been decoded. */
@@ -98,6 +103,7 @@ export interface Choice {
   tag: string;
   /** Where that is not the tag. */
   label?: string;
+  /** Empty in blind annotation. */
   probability: string;
   gloss?: string;
 }
@@ -120,7 +126,7 @@ export interface TokenInfo {
   /** Every tag of the model, the most probable first. */
   choices: Choice[];
   /** Where the choices are whole analyses: the one that is shown, the changes to it, and the less likely ones. */
-  analysis?: { shown: Tags; changes: Choice[]; rare: Choice[] };
+  analysis?: { shown: Tags; open: LayerName[]; changes: Choice[]; rare: Choice[] };
 }
 
 /** A hint's `data`: the mark of its file, and its tag. */
@@ -228,7 +234,8 @@ export interface ReviewGroup {
 export interface ReviewList {
   groups: ReviewGroup[];
   words: number;
-  estimate: Estimate;
+  /** Absent in blind annotation. */
+  estimate?: Estimate;
   /** The files that could not be judged, whole or in part. */
   unjudged: { uri: string; cause: string }[];
 }

@@ -89,7 +89,9 @@ test("a treebank is compared and merged in each layer", () => {
     "feats 0",
     "lemma 1",
   ]);
-  expect(cli.read("m.conllu").replace("FeatsDone=Yes", "_")).toBe(treebank("_\tVERB\t_\tMood=Ind|Tense=Past", "she\t_\tPRP\tCase=Acc"));
+  expect(cli.read("m.conllu").replace("FeatsDone=Yes", "_")).toBe(
+    treebank("_\tVERB\t_\tMood=Ind|Tense=Past", "she\t_\tPRP\tCase=Acc"),
+  );
   expect(compared(cli, "a.conllu b.conllu --column xpos").confusion).toContainEqual({
     a: "VBD",
     b: "VBP",

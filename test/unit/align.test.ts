@@ -23,7 +23,10 @@ test("when one side lacks some sentences, each of the others is paired with itse
     fc.property(fc.array(sentence, { maxLength: 30 }), (all) => {
       const kept = all.filter(({ isKept }) => isKept);
       const keys = all.map(({ key }) => key);
-      const found = align(keys, kept.map(({ key }) => key));
+      const found = align(
+        keys,
+        kept.map(({ key }) => key),
+      );
       all.forEach((each, index) => {
         if (found[index] >= 0) expect(kept[found[index]]).toBe(each);
         else if (each.isKept) expect(keys.filter((key) => key === each.key).length).toBeGreaterThan(1);

@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
-import { isJoint, slotsOf } from "../../../server/src/corpus/layers.js";
+import { isJoint, tagsOf } from "../../../server/src/corpus/layers.js";
 import {
   type Action,
   type Rank,
   Requests,
   type Search,
+  type Status,
   type TokenInfo,
 } from "../../../server/src/protocol.js";
 import { corpusEditor, isInView, placeOf, plain, redrawn, toPosition, toRange } from "../editors.js";
@@ -218,7 +219,7 @@ export class ReviewLoop implements vscode.Disposable {
     mention(
       search.target === "disagreement"
         ? "the losses agree on every token"
-        : "no uncertain token is left; Accept File confirms the rest",
+        : noneLeft(this.server.statuses.get(editor.document.uri.toString())),
     );
   }
 
@@ -255,9 +256,15 @@ export async function tokenAtCursor(server: Server, editor: vscode.TextEditor): 
   return { ...token, version };
 }
 
-function leavesNoneOpen({ tag: suggestion = "", written }: TokenInfo, tag: string): boolean {
-  const given = isJoint(tag) ? slotsOf(tag) : [];
-  return written !== undefined || slotsOf(suggestion).every((slot, layer) => !slot || given[layer]);
+function noneLeft(status: Status | undefined): string {
+  return status?.isBlind
+    ? "every token has a tag"
+    : "no uncertain token is left; Accept File confirms the rest";
+}
+
+function leavesNoneOpen({ analysis }: TokenInfo, tag: string): boolean {
+  const given = isJoint(tag) ? tagsOf(tag) : {};
+  return analysis!.open.every((layer) => given[layer] !== undefined);
 }
 
 function shownOn({ editor, shown }: Press, { hintAt }: TokenInfo): Shown["tags"] {

@@ -59,8 +59,8 @@ export class TagPicker {
           ...analysis.rare.map(itemOf),
         );
         const typable = [
-          analysis.shown.lemma && "a lemma",
-          analysis.shown.feats && "a feature, such as Number=Plur",
+          cellsOf(analysis).lemma !== undefined && "a lemma",
+          cellsOf(analysis).feats !== undefined && "a feature, such as Number=Plur",
         ]
           .filter(Boolean)
           .join(", or ");
@@ -81,7 +81,7 @@ export class TagPicker {
     const all = [...choices, ...analysis.changes, ...analysis.rare];
     const named = item ? undefined : all.find(({ label }) => label!.toLowerCase() === typed.toLowerCase());
     return (
-      named?.tag ?? (item || typed.includes("=") ? withTyped(analysis.shown, typed) : tagNamed(typed, all))
+      named?.tag ?? (item || typed.includes("=") ? withTyped(cellsOf(analysis), typed) : tagNamed(typed, all))
     );
   }
 
@@ -105,6 +105,11 @@ function tagNamed(text: string, choices: Choice[]): string {
   const named = fits.map((fit) => choices.filter(fit)).find(({ length }) => length > 0);
   if (named?.length !== 1) throw new Refusal(`"${text}" does not name one tag, so nothing was written.`);
   return named[0].tag;
+}
+
+/** The analysis that is shown, in which an open cell without a suggestion is empty. */
+function cellsOf({ shown, open }: NonNullable<TokenInfo["analysis"]>): Tags {
+  return { ...Object.fromEntries(open.map((layer) => [layer, ""])), ...shown };
 }
 
 /** The analysis with the lemma that was typed, or with the features, where `Case=` takes one out. */

@@ -116,7 +116,7 @@ export class ReviewView implements vscode.TreeDataProvider<Node>, vscode.Disposa
       );
       if (token.isCancellationRequested) return;
       const nodes: Node[] = unjudged.length > 0 ? [unjudged, ...groups] : [...groups];
-      if (estimate.tokens > 0 && (nodes.length > 0 || estimate.expectedErrors >= 0.5))
+      if (estimate?.tokens && (nodes.length > 0 || estimate.expectedErrors >= 0.5))
         nodes.unshift({ estimate, isGoal: false }, { estimate, isGoal: true });
       this.last = { nodes, uris: new Set(uris), milliseconds: Date.now() - started };
       this.view.title = `Review (${words > groups.length ? `${groups.length} of ` : ""}${counted(words, "word")})`;

@@ -26,7 +26,9 @@ export function showStatus(server: Server): vscode.Disposable {
     if (!status) return;
 
     const loss = status.loss === "interpolated" ? `interpolated λ ${status.lambda}` : status.loss;
-    model.text = status.model ? `$(tag) ${inert(status.model.name)} · ${loss}` : "$(tag) No model";
+    model.text = status.model
+      ? `$(tag) ${inert(status.model.name)} · ${status.isBlind ? "blind" : loss}`
+      : "$(tag) No model";
     model.tooltip = status.model ? inert(describeModel(status)) : "Select a model";
     model.command = status.model ? "tagsure.switchLoss" : "tagsure.selectModel";
     model.backgroundColor = status.model ? undefined : warning;
@@ -42,19 +44,20 @@ export function showStatus(server: Server): vscode.Disposable {
     // While a large file is counted again, its last counts stay.
     if (status.counts) {
       const { tokens, confirmed, uncertain, suspect, unlisted } = status.counts;
+      const stop = status.isBlind ? "untagged" : "uncertain";
       const [done, left, hidden] = [confirmed, uncertain, unlisted].map((count) =>
         count.toLocaleString("en"),
       );
-      counts.text = `$(check) ${done} confirmed $(question) ${left} uncertain${unlisted > 0 ? ` (${hidden} not listed)` : ""}`;
+      counts.text = `$(check) ${done} confirmed $(question) ${left} ${stop}${unlisted > 0 ? ` (${hidden} not listed)` : ""}`;
       const cap = unlisted > 0 ? " Only the 500 findings nearest to the view are underlined." : "";
-      counts.tooltip = `${counted(tokens, "token")}, ${counted(suspect, "suspect tag")}.${cap} Go to the next uncertain token.`;
+      counts.tooltip = `${counted(tokens, "token")}, ${counted(suspect, "suspect tag")}.${cap} Go to the next ${stop} token.`;
     } else if (countedUri !== status.uri) {
       counts.text = "$(loading~spin) counting";
     }
     if (status.estimate?.expectedErrors) {
       estimate.text = `est. ${errorsLeft(status.estimate)} · ${wayToGoal(status.estimate)}`;
       estimate.tooltip = explainEstimate(status.estimate, setting("threshold"));
-    } else if (status.estimate || countedUri !== status.uri) {
+    } else if (status.counts || countedUri !== status.uri) {
       estimate.text = "";
     }
     if (estimate.text) estimate.show();
@@ -76,7 +79,8 @@ export function showStatus(server: Server): vscode.Disposable {
   );
 }
 
-function describeModel({ model, teachers: { count, first, areOff }, copies, isExport }: Status): string {
+function describeModel({ model, teachers, copies, isExport, annotators, isBlind }: Status): string {
+  const { count, first, areOff } = teachers;
   const names = first.map((name) => vscode.workspace.asRelativePath(name).replace(/^untitled:/, ""));
   const more = count > names.length ? ` and ${count - names.length} more` : "";
   return [
@@ -87,6 +91,9 @@ function describeModel({ model, teachers: { count, first, areOff }, copies, isEx
         ? "It has no confirmed tags to learn from yet."
         : `Learning from ${counted(count, "file")}: ${names.join(", ")}${more}.`,
     copies > 0 && `Not learning from other files' copies of ${counted(copies, "sentence")} of this one.`,
+    annotators.length > 0 &&
+      `Annotator: ${annotators.join(", ")}. No other annotator's file teaches this one.`,
+    isBlind && "Its suggestions are hidden (tagsure.blind).",
     isExport && "This file is an export, so it teaches nothing.",
     "Click to switch the loss function.",
   ]

@@ -7,12 +7,14 @@ import type { DecodedSentence } from "../tagger/decode.js";
 import {
   type Finding,
   findingsOf,
+  isDoubt,
   type TaggedCell,
   type TaggedToken,
   type Tagging,
   tagTokens,
 } from "../tagger/findings.js";
 import { type Doubts, doubtsIn } from "../tagger/progress.js";
+import { hasOpenCell, sureness } from "../tagger/token-tag.js";
 import { type CorpusDocument, type Derived, isStale, type Segment } from "./document.js";
 import { isCut, MARGIN, type Window, windowAround } from "./window.js";
 
@@ -23,6 +25,8 @@ export type Work<T> = Generator<void, T>;
 export interface View {
   taggedTokens: TaggedToken[];
   findings: Finding[];
+  /** The tokens that the review keys visit. */
+  stops: TaggedToken[];
   faults: Fault[];
 }
 
@@ -32,7 +36,9 @@ export interface Summary extends Doubts {
   foreign: number;
   suspect: number;
   faults: number;
-  /** For each token that has a suggestion below the threshold, its lowest posterior. */
+  /** How many of the stops have a finding. */
+  doubted: number;
+  /** For each stop, its lowest posterior. */
   uncertain: readonly number[];
 }
 
@@ -153,12 +159,9 @@ export class Analysis {
     const { window, parts } = this.solve(centre, undefined, true);
     let result!: View;
     for (const { segment, taggedTokens, faults } of parts) {
-      const view = {
-        taggedTokens,
-        faults,
-        findings: findingsOf(taggedTokens, this.tagging),
-        sources: window.segments,
-      };
+      const findings = findingsOf(taggedTokens, this.tagging);
+      const stops = this.tagging.isBlind ? taggedTokens.filter(hasOpenCell) : doubtedIn(findings);
+      const view = { taggedTokens, faults, findings, stops, sources: window.segments };
       this.summaries.set(segment, summarise(view));
       if (segment === centre) result = view;
       if (keepsViews && Math.abs(segment.index - centre.index) < NEARBY) this.views.set(segment, view);
@@ -167,12 +170,12 @@ export class Analysis {
   }
 }
 
-function summarise({ taggedTokens, findings, faults, sources }: View & Derived): Summary & Derived {
-  const doubts = findings.filter(({ code }) => code === "low-posterior");
-  const uncertain: number[] = [];
-  doubts.forEach(({ tagged, subject: { posterior } }, index) =>
-    uncertain.push(tagged === doubts[index - 1]?.tagged ? Math.min(uncertain.pop()!, posterior) : posterior),
-  );
+function doubtedIn(findings: readonly Finding[]): TaggedToken[] {
+  return [...new Set(findings.filter(isDoubt).map(({ tagged }) => tagged))];
+}
+
+function summarise({ taggedTokens, findings, stops, faults, sources }: View & Derived): Summary & Derived {
+  const doubts = findings.filter(isDoubt);
   const isWritten = ({ cell }: TaggedCell): boolean => cell.tag !== undefined;
   const foreign = findings.filter(({ code }) => code === "unknown-tag").length;
   const { tokens, expectedErrors, grades } = doubtsIn(taggedTokens);
@@ -188,7 +191,8 @@ function summarise({ taggedTokens, findings, faults, sources }: View & Derived):
     foreign,
     suspect: findings.length - doubts.length - foreign,
     faults: faults.length,
-    uncertain: uncertain.length > 0 ? uncertain : NONE,
+    doubted: doubtedIn(doubts).length,
+    uncertain: stops.length > 0 ? stops.map(sureness) : NONE,
   };
 }
 

@@ -1,10 +1,10 @@
 import { glossesFor } from "../corpus/known-tags.js";
 import { describeTags, featuresOf, jointOfTags, NONE, type Tags, withFeature } from "../corpus/layers.js";
-import type { Tagset } from "../corpus/tagset.js";
+
 import type { Choice } from "../protocol.js";
 import { featureMarginals, probabilityIn, valuesOfFeatures } from "../tagger/analyses.js";
 import { percent } from "../tagger/audit.js";
-import { layersOf, type TaggedToken } from "../tagger/findings.js";
+import { layersOf, type TaggedToken, type Tagging } from "../tagger/findings.js";
 import { shownTags, tagFor } from "../tagger/token-tag.js";
 
 const MAX_ANALYSES = 30;
@@ -23,18 +23,24 @@ export function analysisChoices(tagged: TaggedToken): { likely: Choice[]; rare: 
 }
 
 /** Each change of one feature or one tag in the analysis that the token shows. */
-export function changeChoices(tagged: TaggedToken, tagset: Tagset): Choice[] {
+export function changeChoices(tagged: TaggedToken, { tagset, isBlind }: Tagging): Choice[] {
   const shown = shownTags(tagged);
   const analyses = tagged.analyses!.map(({ tags }) => tags);
   const choices: Choice[] = [];
   const offer = (label: string, probability: number, tags: Tags, gloss = describeTags(tags)): void =>
-    void choices.push({ tag: jointOfTags(tags)!, label, probability: percent(probability), gloss });
+    void choices.push({
+      tag: jointOfTags(tags)!,
+      label,
+      probability: isBlind ? "" : percent(probability),
+      gloss,
+    });
 
   const feats = layersOf(tagged).find(({ cell }) => cell.layer === "feats");
   const own = new Map(featuresOf(feats?.tag ?? NONE));
   const marginals = new Map(
     featureMarginals(feats?.marginals ?? []).map(({ name, values }) => [name, values]),
   );
+  if (feats && feats.tag === undefined) offer("no features", 0, { ...shown, feats: NONE });
   const features = [...(feats ? valuesOfFeatures(tagset) : [])];
   for (const [name, values] of features.sort(([a], [b]) => Number(own.has(b)) - Number(own.has(a)))) {
     for (const value of [...values, NONE].filter((each) => each !== (own.get(name) ?? NONE))) {
@@ -46,6 +52,7 @@ export function changeChoices(tagged: TaggedToken, tagset: Tagset): Choice[] {
     }
   }
 
+  const ofFeatures = choices.splice(0);
   for (const { cell, marginals } of layersOf(tagged)) {
     const layer = cell.layer!;
     if (layer !== "upos" && layer !== "xpos") continue;
@@ -62,5 +69,5 @@ export function changeChoices(tagged: TaggedToken, tagset: Tagset): Choice[] {
         [`${layer.toUpperCase()} alone`, glosses.get(tag)].filter(Boolean).join(", "),
       );
   }
-  return choices;
+  return isBlind ? [...choices, ...ofFeatures] : [...ofFeatures, ...choices];
 }

@@ -4,9 +4,9 @@ import { jointOfTags } from "../corpus/layers.js";
 import type { Analysis } from "../document/analysis.js";
 import type { Choice, TokenInfo } from "../protocol.js";
 import { percent } from "../tagger/audit.js";
-import { contextOf, layersOf, type TaggedCell } from "../tagger/findings.js";
+import { contextOf, isOpen, layersOf, type TaggedCell } from "../tagger/findings.js";
 import { analysisChoices, changeChoices } from "./analysis-choices.js";
-import { hasOpenCell, hintOffset, isAnalysed, shownTags, suggestionOf } from "../tagger/token-tag.js";
+import { hintOffset, isAnalysed, shownTags, suggestionOf } from "../tagger/token-tag.js";
 
 /** The token at the cursor, with every tag ranked for it. */
 export function tokenInfo(analysis: Analysis, position: Position): TokenInfo | null {
@@ -33,13 +33,16 @@ export function tokenInfo(analysis: Analysis, position: Position): TokenInfo | n
     };
   const shown = shownTags(tagged);
   const { likely, rare } = analysisChoices(tagged);
-  const written = hasOpenCell(tagged) ? undefined : jointOfTags(shown);
+  const open = layersOf(tagged)
+    .filter(isOpen)
+    .map(({ cell }) => cell.layer!);
+  const written = open.length > 0 ? undefined : jointOfTags(shown);
   return {
     ...info,
     tag: written ?? suggestionOf(tagged),
     written,
     choices: likely,
-    analysis: { shown, rare, changes: changeChoices(tagged, analysis.tagging.tagset) },
+    analysis: { shown, open, rare, changes: changeChoices(tagged, analysis.tagging) },
   };
 }
 
@@ -79,23 +82,24 @@ export function completions(analysis: Analysis, position: Position): CompletionI
     ({ tag, probability, gloss }, rank) => ({
       label: tag,
       kind: CompletionItemKind.EnumMember,
-      detail: gloss ? `${probability} · ${gloss}` : probability,
+      detail: [probability, gloss].filter(Boolean).join(" · "),
       labelDetails: { detail: `  ${probability}`, description: gloss },
       sortText: String(rank).padStart(4, "0"),
       filterText: isBlank ? `_${tag}` : tag,
-      preselect: rank === 0,
+      preselect: rank === 0 && !analysis.tagging.isBlind,
       textEdit: { range, newText: cell.syntax.spell(tag) },
     }),
   );
 }
 
 function choicesOf({ tagging }: Analysis, { cell, marginals }: TaggedCell): Choice[] {
-  const { tags } = tagging.tagset.of(cell.layer);
+  const { tags: all } = tagging.tagset.of(cell.layer);
+  const tags = tagging.isBlind ? all.toSorted() : all;
   const glosses = glossesFor(tags);
   const probabilities = new Map(marginals.map(({ tag, probability }) => [tag, probability]));
   return [...new Set([...probabilities.keys(), ...tags])].map((tag) => ({
     tag,
-    probability: percent(probabilities.get(tag) ?? 0),
+    probability: tagging.isBlind ? "" : percent(probabilities.get(tag) ?? 0),
     gloss: glosses.get(tag),
   }));
 }

@@ -45,9 +45,9 @@ export function* sweep(
   let step = 0;
   for (const segment of outwardFrom(document.segments, document.segmentAt(focus))) {
     const summary = analysis.summary(segment);
-    const { tokens, confirmed, uncertain, suspect, foreign, faults } = summary;
+    const { tokens, confirmed, uncertain, doubted, suspect, foreign, faults } = summary;
     doubts?.add(summary);
-    const listable = uncertain.length + faults + (misfit ? 0 : suspect + foreign);
+    const listable = doubted + faults + (misfit ? 0 : suspect + foreign);
     counts.tokens += tokens;
     counts.confirmed += confirmed;
     counts.uncertain += uncertain.length;

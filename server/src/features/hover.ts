@@ -21,7 +21,7 @@ const BAR_CELLS = 12;
 /** The token's marginals. */
 export function hover(analysis: Analysis, position: Position, style: HoverStyle): Hover | null {
   const found = analysis.tokenAt(position);
-  if (!found) return null;
+  if (!found || analysis.tagging.isBlind) return null;
   const { document, tagging } = analysis;
   const { segment, index } = found;
   const { centre, decoded, window } = analysis.solve(segment);

@@ -51,9 +51,7 @@ function* leastSure(analysis: Analysis, after: Rank): Work<Found | null> {
 }
 
 function uncertainIn(analysis: Analysis, segment: Segment): TaggedToken[] {
-  if (analysis.summary(segment).uncertain.length === 0) return [];
-  const doubts = analysis.view(segment).findings.filter(({ code }) => code === "low-posterior");
-  return [...new Set(doubts.map(({ tagged }) => tagged))];
+  return analysis.summary(segment).uncertain.length === 0 ? [] : analysis.view(segment).stops;
 }
 
 function disputedIn(analysis: Analysis, segment: Segment): TaggedToken[] {

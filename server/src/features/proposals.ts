@@ -99,7 +99,8 @@ function* writeSuggested(
   action: Action & { kind: "accept" | "acceptSentence" },
   write: Write,
 ): Work<void> {
-  const { document } = analysis;
+  const { document, tagging } = analysis;
+  if (tagging.isBlind) throw new InputError("There is no suggestion to accept while tagsure.blind is on.");
   const { ranges, atLeast = 0, shown = [], isShownOnly }: Acceptance = action;
   const keyOf = ({ line, character }: Position): string => `${line}:${character}`;
   const shownTags = new Map(shown.map(({ position, tag }) => [keyOf(position), tag]));

@@ -1,6 +1,7 @@
 import type { Diagnostic, Range } from "vscode-languageserver";
 import { type Counts, diagnostic, listing, misfitOf, sweep } from "../features/diagnostics.js";
 import { inSlices } from "../platform/slices.js";
+import { annotatorsOf } from "../project/annotators.js";
 import { isBundled } from "../project/models.js";
 import type { OpenFile } from "../project/open-file.js";
 import type { Workspace } from "../project/workspace.js";
@@ -95,16 +96,16 @@ export class Publisher {
   private show(file: OpenFile, diagnostics: Diagnostic[], counts?: Counts, doubts?: DoubtTally): void {
     const { workspace } = this;
     const { uri, version } = file.document;
-    const { loss, lambda, learn } = workspace.settings;
-    const { live } = workspace.members.get(file)!;
-    const teachers = live?.learnt.teachers ?? [];
+    const { loss, lambda, learn, blind } = workspace.settings;
+    const { live, project } = workspace.members.get(file)!;
+    const teachers = live?.learnt.teachers.get(file.name) ?? [];
     const status = {
       uri,
       version,
       loss,
       lambda,
       counts,
-      estimate: doubts?.estimate(workspace.settings.goal),
+      estimate: blind ? undefined : doubts?.estimate(workspace.settings.goal),
       model: live && {
         name: workspace.nameOf(live.recipe),
         path: isBundled(live.recipe.path ?? "") ? undefined : live.recipe.path,
@@ -116,6 +117,8 @@ export class Publisher {
       },
       copies: file.tagging?.models.suggesting.copies?.fingerprints.size ?? 0,
       isExport: file.isExport,
+      annotators: annotatorsOf(project, file.name),
+      isBlind: blind,
       layout: file.layout,
     };
     this.send(status, diagnostics);

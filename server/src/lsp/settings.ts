@@ -17,6 +17,7 @@ const RULES: Record<keyof Settings, { schema: v.GenericSchema; expected: string 
   hints: Switch,
   uncertainOnly: Switch,
   learn: Switch,
+  blind: Switch,
 };
 
 /** Takes whatever a client sent. A bad value gives way to its default, and is named in `faults`. */

@@ -33,12 +33,16 @@ export function annotatorFaults(project: Project | undefined, files: readonly st
   const folder = dirname(project.path);
   const astray = Object.values(project.annotators)
     .flat()
-    .filter((glob) => /^[^!\\]+\/[^\\]*$/.test(glob) && !existsSync(resolve(folder, picomatch.scan(glob).base)));
+    .filter(
+      (glob) => /^[^!\\]+\/[^\\]*$/.test(glob) && !existsSync(resolve(folder, picomatch.scan(glob).base)),
+    );
   const shared = files.find((file) => annotatorsOf(project, file).length > 1);
   return [
     ...astray.map((glob) => `annotators: ${JSON.stringify(glob)} matches no file`),
     ...(shared
-      ? [`annotators: ${pathFrom(folder, shared)} belongs to ${annotatorsOf(project, shared).join(" and to ")}`]
+      ? [
+          `annotators: ${pathFrom(folder, shared)} belongs to ${annotatorsOf(project, shared).join(" and to ")}`,
+        ]
       : []),
   ];
 }

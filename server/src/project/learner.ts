@@ -17,6 +17,7 @@ import type { Model } from "../model/model.js";
 import type { TrainedData } from "../model/trained-data.js";
 import { isEncoding } from "../platform/encoding.js";
 import { mapModels, type ModelChoice, type Models } from "../tagger/models.js";
+import { annotatorFaults, annotatorsOf, areApart } from "./annotators.js";
 import { findTrainFiles, isExport, readOptionsFor } from "./project.js";
 import { readBase, type Recipe, renameFaults, tagsetOf } from "./recipe.js";
 import { batchesOf, type Source } from "./source.js";
@@ -40,6 +41,7 @@ const COPY_TOKENS = 5;
 export class Learner {
   /** Where each tagged sentence stands, by its fingerprint. */
   private readonly places = new Map<number, { teacher: Teacher; sentence: number }[]>();
+  private readonly annotators = new Map<Teacher, string[]>();
   private readonly lessonsByKey = new Map<string, Counts[]>();
   private readonly models = new LRUCache<string, Model>({ max: 4 });
 
@@ -52,6 +54,7 @@ export class Learner {
     readonly warnings: readonly string[],
   ) {
     for (const teacher of teachers) {
+      this.annotators.set(teacher, annotatorsOf(recipe.project, teacher.name));
       for (const sentence of taggedSentences(teacher.lessons)) {
         const fingerprint = teacher.lessons.fingerprints[sentence];
         const place = { teacher, sentence };
@@ -83,6 +86,7 @@ export class Learner {
     ].filter(({ lessons }) => lessons.rows.length > 0);
     const inProject = [
       ...renameFaults(base, recipe),
+      ...annotatorFaults(project, [...open.map(({ name }) => name), ...closed]),
       ...unmatched.map(
         (pattern) =>
           `train: ${JSON.stringify(pattern)} matches no file${project?.bounds ? " inside the workspace, which is not trusted" : ""}`,
@@ -106,10 +110,16 @@ export class Learner {
     return this.places.has(fingerprintOf(forms));
   }
 
+  /** Those that are no other annotator's. */
+  teachersOf(name: string): Teacher[] {
+    const own = annotatorsOf(this.recipe.project, name);
+    return this.teachers.filter((teacher) => !areApart(own, this.annotators.get(teacher)!));
+  }
+
   /** The models of a file that is not open. Finding its copies takes a reading of it, which a pipe does not allow. */
   async modelsFor(source: Source): Promise<Models> {
     const name = source.text === undefined ? resolve(source.path) : source.path;
-    const hasOthers = this.teachers.some((teacher) => teacher.name !== name);
+    const hasOthers = this.teachersOf(name).some((teacher) => teacher.name !== name);
     const isRereadable =
       source.text !== undefined ||
       (source.path !== "-" && statSync(name, { throwIfNoEntry: false })?.isFile());
@@ -156,10 +166,11 @@ export class Learner {
             : undefined,
       };
     };
+    const teachers = this.teachersOf(name);
     return {
       base: BASE,
-      suggesting: choiceAmong(this.teachers),
-      auditing: choiceAmong(this.teachers.filter(({ isTrain }) => isTrain)),
+      suggesting: choiceAmong(teachers),
+      auditing: choiceAmong(teachers.filter(({ isTrain }) => isTrain)),
     };
   }
 

@@ -10,7 +10,8 @@ interface Round {
   files: Models<string>[];
   /** Those that the caller did not have, finished, so that taking one into use is a swap. */
   made: Map<string, PackedModel>;
-  teachers: string[];
+  /** By the name of each open file. */
+  teachers: Map<string, string[]>;
   warnings: readonly string[];
   transfer: ArrayBuffer[];
 }
@@ -34,10 +35,12 @@ export const learningApi = {
     const files = open.map(({ name, lessons }) =>
       mapModels(learner.keysFor(name, lessons.fingerprints), make),
     );
-    const { teachers, warnings } = learner;
+    const teachers = new Map(
+      open.map(({ name }) => [name, learner.teachersOf(name).map((each) => each.name)]),
+    );
     const kept = buffersIn(base.data);
     const transfer = [...new Set(buffersIn([...made.values()]))].filter((buffer) => !kept.includes(buffer));
-    return { files, made, teachers: teachers.map(({ name }) => name), warnings, transfer };
+    return { files, made, teachers, warnings: learner.warnings, transfer };
   },
 };
 

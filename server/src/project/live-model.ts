@@ -26,8 +26,8 @@ interface Learnt {
   stamps: string;
   open: readonly OpenLessons[];
   models: ReadonlyMap<string, Model>;
-  /** The files that were learnt from. */
-  teachers: readonly string[];
+  /** By the name of each open file, the files that it has learnt from. */
+  teachers: ReadonlyMap<string, readonly string[]>;
   warnings: readonly string[];
 }
 
@@ -35,7 +35,7 @@ interface Learnt {
 export class LiveModel {
   readonly files = new Set<OpenFile>();
   readonly tagset: Tagset;
-  learnt: Learnt = { stamps: "", open: [], models: new Map(), teachers: [], warnings: [] };
+  learnt: Learnt = { stamps: "", open: [], models: new Map(), teachers: new Map(), warnings: [] };
   /** Learns in the background, if what there is to learn from has changed. It settles when the result is in use. */
   readonly relearn = inRounds(() => this.round());
   private train = { paths: [] as string[], searchAgainAt: 0 };
@@ -130,7 +130,13 @@ export class LiveModel {
     const chosen = files.map(
       (file, index) => [file, round ? mapModels(round.files[index], modelOf) : modelsOf(base)] as const,
     );
-    this.learnt = { stamps, open, models, teachers: round?.teachers ?? [], warnings: round?.warnings ?? [] };
+    this.learnt = {
+      stamps,
+      open,
+      models,
+      teachers: round?.teachers ?? new Map(),
+      warnings: round?.warnings ?? [],
+    };
     this.onLearnt(new Map(chosen.filter(([file]) => this.files.has(file))));
   }
 

@@ -2,6 +2,7 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Batch } from "../corpus/batch.js";
 import type { Token } from "../corpus/sentence.js";
 import { InputError } from "../errors.js";
+import { annotatorsOf } from "../project/annotators.js";
 import { Learner } from "../project/learner.js";
 import { readBase, tagsetOf } from "../project/recipe.js";
 import type { Input } from "../project/source.js";
@@ -24,7 +25,7 @@ export async function reviewFiles(inputs: ReviewInput[], settings: Settings): Pr
   const unjudged = new Map<string, string>();
   const learners = new Map<string, Promise<Learner>>();
   const keyOf = ({ recipe }: Input): string => JSON.stringify(recipe);
-  for (const input of inputs.toSorted((a, b) => keyOf(a).localeCompare(keyOf(b)))) {
+  for (const input of withoutOthers(inputs).toSorted((a, b) => keyOf(a).localeCompare(keyOf(b)))) {
     const { uri } = input;
     const note = (cause: string): void => void unjudged.set(uri, unjudged.get(uri) ?? cause);
     try {
@@ -73,9 +74,16 @@ export async function reviewFiles(inputs: ReviewInput[], settings: Settings): Pr
   return {
     groups: sorted.slice(0, MAX_GROUPS),
     words: sorted.length,
-    estimate: doubts.estimate(settings.goal),
+    estimate: settings.blind ? undefined : doubts.estimate(settings.goal),
     unjudged: Array.from(unjudged, ([uri, cause]) => ({ uri, cause })),
   };
+}
+
+/** An annotator's closed files are left out unless another of theirs is open, since findings show their tags. */
+function withoutOthers(inputs: ReviewInput[]): ReviewInput[] {
+  const ownersOf = ({ recipe, path }: Input): string => String(annotatorsOf(recipe.project, path));
+  const present = new Set(["", ...inputs.filter(({ text }) => text !== undefined).map(ownersOf)]);
+  return inputs.filter((input) => present.has(ownersOf(input)));
 }
 
 async function learnerFor(inputs: ReviewInput[]): Promise<Learner> {

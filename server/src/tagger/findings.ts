@@ -22,11 +22,14 @@ export interface Tagging extends Pick<Settings, "loss" | "lambda" | "threshold" 
   /** The one that suggests most tags. They all have its tagset. */
   model: Model;
   tagset: Tagset;
+  /** The model says nothing: no token has a suggestion or marginals. */
+  isBlind: boolean;
 }
 
-export function taggingFor(models: Models, { loss, lambda, threshold, auditThreshold }: Settings): Tagging {
+export function taggingFor(models: Models, settings: Settings): Tagging {
+  const { loss, lambda, threshold, auditThreshold, blind: isBlind } = settings;
   const { model } = models.suggesting;
-  return { models, model, tagset: tagsetOfModel(model), loss, lambda, threshold, auditThreshold };
+  return { models, model, tagset: tagsetOfModel(model), loss, lambda, threshold, auditThreshold, isBlind };
 }
 
 /** What the model says of one cell. */
@@ -76,6 +79,7 @@ export function tagTokens(
 ): { taggedTokens: TaggedToken[]; decoded?: DecodedSentence } {
   const { model, models, threshold } = tagging;
   const shown = tokens.slice(from, to);
+  if (tagging.isBlind) return { taggedTokens: shown.map(unjudged) };
   if (tokens.some(({ form }) => model.refusalOf(form))) {
     const taggedTokens = shown.map((token) => {
       return {
@@ -115,6 +119,13 @@ export function tagTokens(
     if (tagged) tagged.impossible = impossibleMessage(tags, index);
   }
   return { taggedTokens, decoded };
+}
+
+function unjudged(token: Token): TaggedToken {
+  const cells = token.cells
+    .filter(({ isContext }) => !isContext)
+    .map((cell) => ({ cell, tag: cell.tag, posterior: 1, marginals: NO_MARGINALS }));
+  return { ...cells[0], token, ...(cells[0].cell.layer && { layers: cells, analyses: [] }) };
 }
 
 function tagLayers(
@@ -195,6 +206,11 @@ export function findingsOf(
     else judge(tagged, tagged);
   }
   return findings;
+}
+
+/** Whether a finding asks for a decision on an open cell, and not for a second look at a written one. */
+export function isDoubt({ code }: { code?: string | number }): boolean {
+  return code === "low-posterior";
 }
 
 /** A concordance line. Right-to-left text is isolated, or the marks would enclose other words than the token. */

@@ -36,7 +36,9 @@ host.postMessage({ kind: "ready" });
 /** Drawing keeps the elements, and so the focus. If the focused one has to go, the nearest of its kind takes over. */
 function draw(): void {
   const focused = document.hasFocus() ? document.activeElement : null;
-  const nothing = <p>Put the cursor in a sentence that has a possible tag sequence.</p>;
+  const nothing = (
+    <p>Put the cursor in a sentence that has a possible tag sequence. Blind annotation shows none.</p>
+  );
   render(inspection ? <Page inspection={inspection} /> : nothing, root);
   if (!focused || focused === document.activeElement) return;
   const heirs = root.querySelectorAll<HTMLElement>(focused.matches("button") ? "button" : '[tabindex="0"]');

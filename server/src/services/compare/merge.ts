@@ -53,8 +53,10 @@ export async function merge(aligned: Aligned, out: string): Promise<Merged> {
       const escapes = tokens
         .filter(({ cells }) => changes.has(cells[0]))
         .map((token) => escapesIn(token, batch, tagset));
-      const clearing = mayMark ? sentenceEdits(tokens, changes) : [...changes.keys()].map((cell) => tagEdit(cell, undefined));
-      edits.push([...clearing,  ...escapes.flat()].sort((a, b) => a.start - b.start));
+      const clearing = mayMark
+        ? sentenceEdits(tokens, changes)
+        : [...changes.keys()].map((cell) => tagEdit(cell, undefined));
+      edits.push([...clearing, ...escapes.flat()].sort((a, b) => a.start - b.start));
       open += new Set(disputes.map(({ token }) => token)).size;
     });
     return applyEdits(batch.text, edits.flat());
