@@ -207,3 +207,27 @@ test("analyses are told apart by what differs", () => {
     "NOUN tour",
   ]);
 });
+
+test("a mark that the treebank lacks is read as one like it, and is its own lemma", () => {
+  const quoted = (mark, upos) => ({
+    forms: ["on", "porte", mark, "chat"],
+    tags: [WORDS.on, WORDS.porteV, [upos, "", "_", mark], WORDS.chat].map(jointOf),
+  });
+  const trained = (...more) =>
+    modelOf(
+      trainData(
+        Array(6)
+          .fill([...examples, ...more])
+          .flat(),
+        { layers: ["upos", "feats", "lemma"] },
+      ),
+    );
+  const plain = [quoted('"', "PUNCT"), quoted("...", "PUNCT"), quoted("-", "PUNCT")];
+  const hintsOn = (mark, model) =>
+    labelsOf(open(rows("on", "porte", mark, "chat"), { model }))
+      .split(" ")
+      .slice(6, 8);
+  const model = trained(...plain);
+  for (const mark of "«»…—") expect(hintsOn(mark, model)).toEqual([mark, "PUNCT"]);
+  expect(hintsOn("«", trained(...plain, quoted("«", "SYM")))).toEqual(["«", "SYM"]);
+});

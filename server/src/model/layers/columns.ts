@@ -57,7 +57,8 @@ export class Columns {
       own?.some((tag, slot) => tag && slot !== Slot.lemma) ? this.inventory.nearest(own) : undefined,
     );
     const confirmed = fitting.map((tags, token) => (tags ? likeliestGroup(tags, words[token]) : OPEN));
-    this.solveClasses({ forms, confirmed, cutBefore, cutAfter }, fitting);
+    const read = words.map(({ form, plain }) => plain ?? form);
+    this.solveClasses({ forms: read, confirmed, cutBefore, cutAfter }, fitting);
 
     const times = isWritten
       ? Number(this.hmm.wasTrainedOn(forms)) + (isLesson ? this.hmm.data!.lessonWeight : 0)

@@ -20,6 +20,8 @@ import type { Tables } from "./tables.js";
 /** A form in one casing, with what has been worked out for it so far. */
 export interface Word {
   form: string;
+  /** The mark that it is read as, if that is another. */
+  plain: string | undefined;
   key: string;
   /** The key's number, or -1. */
   id: number;
@@ -62,6 +64,13 @@ const OTHER_CASING = 0.4;
 const MIN_SHARE = 1e-4;
 const MAX_OPTIONS = 32;
 const MAX_CHARACTERS = 2 ** 19;
+
+/** Treebanks are often typed more plainly than prose is. A mark that the model lacks is read as one like it. */
+const PLAIN_MARKS = new Map(
+  Object.entries({ "«‹„‚": ['"', "«"], "»›": ['"', "»"], "…": ["..."], "‐‑‒–—―": ["—", "–", "-"] }).flatMap(
+    ([marks, plain]) => Array.from(marks, (mark) => [mark, plain] as const),
+  ),
+);
 
 /** Works out the tags that each form may have, and keeps a bounded cache of them. */
 export class Words {
@@ -159,7 +168,10 @@ export class Words {
 
   private describe(form: string, opens: boolean): Word {
     const { written, whole } = this.tables;
-    const { key, casing, closes } = spell(form, (key) => idOf(written, key) > 0);
+    const isKey = (key: string): boolean => idOf(written, key) > 0;
+    const own = spell(form, isKey);
+    const plain = isKey(own.key) ? undefined : PLAIN_MARKS.get(own.key)?.find(isKey);
+    const { key, casing, closes } = plain ? spell(plain) : own;
     const id = idOf(written, key);
     const { first, columns, counts } = whole.table;
     let top = -1;
@@ -168,6 +180,7 @@ export class Words {
     const sizes = isSyllabic(key) ? [1, 1, 2] : [1, 2, 3];
     return {
       form,
+      plain,
       key,
       id,
       casing: casingAt(casing, opens),

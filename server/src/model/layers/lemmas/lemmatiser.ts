@@ -206,7 +206,8 @@ export class Lemmatiser {
 
   /** Whether a form that shares its key with other spellings, as quotation marks do, is itself one of the key's lemmas. */
   private isSpeltAsLemma(word: Word): boolean {
-    let isLemma = false;
+    // A mark that is read as another is still its own lemma.
+    let isLemma = word.plain !== undefined;
     if (word.form.toLowerCase() !== word.key && word.casing === Casing.Lower)
       this.words.forEachUse(
         word,
