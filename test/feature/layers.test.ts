@@ -1,39 +1,14 @@
 import { expect, test } from "vitest";
 import { jointOf, tellApart } from "../../server/src/corpus/layers.js";
+import { modelOf, trainData } from "../../server/src/model/make.js";
 import { completions, tokenInfo } from "../../server/src/features/choices.js";
 import { sweep } from "../../server/src/features/diagnostics.js";
 import { hover } from "../../server/src/features/hover.js";
 import { inspect } from "../../server/src/features/inspection.js";
 import { find } from "../../server/src/features/navigation.js";
-import { modelOf, trainData } from "../../server/src/model/make.js";
-import { conllu, editor, finish } from "../support/editor.js";
+import { editor, finish } from "../support/editor.js";
+import { EXAMPLES, rows, toyModel as model, WORDS } from "../support/layers.js";
 
-const WORDS = {
-  la: ["DET", "", "Gender=Fem", "le"],
-  le: ["DET", "", "Gender=Masc", "le"],
-  on: ["PRON", "", "Person=3", "on"],
-  porteN: ["NOUN", "", "Gender=Fem|Number=Sing", "porte"],
-  porteV: ["VERB", "", "Number=Sing|Person=3", "porter"],
-  chat: ["NOUN", "", "Gender=Masc|Number=Sing", "chat"],
-  chats: ["NOUN", "", "Gender=Masc|Number=Plur", "chat"],
-  ici: ["ADV", "", "_", "ici"],
-};
-const examples = ["la porteN ici", "on porteV le chat", "porteN ici", "porteV ici", "chats ici"].map(
-  (line) => ({
-    forms: line.split(" ").map((word) => word.replace(/[NV]$/, "")),
-    tags: line.split(" ").map((word) => jointOf(WORDS[word])),
-  }),
-);
-const model = modelOf(trainData(Array(6).fill(examples).flat(), { layers: ["upos", "feats", "lemma"] }));
-
-/** Rows of `form lemma UPOS FEATS`, cut short where the rest is `_`. */
-const rows = (...lines) =>
-  conllu(
-    ...lines.map((line, index) => {
-      const [form, lemma = "_", upos = "_", feats = "_"] = line.split(" ");
-      return [index + 1, form, lemma, upos, "_", feats];
-    }),
-  );
 const open = (text, options) => editor(text, { model, name: "a.conllu", ...options });
 const labelsOf = (file) =>
   file
@@ -59,6 +34,16 @@ test("each open cell has its hint, in its own column", () => {
 test("a written cell constrains the others of its token", () => {
   expect(labelsOf(open(rows("porte porter", "ici")))).toMatch(/^VERB Number=Sing\|Person=3 /);
   expect(labelsOf(open(rows("porte _ NOUN", "ici")))).toMatch(/^porte Gender=Fem\|Number=Sing /);
+});
+
+test("a layer that is not worked on still constrains the others, and is not judged", () => {
+  const layout = { layers: ["lemma"] };
+  expect(["NOUN", "VERB"].map((upos) => labelsOf(open(rows(`porte _ ${upos}`), { layout })))).toEqual([
+    "porte",
+    "porter",
+  ]);
+  const wrong = rows("la le DET Gender=Fem", "porte porte NOUN Gender=Fem|Number=Sing", "ici ici DET");
+  expect([open(wrong).marks(), open(wrong, { layout }).marks()]).toEqual([["unlikely-tag DET"], []]);
 });
 
 test("the user picks the layers", () => {
@@ -147,6 +132,18 @@ test("a wrong lemma is doubted on its cell, and its fix is an analysis", () => {
   );
 });
 
+test("wrong features are doubted on their cell, and a feature that the model lacks is named", () => {
+  const marks = (feats) => open(rows("le le DET Gender=Masc", `chat chat NOUN ${feats}`)).marks();
+  expect(
+    ["Gender=Masc|Number=Sing", "Gender=Fem|Number=Sing", "Gendre=Masc|Number=Sing", "Masc"].map(marks),
+  ).toEqual([
+    [],
+    ["unlikely-tag Gender=Fem|Number=Sing"],
+    ["unknown-tag Gendre=Masc|Number=Sing"],
+    ["unknown-tag Masc"],
+  ]);
+});
+
 test("each cell completes from its own layer", () => {
   const first = (row) => {
     const { analysis, cursor } = open(rows("le", row));
@@ -217,7 +214,7 @@ test("a mark that the treebank lacks is read as one like it, and is its own lemm
     modelOf(
       trainData(
         Array(6)
-          .fill([...examples, ...more])
+          .fill([...EXAMPLES, ...more])
           .flat(),
         { layers: ["upos", "feats", "lemma"] },
       ),

@@ -1,6 +1,15 @@
 // The edits that write tags into the cells of several layers.
 import { InputError } from "../errors.js";
-import { DASH, type Habits, isValue, looksFinished, markIn, upsets, withMark } from "./layered/blanks.js";
+import {
+  DASH,
+  type Habits,
+  hasTag,
+  isValue,
+  looksFinished,
+  markIn,
+  upsets,
+  withMark,
+} from "./layered/blanks.js";
 import { featureSeparator } from "./layered/cells.js";
 import { canonicalFeats, NONE, Slot, type Slots } from "./layers.js";
 import { tagEdit } from "./read.js";
@@ -57,7 +66,10 @@ function habitsAfter(sentence: readonly Token[], changes: Changes): Habits | und
     const values = valuesAfter(token, changes);
     return !!token.row!.misc && isValue(values[Slot.lemma]) && isValue(values[Slot.feats]);
   };
-  return sentence.some(isWhole) ? { ...habits, hasLemmas: true, hasFeatures: true } : habits;
+  if (!sentence.some(isWhole)) return habits;
+  const hasTags =
+    habits.hasTags || sentence.some((token) => isWhole(token) && hasTag(valuesAfter(token, changes)));
+  return { ...habits, hasTags, hasLemmas: true, hasFeatures: true };
 }
 
 function valuesAfter({ row, cells }: Token, changes: Changes): Slots {

@@ -16,6 +16,10 @@ export const DASH = "-";
 export const NO_HABITS: Habits = { hasTags: false, hasLemmas: false, hasFeatures: false, hasDashes: false };
 
 const MARK = "FeatsDone=";
+/** A run of tokens without features is long at this many times the usual gap between those with some. */
+const LONG_GAP = 10;
+/** Whole analyses are written without marks, so among lemmas a shorter run than this may be chance. */
+const LONG_RUN = 100;
 
 /** What a MISC cell says of whether the token's features are done. */
 export function markIn(misc: string): boolean | undefined {
@@ -39,11 +43,11 @@ export function looksFinished(
   return isTagged && (values[Slot.lemma] !== "" || (hasFeatures && !hasLemmas));
 }
 
-/** Whether a token with these values and no mark could change how the other tokens of the file are read. */
-export function upsets({ hasLemmas, hasFeatures }: Habits, values: Slots): boolean {
+/** Whether a token with these values and no mark could change how the other tokens of the file are read, or be misread once they are like it. */
+export function upsets({ hasTags, hasLemmas, hasFeatures }: Habits, values: Slots): boolean {
   const [lemma, features] = [isValue(values[Slot.lemma]), isValue(values[Slot.feats])];
   if (!hasFeatures) return hasLemmas ? features : lemma !== features;
-  return features && lemma !== hasLemmas;
+  return (hasLemmas ? features && !lemma : lemma) || (hasTag(values) && !hasTags);
 }
 
 export function habitsOf(tokens: readonly Token[]): Habits {
@@ -51,24 +55,37 @@ export function habitsOf(tokens: readonly Token[]): Habits {
     row && markIn(row.misc?.text ?? "") === undefined ? [row] : [],
   );
   const withFeatures = rows.filter(({ values }) => isValue(values[Slot.feats]));
-  const withLemmas = (some: Row[]): number => some.filter(({ values }) => isValue(values[Slot.lemma])).length;
+  const hasLemma = ({ values }: Row): boolean => isValue(values[Slot.lemma]);
   const isTable = rows.every(({ misc }) => !misc);
+  const begun: Habits = {
+    hasTags: rows.some(({ values }) => hasTag(values)),
+    hasLemmas: 2 * withFeatures.filter(hasLemma).length > withFeatures.length,
+    hasFeatures: true,
+    hasDashes: isTable && rows.some(({ values }) => values[Slot.feats] === NONE),
+  };
   // A table has no marks, so its features count once they reach the last quarter of the rows.
   const isBegun = isTable
     ? rows.lastIndexOf(withFeatures.at(-1)!) >= Math.floor(0.75 * rows.length)
-    : withFeatures.length > 0;
-  return {
-    hasTags: rows.some(({ values }) => hasTag(values)),
-    hasLemmas: isBegun ? 2 * withLemmas(withFeatures) > withFeatures.length : withLemmas(rows) > 0,
-    hasFeatures: isBegun,
-    hasDashes: isTable && rows.some(({ values }) => values[Slot.feats] === NONE),
-  };
+    : withFeatures.length > 0 && !stopShort(rows, begun);
+  return isBegun ? begun : { ...begun, hasLemmas: rows.some(hasLemma), hasFeatures: false };
+}
+
+/** Whether the features end long before the rows that would look finished do, as when they are being typed in. */
+function stopShort(rows: readonly Row[], habits: Habits): boolean {
+  const have = rows
+    .filter(({ values }) => isValue(values[Slot.feats]) || looksFinished(habits, values))
+    .map(({ values }) => isValue(values[Slot.feats]));
+  const reach = have.lastIndexOf(true) + 1;
+  const usualGap = reach / have.filter(Boolean).length;
+  return (
+    have.length - reach > Math.max(have.length / 4, LONG_GAP * usualGap, habits.hasLemmas ? LONG_RUN : 0)
+  );
 }
 
 export function isValue(value: string): boolean {
   return value !== "" && value !== NONE;
 }
 
-function hasTag(values: Slots): boolean {
+export function hasTag(values: Slots): boolean {
   return values[Slot.upos] !== "" || values[Slot.xpos] !== "";
 }

@@ -9,7 +9,7 @@ import { findSeparator, isRemark, quotingOf, rowsOf } from "../rows/separator.js
 import { holdsTags, isBlank, isMostlyBlank } from "../rows/tag-column.js";
 import { ambiguity, columnsOf, count, most, type Sample, share, usualWidth, wordsOf } from "../sample.js";
 import { quote, Tagset } from "../tagset.js";
-import { isTokenPerLine } from "./tok.js";
+import { hasFactors, isTokenPerLine } from "./tok.js";
 
 /** The header of our own CSV, in which an apostrophe guards what a spreadsheet would take for a formula. */
 export const CSV_HEADER = ["sentence", "form", "tag"];
@@ -26,8 +26,10 @@ export const columns: Layout = {
     const { separator, column, formColumn, headerRow, sentenceColumn } = sample.options;
     if (headerRow || sentenceColumn) return Fit.Shown;
     if (separator) return /[\s,;]/.test(separator) ? Fit.Shown : Fit.None;
-    const { fit } = findSeparator(sample);
+    const { fit, separator: found } = findSeparator(sample);
     const words = sample.lines.map(({ text }) => wordsOf(text));
+    // Sentences of factored words can pass for rows, but in a table the forms have no factors.
+    if (found === " " && hasFactors(words.flat())) return Fit.None;
     if (fit === Fit.Shown || hasInlineTags(words, sample.tagset)) return fit === Fit.Shown ? fit : Fit.None;
     // A table's name on running text says less than the text does.
     const isNamed =

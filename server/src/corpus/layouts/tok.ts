@@ -33,8 +33,8 @@ export const tok: Layout = {
     if (/\s/.test(options.separator ?? ""))
       throw ambiguity("an inline separator cannot be a space", "separator");
     if (typeof options.column === "string") throw ambiguity(`no factor is named ${options.column}`, "column");
-    const hasFactors = nearlyAll(all.flat(), (word) => word.split("|", 3).length > 2);
-    const given = options.separator ?? (hasFactors ? "|" : undefined);
+    const looksFactored = hasFactors(all.flat());
+    const given = options.separator ?? (looksFactored ? "|" : undefined);
     const { separator, suffixes, isDoubtful } = given
       ? surveySuffixes(all, given, tagset)
       : likeliest(all, tagset);
@@ -51,7 +51,7 @@ export const tok: Layout = {
       );
     }
     const formColumn = options.formColumn ?? 1;
-    const isFactored = options.column !== undefined || formColumn > 1 || (separator === "|" && hasFactors);
+    const isFactored = options.column !== undefined || formColumn > 1 || (separator === "|" && looksFactored);
     const factors = isFactored ? columnsOf(words.map((word) => cellsOf(word, separator))) : [];
     const column =
       options.column ?? chooseColumn(factors, columnsAfter(formColumn, factors, tagset), tagset, "factor");
@@ -82,6 +82,10 @@ export const tok: Layout = {
     return multiline ? `${token}, a token a line` : token;
   },
 };
+
+export function hasFactors(words: string[]): boolean {
+  return nearlyAll(words, (word) => word.split("|", 3).length > 2);
+}
 
 /** Chats and headings have one-word lines too, but they have longer ones, or none with a lone full stop or small letter. */
 export function isTokenPerLine(lines: string[][]): boolean {

@@ -20,6 +20,8 @@ const LEMMA_CUT = 0.01;
 const MAX_LEMMAS = 4;
 /** The least probability of a written lemma, which no rule need make. */
 const WRITTEN_LEMMA = 1e-4;
+/** That of a written lemma in an unlikely class, where the class is open and the word had the lemma in another. */
+const MISPLACED_LEMMA = 1e-12;
 const NO_LEMMA = [{ lemma: "", probability: 1 }];
 
 /** The lattice over tags, before each is parted by its lemmas. */
@@ -37,6 +39,7 @@ export class LayeredModel implements Model {
   readonly tagIndex: ReadonlyMap<string, number>;
   private readonly layered: LayeredData;
   private readonly hmm: TrainedModel;
+  private readonly inventory: Inventory;
   private readonly words: Words;
   private readonly columns: Columns;
   private readonly field: Field;
@@ -50,7 +53,7 @@ export class LayeredModel implements Model {
   ) {
     const layered = (this.layered = data.layered!);
     const classes = data.counts.tags;
-    const inventory = new Inventory(layered, classes);
+    const inventory = (this.inventory = new Inventory(layered, classes));
     this.layers = layered.layers;
     this.tags = [...new Set(inventory.tags.map(({ slots }) => slots[Slot[this.layers[0]]]))]
       .filter(Boolean)
@@ -148,6 +151,13 @@ export class LayeredModel implements Model {
     const sharpness = this.layered.lemmaSharpness;
     const byGroup: Lemma[][] = [];
     const given = written?.[Slot.lemma] ?? "";
+    const attested: number[] = [];
+    if (given !== "" && this.inventory.groupOf(written!) < 0)
+      this.words.forEachUse(word, own, (code) => {
+        const slots = this.words.slotsAt(code);
+        if (slots[Slot.lemma] === given && this.inventory.groupOf(slots) >= 0)
+          attested.push(this.inventory.groupOf(slots));
+      });
     return options.map((option) => {
       const { tag } = option;
       if (!option.lemmas) {
@@ -162,6 +172,8 @@ export class LayeredModel implements Model {
           .slice(0, MAX_LEMMAS);
       }
       if (given === "" || option.lemmas.some(({ lemma }) => lemma === given)) return option.lemmas;
+      if (attested.length > 0 && !attested.includes(tag.group))
+        return [...option.lemmas, { lemma: given, probability: MISPLACED_LEMMA }];
       const lemmas = (byGroup[tag.group] ??= lemmatiser.candidates(word, tag, own));
       const shares = lemmatiser.probabilities(lemmas, tag, sharpness);
       const probability = WRITTEN_LEMMA + (shares[lemmas.findIndex(({ lemma }) => lemma === given)] ?? 0);
