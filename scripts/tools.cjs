@@ -53,6 +53,7 @@ const conlluPython = () => fromCondaForge("conllu", ["conllu"], "python");
 const agreementPython = () =>
   fromCondaForge("agreement", ["scikit-learn", "statsmodels", "nltk", "seqeval"], "python");
 const peersPython = () => fromCondaForge("peers", ["python-crfsuite", "hmmlearn"], "python");
+const udpipeR = () => fromCondaForge("udpipe", ["r-udpipe"], "Rscript");
 
 // Plain names, since Node finds no others for an ES module's named imports.
 module.exports = {
@@ -64,4 +65,5 @@ module.exports = {
   neovim,
   conlluPython,
   peersPython,
+  udpipeR,
 };

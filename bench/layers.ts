@@ -1,0 +1,104 @@
+// Accuracy and calibration by layer, and training times, beside UDPipe 1: node scripts/bench.mjs layers TREEBANK_FOLDER
+import { spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import type { Evaluation } from "../server/src/tagger/scores.js";
+import { percentage } from "./accuracy.data.js";
+import { asConllu, multiplied, readRows, tagsIn, withRelations } from "./layers.data.js";
+import { editTimes } from "./layers.hints.js";
+import { udpipe } from "./layers.peer.js";
+import { printTable, scratch } from "./measure.js";
+
+const TREEBANKS = [
+  { language: "English", name: "en_ewt", part: "train" },
+  { language: "French", name: "fr_sequoia", part: "train" },
+  { language: "Wolof", name: "wo_wtb", part: "train" },
+  { language: "Lithuanian", name: "lt_alksnis", part: "dev" },
+];
+const COLUMNS = { upos: 4, xpos: 5, feats: 6, lemma: 3 };
+const LAYERS = Object.keys(COLUMNS) as (keyof typeof COLUMNS)[];
+
+const { values, positionals } = parseArgs({ options: { only: { type: "string" } }, allowPositionals: true });
+if (positionals.length !== 1) {
+  console.error("usage: node scripts/bench.mjs layers TREEBANK_FOLDER [--only accuracy|scale|hints]");
+  process.exit(2);
+}
+const pathOf = (name: string, part: string): string => join(positionals[0], `${name}-ud-${part}.conllu`);
+const model = join(scratch, "model.tagsure");
+const timer = join(scratch, "timer.cjs");
+writeFileSync(timer, 'process.on("exit", () => console.error(JSON.stringify(process.cpuUsage())));');
+
+void (async () => {
+  for (const [name, part] of Object.entries({ accuracy, scale, hints }))
+    if ((values.only ?? name) === name) await part();
+})();
+
+function accuracy(): void {
+  const rows = TREEBANKS.flatMap(({ language, name, part }) => {
+    const [train, test] = [pathOf(name, part), pathOf(name, "test")];
+    const score = (): Evaluation =>
+      JSON.parse(tagsure("eval", test, "--model", model, "--json").output) as Evaluation;
+    const [aloneSeconds, alone] = [trainingTime(train, "upos"), score()];
+    const [seconds, { layers = {} }] = [trainingTime(train, "all"), score()];
+    const cells = (value: (layer: (typeof LAYERS)[number]) => number): string[] =>
+      LAYERS.map((layer) => (layers[layer] ? percentage(value(layer)) : ""));
+    const peer = udpipe(name, train, test);
+    return [
+      [language, "Tagsure, all layers", ...cells((layer) => layers[layer]!.accuracy), seconds],
+      ["", "its calibration error", ...cells((layer) => layers[layer]!.calibration.error), ""],
+      ["", "Tagsure, UPOS alone", percentage(alone.accuracy), "", "", "", aloneSeconds],
+      ["", "UDPipe 1", ...cells((layer) => peer.accuracy(COLUMNS[layer])), peer.seconds],
+    ];
+  });
+  printTable(["Treebank", "Model", "UPOS", "XPOS", "FEATS", "Lemma", "Training, CPU s"], rows);
+}
+
+function scale(): void {
+  const whole = (name: string, parts: string[]): string[][][] =>
+    parts.flatMap((part) => readRows(pathOf(name, part)));
+  const corpora = {
+    "English, with each word's relation as a feature": withRelations(
+      whole("en_ewt", ["train", "dev", "test"]),
+    ),
+    "Lithuanian, in 11 respelt copies": multiplied(whole("lt_alksnis", ["dev", "test"]), 11),
+  };
+  const file = join(scratch, "large.conllu");
+  const rows = Object.entries(corpora).map(([name, treebank]) => {
+    writeFileSync(file, asConllu(treebank));
+    const [alone, all] = [trainingTime(file, "upos"), trainingTime(file, LAYERS.join())];
+    return [
+      name,
+      treebank.flat().length.toLocaleString("en"),
+      tagsIn(treebank).toLocaleString("en"),
+      alone,
+      all,
+      all / alone,
+    ];
+  });
+  printTable(["Corpus", "Tokens", "Tags", "UPOS alone, CPU s", "Four layers, CPU s", "Ratio"], rows);
+}
+
+async function hints(): Promise<void> {
+  const times = await editTimes(readRows(pathOf("en_ewt", "test")), ["en-upos", "en"]);
+  const rows = Object.entries({ Median: 0.5, "95th percentile": 0.95 }).map(([name, share]) => {
+    const [alone, all] = times.map((sorted) => sorted[Math.floor(share * sorted.length)]);
+    return [name, alone, all, all / alone];
+  });
+  printTable(["From an edit to its hints", "en-upos, ms", "en, ms", "Ratio"], rows);
+}
+
+function trainingTime(file: string, layers: string): number {
+  return tagsure("train", file, "--layers", layers, "--out", model).seconds;
+}
+
+function tagsure(...args: string[]): { output: string; seconds: number } {
+  const command = ["--require", timer, join(__dirname, "../cli.js"), ...args];
+  const { status, stdout, stderr } = spawnSync(process.execPath, command, {
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
+  if (status !== 0) throw new Error(stderr);
+  const { user, system } = JSON.parse(stderr.trim().split("\n").at(-1)!) as NodeJS.CpuUsage;
+  return { output: stdout, seconds: (user + system) / 1e6 };
+}
