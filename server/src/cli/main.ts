@@ -7,11 +7,13 @@ import { InputError } from "../errors.js";
 import { LOSS_NAMES } from "../loss/losses.js";
 import { installed } from "../platform/installation.js";
 import { DEFAULT_SETTINGS, OUTPUTS, PROSE_OUTPUTS } from "../protocol.js";
+import { MAX_SAMPLE } from "../protocol/spot-check.js";
 import { parseLayers } from "./layers.js";
 import { check, evaluate, tag, tokenize, train } from "./commands.js";
 import { find } from "./find.js";
 import { compareFiles } from "./compare.js";
 import { warn } from "./output.js";
+import { spotCheck } from "./spot-check.js";
 
 const FILES = "corpus files; - or none is the standard input";
 
@@ -97,6 +99,24 @@ const compareCommand = program
   .option("--merge <file>", "write the first file with the agreed tags, and the others left open")
   .action(compareFiles);
 reading(compareCommand);
+
+reading(
+  decoding(modelled(program.command("spot-check")))
+    .description("draw a sample to tag blind, or score it: the corpus's error rate, with a 95% interval")
+    .argument("<files...>", "corpus files, with tags written or left to the model")
+    .option("--size <n>", "how many tokens to draw", wholeNumber(1, MAX_SAMPLE))
+    .option(
+      "--seed <s>",
+      "another seed gives another sample (default: 1)",
+      wholeNumber(0, Number.MAX_SAFE_INTEGER),
+    )
+    .option("--out <sheet>", "the tab-separated sheet to write")
+    .addOption(
+      new Option("--score <sheet>", "score a sheet that is filled in").conflicts(["size", "seed", "out"]),
+    )
+    .addOption(new Option("--json", "print the score as JSON").conflicts("size"))
+    .action(spotCheck),
+);
 
 encoded(modelled(program.command("tokenize")))
   .description("split prose into sentences and tokens, by the model's tokeniser or else by rules for English")

@@ -20,9 +20,13 @@ const UNREADABLE: [name: string, mark: RegExp][] = [
   ["a Praat TextGrid", /^File type = "ooTextFile/m],
 ];
 
+/** In every row of a spot-check sheet. Read as a corpus, it would get hints, and teach its answers to the model. */
+export const SHEET_MARK = /v\d+ seed=\d+ sample=\d+\/\d/;
+
 /** Completes the options from the file's name and first lines. Throws, naming the option, where they leave a doubt. */
 export function recogniseFormat(text: string, name: string, options: FormatOptions, tagset: Tagset): Format {
   const sample = sampleOf(text, name, ...forFirstLayer(options, tagset));
+  if (SHEET_MARK.test(sample.text)) throw new InputError("this is a spot-check sheet, not a corpus");
   const format = (options.layout ? LAYOUTS[options.layout] : layoutOf(sample)).format(sample);
   if (!format.suffixes && format.layers.some(({ column }) => column === format.formColumn)) {
     throw ambiguity(`the form and the tag are both in column ${format.formColumn}`, "column");

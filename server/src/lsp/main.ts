@@ -10,6 +10,7 @@ import { serveFeatures } from "./features.js";
 import { serveServices } from "./services.js";
 import { serveLifecycle } from "./lifecycle.js";
 import { Session } from "./session.js";
+import { serveSpotCheck } from "./spot-check.js";
 
 keepHeapTight();
 
@@ -35,4 +36,5 @@ session.connection.onRequest(
 serveLifecycle(session);
 serveFeatures(session);
 serveServices(session);
+serveSpotCheck(session);
 session.connection.listen();

@@ -1,12 +1,11 @@
 import { dirname, isAbsolute } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import type { CancellationToken, WorkDoneProgressParams } from "vscode-languageserver";
 import type { FormatOptions } from "../corpus/format.js";
 import { tokenizeStream } from "../corpus/prose/outputs.js";
 import type { Splitter } from "../corpus/prose/prose.js";
 import { Tagset } from "../corpus/tagset.js";
 import { InputError } from "../errors.js";
-import { inWorker, type Progress } from "../platform/worker-thread.js";
+import { inWorker } from "../platform/worker-thread.js";
 import { addExport, setLayout, setModel } from "../project/edits.js";
 import { modelPath } from "../project/models.js";
 import { pathOf } from "../project/open-file.js";
@@ -21,18 +20,11 @@ import { splitterIn } from "../services/tokenize.js";
 import { trainModel } from "../services/train.js";
 import type { ServiceApi } from "../services/worker-api.js";
 import { needed } from "./features.js";
-import { type Session, signalOf } from "./session.js";
+import { type Session, signalOf, watching } from "./session.js";
 
 /** The requests about whole files. Each long one runs in a worker of its own, which cancelling ends. */
 export function serveServices(session: Session): void {
-  const { connection, files, workspace } = session;
-  const watching = (
-    { workDoneToken }: WorkDoneProgressParams,
-    cancel: CancellationToken,
-  ): { signal: AbortSignal; onProgress: Progress } => {
-    const reporter = connection.window.attachWorkDoneProgress(workDoneToken);
-    return { signal: signalOf(cancel), onProgress: (share) => reporter.report(100 * share) };
-  };
+  const { files, workspace } = session;
   const inputsFor = (uris: string[]): Input[] =>
     uris.map((uri) => {
       const input = workspace.inputFor(uri);
@@ -42,7 +34,7 @@ export function serveServices(session: Session): void {
 
   session.onRequest(Requests.train, ({ uris, out, layers, ...rest }, cancel) =>
     trainModel({ inputs: inputsFor(uris), layers }, out, (job) =>
-      inWorker((api: ServiceApi) => api.fitModel(job), watching(rest, cancel)),
+      inWorker((api: ServiceApi) => api.fitModel(job), watching(session, rest, cancel)),
     ),
   );
 
@@ -58,7 +50,7 @@ export function serveServices(session: Session): void {
           ),
         };
       },
-      watching(rest, cancel),
+      watching(session, rest, cancel),
     );
   });
 

@@ -9,12 +9,14 @@ import {
   ResponseError,
   ShowMessageNotification,
   type TextEdit,
+  type WorkDoneProgressParams,
   type WorkspaceEdit,
 } from "vscode-languageserver";
 import type { Analysis, Work } from "../document/analysis.js";
 import { InputError } from "../errors.js";
 import type { HoverStyle } from "../features/hover-markup.js";
 import { inSlices } from "../platform/slices.js";
+import type { Progress } from "../platform/worker-thread.js";
 import type { OpenFile } from "../project/open-file.js";
 import { Workspace } from "../project/workspace.js";
 import { type Notice, Notifications } from "../protocol.js";
@@ -144,6 +146,16 @@ export function signalOf(cancel: CancellationToken): AbortSignal {
   if (cancel.isCancellationRequested) controller.abort();
   cancel.onCancellationRequested(() => controller.abort());
   return controller.signal;
+}
+
+/** How a worker reports on a long request, and is stopped. */
+export function watching(
+  { connection }: Session,
+  { workDoneToken }: WorkDoneProgressParams,
+  cancel: CancellationToken,
+): { signal: AbortSignal; onProgress: Progress } {
+  const reporter = connection.window.attachWorkDoneProgress(workDoneToken);
+  return { signal: signalOf(cancel), onProgress: (share) => reporter.report(100 * share) };
 }
 
 function cancelled(): ResponseError {

@@ -35,7 +35,7 @@ export interface OpenLessons {
 export const BASE = "base";
 
 /** Shorter sentences recur by chance, so they count as copies only between files that also share one this long. */
-const COPY_TOKENS = 5;
+export const COPY_TOKENS = 5;
 
 /** A base model with all that teaches it. It makes each file's models, the same for every front. */
 export class Learner {

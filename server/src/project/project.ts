@@ -9,6 +9,9 @@ import { PROJECT_FILE } from "../protocol.js";
 import { parseJson, validate } from "../validate.js";
 import { ProjectSchema, type ProjectSettings, type ReadOptions } from "./schema.js";
 
+/** The names that the editor gives to the sheets of spot checks. */
+const SHEETS = "spot-check*.tsv";
+
 /** A tagsure.json, as plain data. */
 export interface Project extends ProjectSettings {
   path: string;
@@ -105,7 +108,7 @@ export async function findTrainFiles(
   const { train, bounds } = project;
   const cwd = dirname(project.path);
   const negated = train.filter((pattern) => /^!(?!\()/.test(pattern));
-  const ignore = [PROJECT_FILE, "*.tagsure", `*${DISPUTES_ENDING}`, "node_modules/**"].map(
+  const ignore = [PROJECT_FILE, "*.tagsure", `*${DISPUTES_ENDING}`, SHEETS, "node_modules/**"].map(
     (name) => `**/${name}`,
   );
   const paths = new Set<string>();
@@ -127,7 +130,9 @@ export async function findTrainFiles(
 export async function claimedBy(project: Project, files: readonly string[]): Promise<string[]> {
   const train = new Set((await findTrainFiles(project)).paths);
   const isOwn = (file: string): boolean =>
-    basename(file) === PROJECT_FILE || [".tagsure", DISPUTES_ENDING].some((ending) => file.endsWith(ending));
+    basename(file) === PROJECT_FILE ||
+    picomatch.isMatch(basename(file), SHEETS) ||
+    [".tagsure", DISPUTES_ENDING].some((ending) => file.endsWith(ending));
   return files.filter((file) => train.has(file) || (!isOwn(file) && entriesFor(project, file).length > 0));
 }
 

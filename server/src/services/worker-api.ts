@@ -1,11 +1,14 @@
 import type { Progress } from "../platform/worker-thread.js";
 import type { Input } from "../project/source.js";
 import type { Merged } from "../protocol/compare.js";
+import type { OpenCheck } from "../protocol/spot-check.js";
 import type { Evaluation } from "../tagger/scores.js";
 import { alignFiles, compare, type Comparison } from "./compare/compare.js";
 import { merge } from "./compare/merge.js";
 import { type EvaluateJob, evaluateFiles } from "./evaluate.js";
 import { reviewFiles } from "./review.js";
+import { type DrawJob, drawSample, type Sample } from "./spot-check/draw.js";
+import { openSheet } from "./spot-check/score.js";
 import { fitModel, type TrainJob } from "./train.js";
 
 export interface ServiceApi {
@@ -14,6 +17,8 @@ export interface ServiceApi {
   reviewFiles: typeof reviewFiles;
   compareFiles(inputs: Input[]): Promise<Comparison>;
   mergeFiles(inputs: Input[], out: string): Promise<Merged>;
+  drawSample(job: DrawJob): Promise<Sample>;
+  openSheet(inputs: Input[], sheet: string): Promise<OpenCheck>;
   /** Only the worker's bundle has the libraries that draw. */
   htmlReport(evaluation: Evaluation, title: string): Promise<string>;
   comparisonHtml(comparison: Comparison): Promise<string>;
@@ -29,6 +34,8 @@ export function serviceApi(onProgress: Progress): ServiceApi {
     mergeFiles: async (inputs, out) => merge(await alignFiles(inputs), out),
     comparisonHtml: async (comparison) =>
       (await import("./report/comparison-html.js")).comparisonHtml(comparison),
+    drawSample: (job) => drawSample(job, onProgress),
+    openSheet: (inputs, sheet) => openSheet(inputs, sheet, onProgress),
     htmlReport: async (evaluation, title) => (await import("./report/html.js")).htmlReport(evaluation, title),
   };
 }

@@ -1,0 +1,40 @@
+import { InputError } from "../errors.js";
+import type { LossChoice } from "../loss/losses.js";
+import { DEFAULT_SEED, drawSample, writeSheet } from "../services/spot-check/draw.js";
+import { figuresOf } from "../services/spot-check/report.js";
+import { scoreSheet } from "../services/spot-check/score.js";
+import { type InputFlags, inputsOf } from "./inputs.js";
+import { warn, withProgress } from "./output.js";
+
+type Flags = InputFlags &
+  LossChoice & { size?: number; seed?: number; out?: string; score?: string; json?: boolean };
+
+export async function spotCheck(files: string[], flags: Flags): Promise<void> {
+  const { size, seed = DEFAULT_SEED, out, score: sheet, loss, lambda } = flags;
+  if (sheet !== undefined) return score(files, sheet, flags);
+  if (size === undefined || out === undefined)
+    throw new InputError("spot-check: give --size and --out to draw a sheet, or --score to score one");
+  const job = {
+    inputs: inputsOf(files, flags),
+    size,
+    seed,
+    method: { loss, lambda, lessons: "train" as const },
+  };
+  const { sampled, tokens, notes } = await withProgress("Drawing", (progress) =>
+    writeSheet(job, out, (each) => drawSample(each, progress)),
+  );
+  notes.forEach(warn);
+  const share = `${sampled === tokens ? "all" : `${sampled.toLocaleString("en")} of`} ${tokens.toLocaleString("en")}`;
+  console.log(`Wrote ${out}: ${share} tokens. Fill in its "tag" column, and score it with --score.`);
+}
+
+async function score(files: string[], sheet: string, flags: Flags): Promise<void> {
+  const result = await withProgress("Scoring", (progress) =>
+    scoreSheet(inputsOf(files, flags), sheet, progress),
+  );
+  result.notes.forEach(warn);
+  const { text, method } = figuresOf(result);
+  const json = (): string =>
+    JSON.stringify({ ...result, method }, (key, value: unknown) => (key === "range" ? undefined : value), 2);
+  process.stdout.write(flags.json ? `${json()}\n` : text);
+}

@@ -1,0 +1,67 @@
+import { statSync } from "node:fs";
+import { dirname, sep } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import { InputError } from "../errors.js";
+import { inWorker } from "../platform/worker-thread.js";
+import { SpotCheckRequests } from "../protocol/spot-check.js";
+import { writeSheet } from "../services/spot-check/draw.js";
+import { filesOf } from "../services/spot-check/match.js";
+import { looksLikeSheet, readSheet, writeAnswers } from "../services/spot-check/sheet.js";
+import type { ServiceApi } from "../services/worker-api.js";
+import { type Session, watching } from "./session.js";
+
+export function serveSpotCheck(session: Session): void {
+  const { files, workspace } = session;
+
+  session.onRequest(SpotCheckRequests.list, async ({ paths }) => {
+    const sheets: string[] = [];
+    for (const path of paths) {
+      if (looksLikeSheet(path)) sheets.push(path);
+      await setImmediate();
+    }
+    sheets.sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
+    return sheets.map((sheet) => ({ sheet, state: stateOf(sheet) }));
+  });
+
+  session.onRequest(SpotCheckRequests.draw, async ({ uris, size, seed, sheet, ...rest }, cancel) => {
+    const { loss, lambda, learn } = workspace.settings;
+    const job = {
+      inputs: uris.map((uri) => workspace.inputFor(uri)),
+      method: { loss, lambda, lessons: learn ? ("files" as const) : ("none" as const) },
+      size,
+      seed,
+      folder: dirname(sheet),
+    };
+    await writeSheet(job, sheet, (each) =>
+      inWorker((api: ServiceApi) => api.drawSample(each), watching(session, rest, cancel)),
+    );
+    return null;
+  });
+
+  session.onRequest(SpotCheckRequests.open, ({ sheet, ...rest }, cancel) => {
+    const inputs = filesOf(readSheet(sheet)).map((path) => {
+      if (!workspace.isTrusted && !workspace.folders.some((folder) => path.startsWith(folder + sep)))
+        throw new InputError(`${sheet}: it names a file outside the workspace, which is not trusted`);
+      const open = [...files.values()].find((file) => file.path === path);
+      return workspace.inputFor(open?.document.uri ?? pathToFileURL(path).href);
+    });
+    return inWorker((api: ServiceApi) => api.openSheet(inputs, sheet), watching(session, rest, cancel));
+  });
+
+  session.onRequest(SpotCheckRequests.answer, async ({ sheet, answers }) => {
+    await writeAnswers(sheet, answers);
+    return null;
+  });
+}
+
+/** How far a sheet has got, or what is wrong with it. */
+function stateOf(path: string): string {
+  try {
+    const { rows } = readSheet(path);
+    return `${rows.filter(({ cells }) => cells.get("tag")).length} of ${rows.length} answered`;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return "damaged";
+  }
+}

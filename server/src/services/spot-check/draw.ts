@@ -1,0 +1,107 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { sep } from "node:path";
+import { InputError } from "../../errors.js";
+import type { Progress } from "../../platform/worker-thread.js";
+import { checkDestination, writeWhole } from "../../platform/write.js";
+import { pathFrom } from "../../project/project.js";
+import type { Input } from "../../project/source.js";
+import { drawBy, planFor } from "../../tagger/sampling/plan.js";
+import { randomFrom } from "./digest.js";
+import { keyOf, type Method, spellDraw } from "./draw-record.js";
+import { placesIn } from "./places.js";
+import { holdsAnswers, spellSheet, UNSAMPLED } from "./sheet.js";
+import { survey } from "./survey.js";
+
+export interface DrawJob {
+  inputs: Input[];
+  method: Method;
+  size: number;
+  seed: number;
+  /** The folder that the sheet names the files from. Without it, they are named as given. */
+  folder?: string;
+}
+
+export interface Sample {
+  text: string;
+  sampled: number;
+  tokens: number;
+  notes: string[];
+}
+
+export const DEFAULT_SEED = 1;
+
+/** Writes the sheet that `draw` makes, which may be in another thread. It never replaces anyone's answers. */
+export async function writeSheet(
+  job: DrawJob,
+  out: string,
+  draw: (job: DrawJob) => Promise<Sample>,
+): Promise<Sample> {
+  const sources = {
+    paths: job.inputs.map(({ path }) => path),
+    refusal: "the sheet would replace a file that it checks",
+  };
+  checkDestination(out, sources);
+  if (existsSync(out) && statSync(out).isFile() && holdsAnswers(out))
+    throw new InputError(`${out}: this sheet has answers in it; name another file, or delete it first`);
+  const sample = await draw(job);
+  await writeWhole(out, sample.text, sources);
+  return sample;
+}
+
+export async function drawSample(
+  { inputs, method, size, seed, folder }: DrawJob,
+  onProgress: Progress,
+): Promise<Sample> {
+  const { files, layers, digest, notes } = await survey(distinct(inputs), method, onProgress);
+  const nameOf = ({ path }: Input): string => (folder ? pathFrom(folder, path) : path.split(sep).join("/"));
+  // By content, so that the files' names and their order on the command line do not change the sample.
+  files.sort((a, b) => compare(a.shown, b.shown) || compare(nameOf(a.input), nameOf(b.input)));
+  const doubts = files.flatMap((file) => file.doubts);
+  if (doubts.length === 0) throw new InputError(`${inputs[0].path}: there is no token to check`);
+  const plan = planFor(doubts, size);
+  // A corpus whose disagreements have been fixed must not get the same sample again, which would find no error.
+  const drawn = drawBy(plan, randomFrom(seed, digest));
+  const strata = new Map(drawn.flatMap((tokens, stratum) => tokens.map((token) => [token, stratum])));
+  const draw = { ...method, seed, strata: plan.strata, corpus: digest };
+
+  const rows: Record<string, string | number>[] = [];
+  const unsampled: string[] = [];
+  let offset = 0;
+  for (const [index, file] of files.entries()) {
+    const places = await placesIn(file, (token) => strata.has(offset + token));
+    if (places.length === 0) unsampled.push(nameOf(file.input));
+    for (const { line, token, before, form, after, ...place } of places) {
+      rows.push({
+        n: 0,
+        file: nameOf(file.input),
+        line,
+        token,
+        before,
+        form,
+        after,
+        tag: "",
+        ...Object.fromEntries(layers.slice(1).map((layer) => [layer, ""])),
+        key: keyOf(draw, { ...file, index }, line, token, strata.get(offset + place.index)!),
+        draw: spellDraw(draw),
+      });
+    }
+    offset += file.tags.length;
+  }
+  rows.sort((a, b) => compare(String(a.file), String(b.file)));
+  const perRow = Math.ceil(unsampled.length / rows.length);
+  rows.forEach((row, index) => {
+    row.n = index + 1;
+    if (perRow > 0) row[UNSAMPLED] = unsampled.slice(index * perRow, (index + 1) * perRow).join("|");
+  });
+  return { text: spellSheet(rows), sampled: rows.length, tokens: doubts.length, notes };
+}
+
+/** A file that is named twice counts once. */
+export function distinct(inputs: readonly Input[]): Input[] {
+  const seen = new Set<string>();
+  return inputs.filter(({ path }) => seen.size < seen.add(existsSync(path) ? realpathSync(path) : path).size);
+}
+
+function compare(a: string, b: string): number {
+  return Number(a > b) - Number(a < b);
+}

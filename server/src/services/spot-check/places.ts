@@ -1,0 +1,80 @@
+// The sampled tokens in their context. It is made of forms alone, so it gives no tag away.
+import type { Range } from "vscode-languageserver-protocol";
+import { visitSentences } from "../../corpus/batch.js";
+import type { Token } from "../../corpus/sentence.js";
+import { batchesOf } from "../../project/source.js";
+import type { Question } from "../../protocol/spot-check.js";
+import type { SurveyedFile } from "./survey.js";
+
+export interface Place extends Omit<Question, "key" | "answers"> {
+  /** Among the file's tokens, from 0. */
+  index: number;
+  /** From 1, as in `check`. */
+  line: number;
+  token: number;
+  range: Range;
+  /** Whether each layer that is worked on is written. */
+  confirmed: boolean[];
+}
+
+const CONTEXT_TOKENS = 40;
+
+export async function placesIn(
+  { input, tagset }: SurveyedFile,
+  isWanted: (index: number, line: number, token: number) => boolean,
+): Promise<Place[]> {
+  const places: Place[] = [];
+  let index = 0;
+  let previous: Token[] = [];
+  let waiting: Place[] = [];
+  for await (const batch of batchesOf(input, tagset)) {
+    const { text } = batch;
+    visitSentences(batch, tagset, (tokens) => {
+      for (const place of waiting) place.next = startOf(tokens, 0);
+      waiting = [];
+      tokens.forEach(({ form, start, end, cells, line: own }, at) => {
+        const line = batch.line + own;
+        if (!isWanted(index++, line, at + 1)) return;
+        // An editor leaves the byte-order mark out of its positions.
+        const lineStart =
+          Math.max(text.lastIndexOf("\n", start), text.lastIndexOf("\r", start)) + 1 ||
+          Number(text[0] === "\uFEFF");
+        const place = {
+          index: index - 1,
+          line,
+          token: at + 1,
+          form,
+          before: endOf(tokens, at),
+          after: startOf(tokens, at + 1),
+          previous: at > CONTEXT_TOKENS ? "" : endOf(previous, previous.length),
+          next: "",
+          range: {
+            start: { line: line - 1, character: start - lineStart },
+            end: { line: line - 1, character: end - lineStart },
+          },
+          confirmed: cells.flatMap(({ tag, foreignTag, isContext }) =>
+            isContext ? [] : (tag ?? foreignTag) !== undefined,
+          ),
+        };
+        places.push(place);
+        if (tokens.length - at - 1 <= CONTEXT_TOKENS) waiting.push(place);
+      });
+      previous = tokens;
+    });
+  }
+  return places;
+}
+
+function startOf(tokens: readonly Token[], from: number): string {
+  const to = from + CONTEXT_TOKENS;
+  return formsOf(tokens.slice(from, to)) + (to < tokens.length ? " …" : "");
+}
+
+function endOf(tokens: readonly Token[], to: number): string {
+  const from = Math.max(0, to - CONTEXT_TOKENS);
+  return (from > 0 ? "… " : "") + formsOf(tokens.slice(from, to));
+}
+
+function formsOf(tokens: readonly Token[]): string {
+  return tokens.map(({ form }) => form).join(" ");
+}
