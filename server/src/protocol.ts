@@ -62,6 +62,8 @@ export const DEFAULT_SETTINGS: Settings = {
 export const WRITE_TAG = "tagsure.writeTag";
 export const APPLY_EDIT = "tagsure.applyEdit";
 export const ADD_TAG = "tagsure.addTag";
+/** Arguments: the file's URI, and the line for its project's tagsure.intended. */
+export const MARK_INTENDED = "tagsure.markIntended";
 
 export interface Place {
   uri: string;

@@ -60,6 +60,7 @@ test("a written tag that the model doubts is a warning with a fix", () => {
   expect(Object.values(fixes())).toEqual([
     "We/PRON saw/VERB the/DET dog/NOUN",
     "We/PRON saw/VERB the dog/NOUN",
+    ["untitled:a.tok", "the\tVERB\tWe saw «the» dog"],
   ]);
   expect(editor("We/PRON saw/VERB the/VERB dog/NOUN", { auditThreshold: 0 }).marks()).toEqual([]);
 });

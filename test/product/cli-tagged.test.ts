@@ -15,7 +15,7 @@ describe("check", () => {
     const { status, stdout } = cli.run("check a.tok b.tsv --json");
     const findings = JSON.parse(stdout);
     expect(status).toBe(1);
-    expect(findings.slice(0, 2)).toEqual([
+    expect(findings.slice(0, 2)).toMatchObject([
       {
         file: "b.tsv",
         line: 3,

@@ -5,9 +5,13 @@ import { workspace } from "./cli.js";
 import { startServer } from "./lsp.mjs";
 
 /** One folder under both fronts: the command line, and a server that takes its client for the extension. */
-export async function project(files, options = {}) {
+export async function project(files, options = {}, capabilities = {}) {
   const cli = workspace(files);
-  const server = await startServer({ folders: [cli.folder], options: { isExtension: true, ...options } });
+  const server = await startServer({
+    capabilities,
+    folders: [cli.folder],
+    options: { isExtension: true, ...options },
+  });
   onTestFinished(() => server.stop());
   const pathOf = (name) => join(cli.folder, name);
   const uriOf = (name) => pathToFileURL(pathOf(name)).href;

@@ -5,15 +5,13 @@ import { inWorker } from "../platform/worker-thread.js";
 import { checkDestination, writeWhole } from "../platform/write.js";
 import { findTrainFiles, isExport } from "../project/project.js";
 import { type Input, textOf, titleOf } from "../project/source.js";
-import { DEFAULT_SETTINGS, type ProseOutput } from "../protocol.js";
-import { type Suspect, suspectsIn } from "../services/check.js";
+import { type ProseOutput } from "../protocol.js";
 import { evaluateFiles } from "../services/evaluate.js";
 import { textReport } from "../services/report/text.js";
 import { exportFiles, tagFiles } from "../services/tag.js";
 import type { TagOptions } from "../services/tag-batch.js";
 import { fitModel, trainModel } from "../services/train.js";
 import type { ServiceApi } from "../services/worker-api.js";
-import { taggingFor } from "../tagger/findings.js";
 import type { ModelChoice } from "../tagger/models.js";
 import { type InputFlags, inputsOf, modelsFor, splitterFor } from "./inputs.js";
 import { print, warn, withProgress } from "./output.js";
@@ -80,26 +78,6 @@ export async function evaluate(
     );
   }
   console.log(flags.json ? JSON.stringify(evaluation, undefined, 2) : textReport(evaluation));
-}
-
-export async function check(files: string[], flags: Flags & { threshold: number }): Promise<void> {
-  const found: Suspect[][] = [];
-  for (const input of inputsOf(files, flags)) {
-    const tagging = taggingFor(await modelsFor(input), {
-      ...DEFAULT_SETTINGS,
-      auditThreshold: flags.threshold,
-    });
-    found.push(await suspectsIn(input, tagging, warn));
-  }
-  const suspects = found.flat().sort((a, b) => a.posterior - b.posterior);
-  process.exitCode = suspects.length > 0 ? 1 : 0;
-  const lines = flags.json
-    ? [JSON.stringify(suspects, (key, value: unknown) => (key === "message" ? undefined : value), 2)]
-    : suspects.map(
-        ({ file, line, form, code, message }) =>
-          `${file}:${line}: ${code}: ${JSON.stringify(form)}: ${message}`,
-      );
-  process.stdout.write(lines.map((line) => `${line}\n`).join(""));
 }
 
 export function tokenize(file: string | undefined, flags: Flags & { output: ProseOutput }): Promise<void> {

@@ -44,12 +44,16 @@ export function inputsOf(files: readonly string[], flags: InputFlags): Input[] {
 let last: { project?: string; learner: Learner } | undefined;
 
 export async function modelsFor(input: Input): Promise<Models> {
+  return (await learnerFor(input)).modelsFor(input);
+}
+
+export async function learnerFor(input: Input): Promise<Learner> {
   const project = input.recipe.project?.path;
   if (!last || last.project !== project) {
     last = { project, learner: await Learner.create(input.recipe) };
     last.learner.warnings.forEach(warn);
   }
-  return last.learner.modelsFor(input);
+  return last.learner;
 }
 
 /** Prose may be tokenised before its project's model is made, so only a model that `--model` names must be there. */

@@ -9,7 +9,8 @@ import { installed } from "../platform/installation.js";
 import { DEFAULT_SETTINGS, OUTPUTS, PROSE_OUTPUTS } from "../protocol.js";
 import { MAX_SAMPLE } from "../protocol/spot-check.js";
 import { parseLayers } from "./layers.js";
-import { check, evaluate, tag, tokenize, train } from "./commands.js";
+import { check } from "./check.js";
+import { evaluate, tag, tokenize, train } from "./commands.js";
 import { find } from "./find.js";
 import { compareFiles } from "./compare.js";
 import { warn } from "./output.js";
@@ -69,10 +70,13 @@ const evalCommand = decoding(modelled(program.command("eval")))
   .action(evaluate);
 
 const checkCommand = modelled(program.command("check"))
-  .description("list the written tags that the model doubts, most suspect first; exit 1 if there are any")
+  .description(
+    "list the written tags that are unlikely or inconsistent, most suspect first; exit 1 if there are any",
+  )
   .argument("[files...]", FILES)
   .option("--threshold <p>", "report tags less probable than this", share, DEFAULT_SETTINGS.auditThreshold)
   .option("--json", "print JSON")
+  .option("--intend", "mark the findings as intended, in tagsure.intended, instead of listing them")
   .action(check);
 
 [tagCommand, trainCommand, evalCommand, checkCommand].forEach(reading);

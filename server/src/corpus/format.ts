@@ -49,6 +49,8 @@ export interface Format {
   layers: Layer[];
   /** Under a model with layers: every column that has a known role, and what `_` is read by. */
   named?: { columns: NamedColumns; habits: Habits };
+  /** Where a row can say that its form is misspelt, or is part of a word. */
+  typoColumns?: Pick<NamedColumns, "feats" | "deprel" | "misc">;
   /** The layers that the user chose, which a file of one column may lack room for. */
   chosen?: LayerName[];
   /** Whether a sentence may have many lines. */

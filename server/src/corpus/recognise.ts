@@ -1,6 +1,6 @@
 import { InputError } from "../errors.js";
 import { Fit, type Format, type FormatOptions, type Layout } from "./format.js";
-import { forFirstLayer, withLayers } from "./layered/choose.js";
+import { forFirstLayer, namedColumns, withLayers } from "./layered/choose.js";
 import { LAYOUTS } from "./layouts/layouts.js";
 import { ambiguity, type Sample, sampleOf } from "./sample.js";
 import type { Tagset } from "./tagset.js";
@@ -33,6 +33,8 @@ export function recogniseFormat(text: string, name: string, options: FormatOptio
   }
   if (sample.header) format.heading = sample.text.slice(0, sample.header.end);
   if (options.comment !== undefined) format.comments = [options.comment];
+  const { feats, deprel, misc } = namedColumns(format, sample.text);
+  if (feats ?? deprel ?? misc) format.typoColumns = { feats, deprel, misc };
   return withLayers(format, sample, options, tagset);
 }
 

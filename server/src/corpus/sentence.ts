@@ -13,6 +13,8 @@ export interface Token {
   cells: Cell[];
   /** Under a model with layers, where the token has columns or factors. */
   row?: Row;
+  /** The row says that the form is not the word that was meant, whose tag it has. */
+  isMisspelt?: boolean;
 }
 
 /** What writing must know of a row besides its cells. */

@@ -4,9 +4,9 @@ import { read } from "../corpus/read.js";
 import { endOf, type Fault, type Token } from "../corpus/sentence.js";
 import { InputError } from "../errors.js";
 import type { DecodedSentence } from "../tagger/decode.js";
+import { type Audit, auditedFindings } from "../tagger/evidence/audited.js";
 import {
   type Finding,
-  findingsOf,
   isDoubt,
   type TaggedCell,
   type TaggedToken,
@@ -35,6 +35,8 @@ export interface Summary extends Doubts {
   confirmed: number;
   foreign: number;
   suspect: number;
+  /** Those of the suspect tags that the model has nothing against. */
+  inconsistent: number;
   faults: number;
   /** How many of the stops have a finding. */
   doubted: number;
@@ -52,6 +54,7 @@ interface TaggedSegment {
 
 export interface DecodedWindow {
   window: Window;
+  tokens: readonly Token[];
   /** The segments that the result holds for. */
   parts: TaggedSegment[];
   /** The one that was asked for. */
@@ -69,6 +72,8 @@ const NONE: readonly number[] = [];
 
 /** A document under one tagging. Segments are decoded when they are asked for, and again only when an edit touches them. */
 export class Analysis {
+  /** It may be replaced by one that finds the same. */
+  audit: Audit = {};
   private readonly summaries = new Map<Segment, Summary & Derived>();
   private readonly views = new LRUCache<Segment, View & Derived>({
     maxSize: MAX_VIEW_TOKENS,
@@ -149,6 +154,7 @@ export class Analysis {
     });
     return {
       window,
+      tokens,
       parts,
       centre: parts.find(({ segment }) => segment === centre)!,
       decoded: result.decoded,
@@ -156,10 +162,10 @@ export class Analysis {
   }
 
   private decode(centre: Segment, keepsViews: boolean): View {
-    const { window, parts } = this.solve(centre, undefined, true);
+    const { window, parts, tokens } = this.solve(centre, undefined, true);
     let result!: View;
-    for (const { segment, taggedTokens, faults } of parts) {
-      const findings = findingsOf(taggedTokens, this.tagging);
+    for (const { segment, first, taggedTokens, faults } of parts) {
+      const findings = auditedFindings(taggedTokens, this.tagging, this.audit, tokens, first);
       const stops = this.tagging.isBlind ? taggedTokens.filter(hasOpenCell) : doubtedIn(findings);
       const view = { taggedTokens, faults, findings, stops, sources: window.segments };
       this.summaries.set(segment, summarise(view));
@@ -190,6 +196,7 @@ function summarise({ taggedTokens, findings, stops, faults, sources }: View & De
     ),
     foreign,
     suspect: findings.length - doubts.length - foreign,
+    inconsistent: findings.filter(({ code }) => code === "inconsistent-tag").length,
     faults: faults.length,
     doubted: doubtedIn(doubts).length,
     uncertain: stops.length > 0 ? stops.map(sureness) : NONE,

@@ -3,8 +3,16 @@ import { exampleOf, type Token } from "../corpus/sentence.js";
 import type { Tagset } from "../corpus/tagset.js";
 import { Tally } from "../model/counts/counts.js";
 import { type Counted, countPart, type Lessons, LessonsBuilder } from "../model/counts/lessons.js";
+import { type Usage, UsageBuilder } from "../tagger/evidence/usage.js";
 import type { Work } from "./analysis.js";
 import { type CorpusDocument, type Derived, isStale, type Segment } from "./document.js";
+
+/** All that a file tells others: what it teaches the model, and the tags that theirs are compared with. */
+export interface FileLessons extends Lessons {
+  usage: Usage;
+}
+
+type Part = Counted & { entries: Int32Array };
 
 /** A pair needs the word before it, and that word's casing needs the one before that. */
 const CONTEXT_TOKENS = 2;
@@ -12,9 +20,10 @@ const CONTEXT_TOKENS = 2;
 /** The counts of a document's confirmed tags. An edit takes back what it replaces, so undoing a tag undoes its lesson. */
 export class DocumentLessons {
   private readonly tally = new Tally();
-  private readonly counted = new Map<Segment, Counted & Derived>();
+  private readonly counted = new Map<Segment, Part & Derived>();
+  private readonly usage = new UsageBuilder();
   /** Kept until the next edit. */
-  private latest?: Lessons;
+  private latest?: FileLessons;
 
   constructor(
     private readonly document: CorpusDocument,
@@ -22,16 +31,19 @@ export class DocumentLessons {
   ) {}
 
   /** Counts the segments that have not been counted since they, or their context, last changed. */
-  *update(): Work<Lessons> {
+  *update(): Work<FileLessons> {
     if (this.latest) return this.latest;
     const builder = new LessonsBuilder();
+    this.usage.restart();
     for (const segment of this.document.segments) {
       const known = this.counted.get(segment);
       const isFresh = known && !isStale(known);
-      builder.add(isFresh ? known : this.count(segment), segment.opens);
+      const part = isFresh ? known : this.count(segment);
+      builder.add(part, segment.opens);
+      this.usage.add(part.entries, segment.line, segment.opens);
       if (!isFresh || segment.index % 256 === 0) yield;
     }
-    return (this.latest = builder.finish(this.tally));
+    return (this.latest = { ...builder.finish(this.tally), usage: this.usage.finish() });
   }
 
   forget(segments: readonly Segment[]): void {
@@ -42,7 +54,7 @@ export class DocumentLessons {
     this.latest = undefined;
   }
 
-  private count(segment: Segment): Counted {
+  private count(segment: Segment): Part {
     const { segments, format } = this.document;
     const tokensOf = ({ text }: Segment): Token[] => read(text, format, this.tagset).sentences[0] ?? [];
     const sources = [segment];
@@ -52,9 +64,11 @@ export class DocumentLessons {
       before = [...tokensOf(sources[0]), ...before].slice(-CONTEXT_TOKENS);
     }
     this.forget([segment]);
-    const example = exampleOf([...before, ...tokensOf(segment)]);
+    const tokens = tokensOf(segment);
+    const example = exampleOf([...before, ...tokens]);
     const { fingerprint, length, receipt } = countPart(this.tally, example, before.length, segment.closes);
-    const counted = { fingerprint, length, receipt, sources };
+    const entries = this.usage.encode(tokens, segment.opens && segment.closes);
+    const counted = { fingerprint, length, receipt, entries, sources };
     this.counted.set(segment, counted);
     return counted;
   }

@@ -6,13 +6,8 @@ import { comparePositions, Segment } from "../document/document.js";
 import { outwardFrom } from "../document/order.js";
 import type { Status } from "../protocol.js";
 import { percent } from "../tagger/audit.js";
-import {
-  type Finding,
-  isSuggested,
-  layersOf,
-  messageOfFinding,
-  type TaggedToken,
-} from "../tagger/findings.js";
+import { currentRival, fullMessageOf } from "../tagger/evidence/wording.js";
+import { type Finding, isSuggested, layersOf, type TaggedToken } from "../tagger/findings.js";
 import { otherTagsetIn } from "../tagger/fit.js";
 import type { DoubtTally } from "../tagger/progress.js";
 import { isAnalysed } from "../tagger/token-tag.js";
@@ -23,6 +18,7 @@ export const MAX_DIAGNOSTICS = 500;
 const SEVERITIES = {
   "low-posterior": DiagnosticSeverity.Information,
   "unlikely-tag": DiagnosticSeverity.Warning,
+  "inconsistent-tag": DiagnosticSeverity.Warning,
   "impossible-sequence": DiagnosticSeverity.Warning,
   "unknown-tag": DiagnosticSeverity.Warning,
   format: DiagnosticSeverity.Error,
@@ -37,9 +33,9 @@ export function* sweep(
   found: Diagnostic[],
   misfit = misfitOf(analysis),
   doubts?: DoubtTally,
-): Work<Counts> {
+): Work<Counts & { inconsistent: number }> {
   const { document } = analysis;
-  const counts = { tokens: 0, confirmed: 0, uncertain: 0, suspect: 0, unlisted: 0 };
+  const counts = { tokens: 0, confirmed: 0, uncertain: 0, suspect: 0, inconsistent: 0, unlisted: 0 };
   if (misfit) found.push(misfit);
   let total = found.length;
   let step = 0;
@@ -52,6 +48,7 @@ export function* sweep(
     counts.confirmed += confirmed;
     counts.uncertain += uncertain.length;
     counts.suspect += suspect + foreign;
+    counts.inconsistent += summary.inconsistent;
     total += listable;
     if (listable > 0 && found.length < MAX_DIAGNOSTICS) {
       const own = diagnosticsOf(analysis, segment).filter(
@@ -87,7 +84,7 @@ export function diagnosticsOf(analysis: Analysis, segment: Segment): Diagnostic[
 }
 
 export function diagnosticOf(
-  { tagging }: Analysis,
+  { document, tagging, audit }: Analysis,
   finding: Finding,
   rangeOf: (start: number, end: number) => Diagnostic["range"],
 ): Diagnostic {
@@ -96,8 +93,15 @@ export function diagnosticOf(
   // An inline tag is marked with its form. In a row, other cells may stand between the two.
   const start = isWritten && cell.start !== token.end ? cell.start : token.start;
   const isWhole = finding.code === "low-posterior" && isAnalysed(finding.tagged);
-  const message = isWhole ? doubtsOf(finding.tagged, tagging.threshold) : messageOfFinding(finding, tagging);
-  return diagnostic(finding.code, rangeOf(start, isWritten ? cell.end : token.end), message);
+  const message = isWhole
+    ? doubtsOf(finding.tagged, tagging.threshold)
+    : fullMessageOf(finding, tagging, audit);
+  const own = diagnostic(finding.code, rangeOf(start, isWritten ? cell.end : token.end), message);
+  const rival = currentRival(finding, audit);
+  if (!rival) return own;
+  const there = { line: rival.line, character: 0 };
+  const location = { uri: rival.file?.uri ?? document.uri, range: { start: there, end: there } };
+  return { ...own, relatedInformation: [{ location, message: `The same words, with ${rival.tag}` }] };
 }
 
 /** It is short, since it stands above the hover, which has the rivals. */

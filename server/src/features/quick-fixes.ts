@@ -10,10 +10,11 @@ import { type Edit, endOf } from "../corpus/sentence.js";
 import { cellEdits } from "../corpus/write.js";
 import type { Analysis } from "../document/analysis.js";
 import { comparePositions } from "../document/document.js";
-import { ADD_TAG } from "../protocol.js";
+import { ADD_TAG, MARK_INTENDED } from "../protocol.js";
 import { percent } from "../tagger/audit.js";
+import { markFor } from "../tagger/evidence/audited.js";
 import { type Finding, rivalsOf, type TaggedToken } from "../tagger/findings.js";
-import { diagnosticOf } from "./diagnostics.js";
+import { diagnosticOf, misfitOf } from "./diagnostics.js";
 import { newTagIn } from "./new-tags.js";
 import { changesTo, hasOpenCell, isAnalysed, tagFor } from "../tagger/token-tag.js";
 import { splitLine } from "./unsplit.js";
@@ -21,7 +22,7 @@ import { splitLine } from "./unsplit.js";
 export interface FixContext {
   /** Wraps edits of this document for the client. */
   wrap: (edits: TextEdit[]) => WorkspaceEdit;
-  /** Whether there is a folder in which a tagsure.json could take a new tag. */
+  /** Whether there is a folder in which a tagsure.json could take a new tag, or have intended ones beside it. */
   canAddTags: boolean;
 }
 
@@ -37,6 +38,15 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
     const title = `Add the tag ${tag} to tagsure.json`;
     const command = { title, command: ADD_TAG, arguments: [document.uri, tag] };
     return canAddTags && tagging.model.data ? [{ title, kind: CodeActionKind.QuickFix, command }] : [];
+  };
+  const intend = (finding: Finding): CodeAction[] => {
+    const mark = markFor(finding);
+    // The one finding of a file in another tagset stands for all, and no mark settles it.
+    if (!canAddTags || mark === undefined || misfitOf(analysis)) return [];
+    const { tag, foreignTag } = finding.subject.cell;
+    const title = `Mark ${tag ?? foreignTag} as intended here`;
+    const command = { title, command: MARK_INTENDED, arguments: [document.uri, mark] };
+    return [{ title, kind: CodeActionKind.QuickFix, command }];
   };
   const fix = (title: string, edits: TextEdit[]): CodeAction => {
     return { title, kind: CodeActionKind.QuickFix, edit: wrap(edits) };
@@ -63,7 +73,7 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
             : isRepeat
               ? []
               : analysisFixes(analysis.solve(segment).centre.taggedTokens[taggedTokens.indexOf(tagged)]);
-          const actions = fixes.map(([title, edits]) =>
+          const actions = withRival(finding, fixes).map(([title, edits]) =>
             fix(
               title,
               edits.map(({ start, end, text }) => ({ range: rangeOf(start, end), newText: text })),
@@ -72,6 +82,7 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
           return [
             ...actions,
             ...(foreignTag === undefined || layer !== "upos" ? [] : addTag(foreignTag)),
+            ...intend(finding),
           ].map((action) => ({
             ...action,
             diagnostics,
@@ -83,6 +94,14 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
         split && overlap(split.range, range) ? [fix("Split this line into tokens", [split])] : [];
       return [...forFindings, ...newTags, ...forProse];
     });
+}
+
+/** The tag that the same words have elsewhere comes first, once. */
+function withRival({ rival, tagged, subject }: Finding, fixes: Fix[]): Fix[] {
+  if (!rival) return fixes;
+  const edits = cellEdits(tagged.token, [[subject.cell, rival.tag]]);
+  const others = fixes.filter(([, each]) => JSON.stringify(each) !== JSON.stringify(edits));
+  return [[`Change to ${rival.tag}, as elsewhere`, edits], ...others];
 }
 
 function analysisFixes(tagged: TaggedToken): Fix[] {

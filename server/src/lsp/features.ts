@@ -12,8 +12,9 @@ import { propose } from "../features/proposals.js";
 import { quickFixes } from "../features/quick-fixes.js";
 import { reshape } from "../features/reshape.js";
 import { addTag } from "../project/edits.js";
+import { addIntended } from "../project/intended.js";
 import { isBundled, modelName } from "../project/models.js";
-import { ADD_TAG, APPLY_EDIT, type HintData, Requests, WRITE_TAG } from "../protocol.js";
+import { ADD_TAG, APPLY_EDIT, type HintData, MARK_INTENDED, Requests, WRITE_TAG } from "../protocol.js";
 import type { Session } from "./session.js";
 
 /** The requests about one open file. */
@@ -86,6 +87,7 @@ export function serveFeatures(session: Session): void {
       if (command === WRITE_TAG) await writeTag(session, ...(args as [string, number, Position, string]));
       if (command === APPLY_EDIT) await applyEdit(session, ...(args as [string, number, WorkspaceEdit]));
       if (command === ADD_TAG) await addProjectTag(session, ...(args as [string, string]));
+      if (command === MARK_INTENDED) await markIntended(session, ...(args as [string, string]));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       session.tell({ message: error.message });
@@ -158,5 +160,10 @@ async function addProjectTag({ files, workspace }: Session, uri: string, tag: st
     tag,
     isBundled(path) ? modelName(path, undefined) : path,
   );
+  workspace.poll();
+}
+
+async function markIntended({ files, workspace }: Session, uri: string, mark: string): Promise<void> {
+  await addIntended(workspace.projectFileFor(needed(files.get(uri)?.path)), [mark]);
   workspace.poll();
 }

@@ -13,6 +13,7 @@ import { OpenFile, pathOf } from "../project/open-file.js";
 import {
   ADD_TAG,
   APPLY_EDIT,
+  MARK_INTENDED,
   Notifications,
   type Settings,
   type WindowChoices,
@@ -33,7 +34,7 @@ const CAPABILITIES: InitializeResult["capabilities"] = {
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
   completionProvider: { triggerCharacters: ["/", "_", "|"] },
   semanticTokensProvider: { legend: HIGHLIGHT_LEGEND, range: true },
-  executeCommandProvider: { commands: [WRITE_TAG, ADD_TAG, APPLY_EDIT] },
+  executeCommandProvider: { commands: [WRITE_TAG, ADD_TAG, APPLY_EDIT, MARK_INTENDED] },
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
 };
 

@@ -78,17 +78,18 @@ export class Publisher {
       this.show(file, listing(found));
     }, PATIENCE_MS);
     const doubts = new DoubtTally();
-    const { value: counts } =
+    const { value: swept } =
       (await inSlices(sweep(analysis, file.focus, found, misfit, doubts), stale)) ?? {};
     clearTimeout(early);
-    if (!counts) return;
+    if (!swept) return;
+    const { inconsistent, ...counts } = swept;
     if (counts.unlisted > 0) this.overflowing.add(file);
     else this.overflowing.delete(file);
     // Without its figure, so that it is not said again after each edit.
     if (!misfit)
       this.notices.misfits.set(
         file,
-        otherTextMessage(counts.confirmed, counts.suspect)?.replace(/\d+%/, "many"),
+        otherTextMessage(counts.confirmed, counts.suspect - inconsistent)?.replace(/\d+%/, "many"),
       );
     this.show(file, listing(found, counts.unlisted), counts, doubts);
   }

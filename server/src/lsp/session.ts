@@ -37,7 +37,9 @@ export class Session {
     if (this.isExtension) this.notify(Notifications.notices, { notices });
     else for (const notice of fresh) this.tell(notice);
   });
-  readonly publisher: Publisher = new Publisher(this.workspace, this.notices, (status, diagnostics) => {
+  readonly publisher: Publisher = new Publisher(this.workspace, this.notices, (status, all) => {
+    const hasLinks = this.capabilities.textDocument?.publishDiagnostics?.relatedInformation;
+    const diagnostics = hasLinks ? all : all.map((each) => ({ ...each, relatedInformation: undefined }));
     void this.connection.sendDiagnostics({ uri: status.uri, version: status.version, diagnostics });
     this.notify(Notifications.status, status);
   });

@@ -52,12 +52,16 @@ function modelChange({ path }: ProjectFile, model: string): Change {
   return [["model"], isAbsolute(model) ? pathFrom(dirname(path), model) : model];
 }
 
-async function edit({ path, bounds }: ProjectFile, changesTo: (project: Project) => Change[]): Promise<void> {
+export function checkNoLink({ path, bounds }: ProjectFile): void {
   if (bounds && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) {
     throw new InputError(
       `${path}: this is a link, which is not written through in a workspace that is not trusted`,
     );
   }
+}
+
+async function edit({ path, bounds }: ProjectFile, changesTo: (project: Project) => Change[]): Promise<void> {
+  checkNoLink({ path, bounds });
   const exists = existsSync(path);
   const changes = changesTo(exists ? readProject(path, bounds) : { path });
   if (changes.length === 0) return;

@@ -1,32 +1,26 @@
-import { statSync } from "node:fs";
-import { resolve } from "node:path";
 import { LRUCache } from "lru-cache";
 import { forEachSentence } from "../corpus/read.js";
 import { marksSpans } from "../corpus/spans.js";
 import type { Tagset } from "../corpus/tagset.js";
+import type { FileLessons } from "../document/lessons.js";
 import type { Counts } from "../model/counts/counts.js";
-import {
-  checksumOf,
-  countsWithout,
-  fingerprintOf,
-  type Lessons,
-  taggedSentences,
-} from "../model/counts/lessons.js";
+import { checksumOf, countsWithout, fingerprintOf, taggedSentences } from "../model/counts/lessons.js";
 import { adaptData, modelOf } from "../model/make.js";
 import type { Model } from "../model/model.js";
 import type { TrainedData } from "../model/trained-data.js";
 import { isEncoding } from "../platform/encoding.js";
 import { mapModels, type ModelChoice, type Models } from "../tagger/models.js";
 import { annotatorFaults, annotatorsOf, areApart } from "./annotators.js";
+import { Corpora } from "./corpora.js";
 import { findTrainFiles, isExport, readOptionsFor } from "./project.js";
 import { readBase, type Recipe, renameFaults, tagsetOf } from "./recipe.js";
-import { batchesOf, type Source } from "./source.js";
+import { batchesOf, fullNameOf, isRereadable, type Source } from "./source.js";
 import { readAllLessons, type Teacher } from "./teachers.js";
 
 /** A file in the editor. It stands in for its copy on disk, and teaches even where `train` does not name it. */
 export interface OpenLessons {
   name: string;
-  lessons: Lessons;
+  lessons: FileLessons;
   /** An export teaches nothing. */
   teaches: boolean;
 }
@@ -50,6 +44,7 @@ export class Learner {
     private readonly recipe: Recipe,
     readonly tagset: Tagset,
     readonly teachers: readonly Teacher[],
+    readonly corpora: Corpora,
     /** What is wrong in tagsure.json or in a `train` file, each as `file: cause`. */
     readonly warnings: readonly string[],
   ) {
@@ -71,19 +66,26 @@ export class Learner {
     const { project, scheme } = recipe;
     const tagset = tagsetOf(base, recipe);
     const learns = recipe.learns && base.data !== undefined;
-    const { paths, unmatched } = await findTrainFiles(learns ? project : undefined);
+    const { paths, unmatched } = await findTrainFiles(recipe.learns ? project : undefined);
     const train = new Set(paths.filter((path) => !isExport(project, path)));
     const closed = [...train].filter((path) => !open.some(({ name }) => name === path));
     const readings = await readAllLessons(
       closed.map((path) => ({ path, options: readOptionsFor(project, path) })),
       tagset,
     );
-    const teachers = [
+    const files = [
       ...open.flatMap(({ name, lessons, teaches }) =>
-        learns && teaches ? [{ name, lessons, isTrain: train.has(name) }] : [],
+        teaches ? [{ name, lessons, isTrain: train.has(name) }] : [],
       ),
       ...closed.map((name, index) => ({ name, lessons: readings[index].lessons, isTrain: true })),
-    ].filter(({ lessons }) => lessons.rows.length > 0);
+    ];
+    // In one order, whichever are open.
+    const trainFiles = files.filter(({ isTrain }) => isTrain).sort((a, b) => (a.name < b.name ? -1 : 1));
+    const corpora = new Corpora(
+      project,
+      trainFiles.map(({ name, lessons }) => ({ name, usage: lessons.usage })),
+    );
+    const teachers = files.filter(({ lessons }) => learns && lessons.rows.length > 0);
     const inProject = [
       ...renameFaults(base, recipe),
       ...annotatorFaults(project, [...open.map(({ name }) => name), ...closed]),
@@ -102,7 +104,7 @@ export class Learner {
       ...inProject.map((cause) => `${project?.path}: ${cause}`),
       ...readings.flatMap(({ warning }) => warning ?? []),
     ];
-    return new Learner(base, recipe, tagset, teachers, warnings);
+    return new Learner(base, recipe, tagset, teachers, corpora, warnings);
   }
 
   /** Whether some file teaches a sentence with these forms. */
@@ -118,13 +120,12 @@ export class Learner {
 
   /** The models of a file that is not open. Finding its copies takes a reading of it, which a pipe does not allow. */
   async modelsFor(source: Source): Promise<Models> {
-    const name = source.text === undefined ? resolve(source.path) : source.path;
+    const name = fullNameOf(source);
     const hasOthers = this.teachersOf(name).some((teacher) => teacher.name !== name);
-    const isRereadable =
-      source.text !== undefined ||
-      (source.path !== "-" && statSync(name, { throwIfNoEntry: false })?.isFile());
     const shared = new Set<number>();
-    for await (const { text, format } of hasOthers && isRereadable ? batchesOf(source, this.tagset) : []) {
+    for await (const { text, format } of hasOthers && isRereadable(source)
+      ? batchesOf(source, this.tagset)
+      : []) {
       forEachSentence(
         text,
         format,

@@ -1,5 +1,6 @@
 import { finished } from "../model/make.js";
 import type { Model, PackedModel } from "../model/model.js";
+import type { Evidence } from "../tagger/evidence/corpus.js";
 import { mapModels, type Models } from "../tagger/models.js";
 import { BASE, Learner, type OpenLessons } from "./learner.js";
 import { unpackModel } from "./models.js";
@@ -8,6 +9,8 @@ import type { Recipe } from "./recipe.js";
 interface Round {
   /** The models of each open file, by key. */
   files: Models<string>[];
+  /** What the corpus says of each. */
+  evidence: (Evidence | undefined)[];
   /** Those that the caller did not have, finished, so that taking one into use is a swap. */
   made: Map<string, PackedModel>;
   /** By the name of each open file. */
@@ -38,9 +41,10 @@ export const learningApi = {
     const teachers = new Map(
       open.map(({ name }) => [name, learner.teachersOf(name).map((each) => each.name)]),
     );
+    const evidence = open.map(({ name, lessons }) => learner.corpora.evidenceFor(name, lessons.usage));
     const kept = buffersIn(base.data);
     const transfer = [...new Set(buffersIn([...made.values()]))].filter((buffer) => !kept.includes(buffer));
-    return { files, made, teachers, warnings: learner.warnings, transfer };
+    return { files, evidence, made, teachers, warnings: learner.warnings, transfer };
   },
 };
 

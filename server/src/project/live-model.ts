@@ -137,6 +137,9 @@ export class LiveModel {
       teachers: round?.teachers ?? new Map(),
       warnings: round?.warnings ?? [],
     };
+    files.forEach(
+      (file, index) => this.files.has(file) && file.auditWith({ evidence: round?.evidence[index] }),
+    );
     this.onLearnt(new Map(chosen.filter(([file]) => this.files.has(file))));
   }
 

@@ -10,6 +10,7 @@ import { Analysis } from "../document/analysis.js";
 import { CorpusDocument, type Segment } from "../document/document.js";
 import { DocumentLessons } from "../document/lessons.js";
 import { InputError } from "../errors.js";
+import { type Audit, findsTheSame } from "../tagger/evidence/audited.js";
 import type { Tagging } from "../tagger/findings.js";
 import type { ReadOptions } from "./schema.js";
 import type { Source } from "./source.js";
@@ -54,6 +55,7 @@ export class OpenFile {
   lessons?: DocumentLessons;
   private options: ReadOptions = {};
   private current?: Analysis;
+  private audit: Audit = {};
   private changes = new AbortController();
   /** The text waits here until its layout is known, so that it is cut only once. */
   private unread?: string;
@@ -103,7 +105,18 @@ export class OpenFile {
 
   tagWith(tagging: Tagging | undefined): void {
     this.current = tagging && new Analysis(this.document, tagging);
+    if (this.current) this.current.audit = this.audit;
     this.abortWork();
+  }
+
+  /** Changes a part of what the written tags are judged by. Returns whether that may change the findings. */
+  auditWith(change: Audit): boolean {
+    const before = this.audit;
+    this.audit = { ...before, ...change };
+    const isNews = !findsTheSame(before, this.audit);
+    if (isNews) this.tagWith(this.tagging);
+    else if (this.current) this.current.audit = this.audit;
+    return isNews;
   }
 
   change(version: number, changes: readonly TextDocumentContentChangeEvent[]): void {

@@ -6,6 +6,7 @@ import { DISPUTES_ENDING } from "../corpus/disputes.js";
 import { InputError } from "../errors.js";
 import { withFile } from "../platform/files.js";
 import { PROJECT_FILE } from "../protocol.js";
+import { INTENDED_FILE } from "../tagger/evidence/intended.js";
 import { parseJson, validate } from "../validate.js";
 import { ProjectSchema, type ProjectSettings, type ReadOptions } from "./schema.js";
 
@@ -108,9 +109,14 @@ export async function findTrainFiles(
   const { train, bounds } = project;
   const cwd = dirname(project.path);
   const negated = train.filter((pattern) => /^!(?!\()/.test(pattern));
-  const ignore = [PROJECT_FILE, "*.tagsure", `*${DISPUTES_ENDING}`, SHEETS, "node_modules/**"].map(
-    (name) => `**/${name}`,
-  );
+  const ignore = [
+    PROJECT_FILE,
+    INTENDED_FILE,
+    "*.tagsure",
+    `*${DISPUTES_ENDING}`,
+    SHEETS,
+    "node_modules/**",
+  ].map((name) => `**/${name}`);
   const paths = new Set<string>();
   const unmatched: string[] = [];
   for (const pattern of train.filter((each) => !negated.includes(each))) {
@@ -130,7 +136,7 @@ export async function findTrainFiles(
 export async function claimedBy(project: Project, files: readonly string[]): Promise<string[]> {
   const train = new Set((await findTrainFiles(project)).paths);
   const isOwn = (file: string): boolean =>
-    basename(file) === PROJECT_FILE ||
+    [PROJECT_FILE, INTENDED_FILE].includes(basename(file)) ||
     picomatch.isMatch(basename(file), SHEETS) ||
     [".tagsure", DISPUTES_ENDING].some((ending) => file.endsWith(ending));
   return files.filter((file) => train.has(file) || (!isOwn(file) && entriesFor(project, file).length > 0));

@@ -1,5 +1,6 @@
-import { createReadStream } from "node:fs";
-import { basename } from "node:path";
+import { createReadStream, statSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { wayToState } from "../advice.js";
 import type { Batch } from "../corpus/batch.js";
 import type { Format } from "../corpus/format.js";
@@ -22,6 +23,8 @@ export interface Source {
   options: ReadOptions;
   /** What the editor holds, which may be newer than the file. */
   text?: string;
+  /** What a pipe gave, since it cannot be read again. The texts are compressed. */
+  held?: (Omit<Batch, "text"> & { bytes: Buffer })[];
 }
 
 /** A source with what its model is made from. */
@@ -43,8 +46,32 @@ export function titleOf(sources: readonly Source[]): string {
   return sources.map((source) => basename(nameOf(source))).join(", ");
 }
 
+/** A source's name among a project's files. */
+export function fullNameOf({ path, text }: Source): string {
+  return text === undefined ? resolve(path) : path;
+}
+
+export function isRereadable({ path, text, held }: Source): boolean {
+  return (
+    (text ?? held) !== undefined || (path !== "-" && !!statSync(path, { throwIfNoEntry: false })?.isFile())
+  );
+}
+
+/** The source, whose batches can be read more than once. */
+export async function withHeldBatches(source: Source, tagset: Tagset): Promise<Source> {
+  if (isRereadable(source)) return source;
+  const held: Source["held"] = [];
+  for await (const { text, ...batch } of batchesOf(source, tagset))
+    held.push({ ...batch, bytes: deflateRawSync(text, { level: 1 }) });
+  return { ...source, held };
+}
+
 /** Streams a corpus in batches of whole sentences. */
 export async function* batchesOf(source: Source, tagset: Tagset, codec?: Codec): AsyncGenerator<Batch> {
+  if (source.held) {
+    for (const { bytes, ...batch } of source.held) yield { ...batch, text: inflateRawSync(bytes).toString() };
+    return;
+  }
   const formatOf = (sample: string): Format => recogniseFormat(sample, source.path, source.options, tagset);
   const file = nameOf(source);
   let format: Format | undefined;

@@ -4,11 +4,13 @@ import { read } from "../corpus/read.js";
 import { countLineBreaks } from "../corpus/scan.js";
 import { type Cell, exampleOf } from "../corpus/sentence.js";
 import { type Tagset, unknownTagMessage } from "../corpus/tagset.js";
+import type { FileLessons } from "../document/lessons.js";
 import { InputError } from "../errors.js";
 import { Tally } from "../model/counts/counts.js";
 import { countPart, type Lessons, LessonsBuilder } from "../model/counts/lessons.js";
 import { codecFor } from "../platform/encoding.js";
 import { stampOf } from "../platform/files.js";
+import { UsageBuilder } from "../tagger/evidence/usage.js";
 import { batchesOf, type Source } from "./source.js";
 
 export interface Teacher {
@@ -20,7 +22,7 @@ export interface Teacher {
 }
 
 interface Reading {
-  lessons: Lessons;
+  lessons: FileLessons;
   /** The first thing in the file that could not be learnt from. */
   warning?: string;
 }
@@ -39,7 +41,7 @@ export async function readAllLessons(sources: readonly Source[], tagset: Tagset)
 
 /** A fault in a file costs only the tokens that it touches, as it does when the file is open. */
 export async function readLessons(source: Source, tagset: Tagset): Promise<Reading> {
-  const [tally, builder] = [new Tally(), new LessonsBuilder()];
+  const [tally, builder, usage] = [new Tally(), new LessonsBuilder(), new UsageBuilder()];
   let warning: string | undefined;
   const warn = (place: string, cause: string): void =>
     void (warning ??= `${place}: ${cause} (not learnt from)`);
@@ -58,13 +60,14 @@ export async function readLessons(source: Source, tagset: Tagset): Promise<Readi
         const cell = foreign?.cells.find(isForeign);
         if (cell) warn(placeOf(batch, foreign!), unknownTagMessage(cell.foreignTag!, tagset.of(cell.layer)));
         builder.add(countPart(tally, exampleOf(tokens)));
+        usage.add(usage.encode(tokens), batch.line - 1);
       }
     }
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     warning = `${error.message.includes(source.path) ? "" : `${source.path}: `}${error.message} (not learnt from)`;
   }
-  return { lessons: builder.finish(tally), warning };
+  return { lessons: { ...builder.finish(tally), usage: usage.finish() }, warning };
 }
 
 function isForeign({ foreignTag }: Cell): boolean {

@@ -7,6 +7,7 @@ import { DEFAULT_SETTINGS, type Notice, PROJECT_FILE, type Settings } from "../p
 import { taggingFor } from "../tagger/findings.js";
 import { isSameModels, type Models } from "../tagger/models.js";
 import type { ProjectFile } from "./edits.js";
+import { intendedPathOf, readIntended } from "./intended.js";
 import { LiveModel } from "./live-model.js";
 import { modelName, modelPath } from "./models.js";
 import { type OpenFile, pathOf, plannedPathOf } from "./open-file.js";
@@ -33,6 +34,7 @@ export class Workspace {
   exports = new Set<string>();
   readonly members = new Map<OpenFile, Membership>();
   private readonly projects = new Map<string, WatchedFile<Project>>();
+  private readonly marks = new WeakMap<Project, WatchedFile<Set<string> | undefined>>();
   private readonly bases = new Map<string, WatchedFile<Model>>();
 
   /** `onChange` is told of the files whose hints or status are out of date, though their text did not change. */
@@ -71,6 +73,7 @@ export class Workspace {
       [...this.members.values()].find((member) => isSame(member.live))?.live ??
       (base && new LiveModel(base, recipe, (models) => this.use(models)));
     this.members.set(file, { project, live, notices });
+    if (file.auditWith({ intended: this.intendedIn(project, notices) })) this.onChange([file], false);
     file.isExport = this.exports.has(uri) || isExport(project, file.name);
     const isMoved = !before || live !== before.live;
     const isRelaid = file.readWith(this.optionsFor(uri, project), live?.tagset);
@@ -175,6 +178,20 @@ export class Workspace {
       if (!fallsBack) return { project, recipe, base, notices, isBroken };
     }
     throw new Error("the default model is the last to be tried");
+  }
+
+  /** The marks of a project's intended tags. A fault in their file is added to `notices`. */
+  private intendedIn(project: Project | undefined, notices: Notice[]): Set<string> | undefined {
+    if (!project) return undefined;
+    const path = intendedPathOf(project);
+    if (!this.marks.has(project)) this.marks.set(project, new WatchedFile(path, () => readIntended(project)));
+    const { value, fault } = this.marks.get(project)!.refresh();
+    if (fault)
+      notices.push({
+        message: `${fault}.${value ? " Its last good version stays in use." : ""}`,
+        remedy: { path },
+      });
+    return value;
   }
 
   private watchProject(folder: string): WatchedFile<Project> | undefined {

@@ -3,14 +3,28 @@ import type { LayerName } from "../corpus/layers.js";
 import { forEachSentence } from "../corpus/read.js";
 import type { Token } from "../corpus/sentence.js";
 import { at, InputError } from "../errors.js";
-import { batchesOf, nameOf, type Source } from "../project/source.js";
+import { readUsage } from "../project/corpora.js";
+import { readIntended } from "../project/intended.js";
+import type { Learner } from "../project/learner.js";
+import {
+  batchesOf,
+  fullNameOf,
+  type Input,
+  nameOf,
+  type Source,
+  withHeldBatches,
+} from "../project/source.js";
+import type { Settings } from "../protocol.js";
+import { type Audit, auditedFindings, markFor } from "../tagger/evidence/audited.js";
+import type { Rival } from "../tagger/evidence/corpus.js";
+import type { Usage } from "../tagger/evidence/usage.js";
+import { countsOf, fullMessageOf } from "../tagger/evidence/wording.js";
 import {
   type Finding,
   type FindingCode,
-  findingsOf,
-  messageOfFinding,
   type TaggedToken,
   type Tagging,
+  taggingFor,
   tagTokens,
 } from "../tagger/findings.js";
 import { otherTagsetIn, otherTextMessage } from "../tagger/fit.js";
@@ -22,7 +36,7 @@ export interface CheckListener {
   fault(message: string): void;
 }
 
-/** An entry of `tagsure check --json`, and its message. */
+/** What `tagsure check` says of a finding. */
 export interface Suspect {
   file: string;
   line: number;
@@ -34,7 +48,32 @@ export interface Suspect {
   tag: string | null;
   suggestion: string | null;
   posterior: number;
+  /** The sentence around the token. */
+  before: string;
+  after: string;
+  /** How often the corpus gave the word each tag. */
+  counts: { tag: string; count: number }[];
+  rival?: Rival;
   message: string;
+  /** What would mark it as intended. */
+  mark?: string;
+}
+
+/** A file with all that it is judged by. */
+export interface Judged {
+  source: Source;
+  tagging: Tagging;
+  audit: Audit;
+  usage: Usage;
+}
+
+export async function judged(input: Input, learner: Learner, settings: Settings): Promise<Judged> {
+  const intended = readIntended(input.recipe.project);
+  const source = await withHeldBatches(input, learner.tagset);
+  const usage = await readUsage(source, learner.tagset);
+  const evidence = learner.corpora.evidenceFor(fullNameOf(source), usage);
+  const tagging = taggingFor(await learner.modelsFor(source), settings);
+  return { source, tagging, audit: { evidence, intended }, usage };
 }
 
 /**
@@ -42,8 +81,7 @@ export interface Suspect {
  * stands for all. The result's note is about the file as a whole.
  */
 export async function checkFile(
-  source: Source,
-  tagging: Tagging,
+  { source, tagging, audit }: Judged,
   listener: CheckListener,
 ): Promise<{ written: number; isOtherTagset: boolean; note?: string }> {
   const { tagset } = tagging;
@@ -58,7 +96,7 @@ export async function checkFile(
         tagTokens(tagging, tokens, { isBrief: true }),
       );
       if (!other) listener.sentence?.(taggedTokens);
-      for (const finding of findingsOf(taggedTokens, tagging)) {
+      for (const finding of auditedFindings(taggedTokens, tagging, other ? {} : audit, tokens)) {
         doubted += Number(finding.code === "unlikely-tag");
         if (
           !other ||
@@ -78,22 +116,23 @@ export async function checkFile(
 }
 
 /** The written tags that the model doubts. A malformed line is an error, since a list that left it out would look complete. */
-export async function suspectsIn(
-  source: Source,
-  tagging: Tagging,
-  warn: (note: string) => void,
-): Promise<Suspect[]> {
+export async function suspectsIn(job: Judged, warn: (note: string) => void): Promise<Suspect[]> {
+  const { source, tagging, audit } = job;
   const suspects: Suspect[] = [];
   let index = 0;
-  const { written, note } = await checkFile(
-    source,
-    { ...tagging, threshold: 0 },
+  const { written, note, isOtherTagset } = await checkFile(
+    { ...job, tagging: { ...tagging, threshold: 0 } },
     {
       fault(message) {
         throw new InputError(message);
       },
       finding(finding, sentence, batch) {
-        const { token } = finding.tagged;
+        const {
+          code,
+          passage,
+          rival,
+          tagged: { token },
+        } = finding;
         const { cell, marginals, posterior } = finding.subject;
         const likely =
           cell.foreignTag === undefined ? [] : tagging.tagset.of(cell.layer).resembling(cell.foreignTag);
@@ -105,16 +144,25 @@ export async function suspectsIn(
           line: batch.line + token.line,
           token: index + 1,
           form: token.form,
-          code: finding.code,
+          code,
           layer: cell.layer,
           tag: cell.tag ?? cell.foreignTag ?? null,
-          suggestion: likely[0] ?? marginals.find(({ tag }) => tag !== cell.tag)?.tag ?? null,
-          posterior: finding.code === "unlikely-tag" ? posterior : 0,
-          message: messageOfFinding(finding, tagging),
+          suggestion:
+            (code === "inconsistent-tag" ? rival!.tag : likely[0]) ??
+            marginals.find(({ tag }) => tag !== cell.tag)?.tag ??
+            null,
+          posterior: code === "unlikely-tag" || code === "inconsistent-tag" ? posterior : 0,
+          before: passage!.before.join(" "),
+          after: passage!.after.join(" "),
+          counts: countsOf(finding, audit),
+          rival,
+          message: fullMessageOf(finding, tagging, audit),
+          mark: markFor(finding),
         });
       },
     },
   );
   if (note !== undefined || written === 0) warn(note ?? `${nameOf(source)}: no written tag to check`);
-  return suspects;
+  // The finding that stands for a whole file cannot be marked.
+  return isOtherTagset ? suspects.map((suspect) => ({ ...suspect, mark: undefined })) : suspects;
 }

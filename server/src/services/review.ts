@@ -8,9 +8,10 @@ import { readBase, tagsetOf } from "../project/recipe.js";
 import type { Input } from "../project/source.js";
 import { readLessons } from "../project/teachers.js";
 import type { ReviewGroup, ReviewList, Settings } from "../protocol.js";
-import { contextOf, messageOfFinding, taggingFor } from "../tagger/findings.js";
+import { fullMessageOf } from "../tagger/evidence/wording.js";
+import { contextOf } from "../tagger/findings.js";
 import { doubtsIn, DoubtTally } from "../tagger/progress.js";
-import { checkFile } from "./check.js";
+import { checkFile, judged } from "./check.js";
 
 const MAX_ITEMS = 100;
 const MAX_GROUPS = 1000;
@@ -32,10 +33,10 @@ export async function reviewFiles(inputs: ReviewInput[], settings: Settings): Pr
       if (input.fault !== undefined) throw new InputError(input.fault);
       if (!learners.has(keyOf(input)))
         learners.set(keyOf(input), learnerFor(inputs.filter((each) => keyOf(each) === keyOf(input))));
-      const tagging = taggingFor(await (await learners.get(keyOf(input))!).modelsFor(input), settings);
+      const job = await judged(input, await learners.get(keyOf(input))!, settings);
       let lines: { batch: Batch; text: TextDocument } | undefined;
       let last: Token | undefined;
-      const result = await checkFile(input, tagging, {
+      const result = await checkFile(job, {
         fault: note,
         sentence: (sentence) => doubts.add(doubtsIn(sentence)),
         finding(finding, sentence, batch) {
@@ -58,7 +59,7 @@ export async function reviewFiles(inputs: ReviewInput[], settings: Settings): Pr
             uri,
             range: { start, end },
             isSuspect: finding.code !== "low-posterior",
-            message: messageOfFinding(finding, tagging),
+            message: fullMessageOf(finding, job.tagging, job.audit),
             context,
           });
         },

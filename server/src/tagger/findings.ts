@@ -14,6 +14,8 @@ import {
 } from "./analyses.js";
 import { doubt, doubtMessage, percent } from "./audit.js";
 import { type Cuts, decode, type DecodedSentence, impossibleMessage, type Marginal } from "./decode.js";
+import type { Rival } from "./evidence/corpus.js";
+import { type Passage, passageAround, shownLineOf } from "./evidence/passage.js";
 import { modelFor, type Models } from "./models.js";
 
 /** All that decides what is said of a sentence, besides its text. */
@@ -59,13 +61,17 @@ type TagRange = Cuts & { from?: number; to?: number; isBrief?: boolean };
 
 const NO_MARGINALS: Marginal[] = [];
 
-export type FindingCode = "low-posterior" | "impossible-sequence" | "unlikely-tag" | "unknown-tag";
+export type FindingCode =
+  "low-posterior" | "impossible-sequence" | "unlikely-tag" | "inconsistent-tag" | "unknown-tag";
 
 export interface Finding {
   code: FindingCode;
   tagged: TaggedToken;
   /** The one of its cells that the finding is about. */
   subject: TaggedCell;
+  /** Where it is about what is written. */
+  passage?: Passage;
+  rival?: Rival;
 }
 
 /**
@@ -213,16 +219,9 @@ export function isDoubt({ code }: { code?: string | number }): boolean {
   return code === "low-posterior";
 }
 
-/** A concordance line. Right-to-left text is isolated, or the marks would enclose other words than the token. */
+/** A concordance line. */
 export function contextOf(taggedTokens: readonly TaggedToken[], index: number): string {
-  const forms = (from: number, to: number): string[] =>
-    taggedTokens.slice(Math.max(0, from), to).map(({ token }) => token.form);
-  const line = (form: string): string =>
-    [...forms(index - 4, index), `«${form}»`, ...forms(index + 1, index + 5)].join(" ");
-  const { form } = taggedTokens[index].token;
-  return /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{1e800}-\u{1efff}]/u.test(line(form))
-    ? `\u2068${line(`\u2068${form}\u2069`)}\u2069`
-    : line(form);
+  return shownLineOf(passageAround((at) => taggedTokens[at]?.token, index));
 }
 
 /** The other tags worth offering, the most probable first. */
@@ -248,6 +247,8 @@ function causeOf({ code, tagged, subject }: Finding, tagset: Tagset): string {
       return `This sequence has probability zero: ${tagged.impossible}`;
     case "unlikely-tag":
       return doubtMessage(tag!, { posterior, suggestion: marginals[0] });
+    case "inconsistent-tag":
+      return `${tag} is inconsistent`;
     case "low-posterior": {
       const rivals = rivalsOf(subject).map((rival) => `${rival.tag} (${percent(rival.probability)})`);
       return `${tag} (${percent(posterior)}) is uncertain${rivals.length > 0 ? `; it may be ${rivals.join(" or ")}` : ""}`;

@@ -4,6 +4,10 @@ import { skipSpace, skipWord, trimEnd } from "../scan.js";
 import type { Cell, CellSyntax, Token } from "../sentence.js";
 
 const QUOTE = 34;
+const TYPO = /\bTypo=Yes\b/;
+const GOES_WITH = /^goeswith\b/;
+/** Neither of those fits in a shorter cell. */
+const MARK_LENGTH = 8;
 /** A spreadsheet would take such a cell for a formula. Apostrophes before it count too, so that guarding can be undone. */
 const FORMULA = /^'*[=+\-@]/;
 
@@ -90,9 +94,20 @@ export function addRow(reading: LineReading, bounds: number[]): string | undefin
     end: bounds[2 * formColumn - 1],
     cells,
   };
+  if (format.typoColumns && isMisspelt(reading, bounds)) token.isMisspelt = true;
   if (format.named)
     readLayers(token, reading, bounds, (column) => valueIn(text, bounds, column, quoting).trim());
   return void tokens.push(token);
+}
+
+/** By the marks of Universal Dependencies. A treebank that has no features keeps `Typo=Yes` in MISC. */
+function isMisspelt({ text, format }: LineReading, bounds: number[]): boolean {
+  const { feats, deprel, misc } = format.typoColumns!;
+  const has = (column: number | undefined, mark: RegExp): boolean =>
+    column !== undefined &&
+    bounds[2 * column - 1] - bounds[2 * column - 2] >= MARK_LENGTH &&
+    mark.test(valueIn(text, bounds, column, format.quoting));
+  return has(feats, TYPO) || has(deprel, GOES_WITH) || has(misc, TYPO);
 }
 
 /** Whether a cell opens with a quote that its line does not close. */

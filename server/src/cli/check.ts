@@ -1,0 +1,103 @@
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Corpora } from "../project/corpora.js";
+import { addIntended, intendedPathOf } from "../project/intended.js";
+import { isExport } from "../project/project.js";
+import type { Input } from "../project/source.js";
+import { DEFAULT_SETTINGS, PROJECT_FILE } from "../protocol.js";
+import { type Judged, judged, type Suspect, suspectsIn } from "../services/check.js";
+import { REACHES } from "../tagger/evidence/contexts.js";
+import { partsOf } from "../tagger/evidence/passage.js";
+import { type InputFlags, inputsOf, learnerFor } from "./inputs.js";
+import { warn } from "./output.js";
+
+type Flags = InputFlags & { threshold: number; json?: boolean; intend?: boolean };
+
+export async function check(files: string[], flags: Flags): Promise<void> {
+  const settings = { ...DEFAULT_SETTINGS, auditThreshold: flags.threshold };
+  const found: [Input, Suspect[]][] = [];
+  const apart: Apart[] = [];
+  for (const input of inputsOf(files, flags)) {
+    const learner = await learnerFor(input);
+    const job = await judged(input, learner, settings);
+    found.push([input, await suspectsIn(job, warn)]);
+    const [name, { project }] = [resolve(input.path), input.recipe];
+    if (input.path !== "-" && !learner.corpora.has(name) && !isExport(project, name))
+      apart.push({ input, name, usage: job.usage, known: new Set(job.audit.evidence?.conflicts.keys()) });
+  }
+  if (flags.threshold > 0) noteConflicts(apart);
+  const suspects = (flags.intend ? await intend(found) : found.flatMap(([, each]) => each)).sort(
+    (a, b) => a.posterior - b.posterior,
+  );
+  process.exitCode = suspects.length > 0 ? 1 : 0;
+  const lines = flags.json
+    ? [JSON.stringify(suspects.map(recordOf), undefined, 2)]
+    : suspects.toSorted((a, b) => rankOf(a) - rankOf(b)).map(lineOf);
+  process.stdout.write(lines.map((line) => `${line}\n`).join(""));
+}
+
+/** A tag that the corpus contradicts, and the model does not favour, is wrong far more often than one that is only rare. */
+function rankOf({ posterior, rival }: Suspect): number {
+  return posterior === 0 ? 0 : rival && posterior < 0.5 ? 1 : 2;
+}
+
+function lineOf({ file, line, form, code, message }: Suspect): string {
+  return `${file}:${line}: ${code}: ${JSON.stringify(form)}: ${message}`;
+}
+
+function recordOf({ rival, ...suspect }: Suspect): object {
+  const elsewhere = rival && {
+    file: rival.file ? relative(".", fileURLToPath(rival.file.uri)) : suspect.file,
+    line: rival.line + 1,
+    tag: rival.tag,
+    count: rival.count,
+  };
+  return { ...suspect, elsewhere, message: undefined, mark: undefined };
+}
+
+/** Marks the findings as intended, and returns those that no mark can settle. */
+async function intend(found: [Input, Suspect[]][]): Promise<Suspect[]> {
+  const byProject = new Map<string, string[]>();
+  for (const [input, suspects] of found) {
+    const marks = suspects.flatMap(({ mark }) => mark ?? []);
+    const path = projectPathOf(input);
+    if (marks.length > 0) byProject.set(path, (byProject.get(path) ?? []).concat(marks));
+  }
+  for (const [path, marks] of byProject) {
+    await addIntended({ path }, marks);
+    const count = `${marks.length.toLocaleString("en")} finding${marks.length === 1 ? "" : "s"}`;
+    warn(`${relative(".", intendedPathOf({ path }))}: marked ${count} as intended`);
+  }
+  return found.flatMap(([, suspects]) => suspects.filter(({ mark }) => mark === undefined));
+}
+
+/** A file without a project gets one in the working folder if it lies under that, and else beside it. */
+function projectPathOf({ path, recipe }: Input): string {
+  const isBelow = resolve(path).startsWith(join(process.cwd(), sep));
+  return recipe.project?.path ?? resolve(isBelow ? "." : dirname(path), PROJECT_FILE);
+}
+
+/** A file that is compared with no other of the command's, and the contexts in which it has a conflict all the same. */
+type Apart = Pick<Judged, "usage"> & { input: Input; name: string; known: Set<string> };
+
+/** A finding must not depend on which files are named or open, so conflicts between such files are only noted. */
+function noteConflicts(files: readonly Apart[]): void {
+  const keyOf = ({ input }: Apart): string => input.recipe.project?.path ?? "";
+  for (const key of new Set(files.map(keyOf))) {
+    const group = files.filter((file) => keyOf(file) === key);
+    if (group.length < 2) continue;
+    const corpora = new Corpora(group[0].input.recipe.project, group);
+    for (const { input, name, usage, known } of group) {
+      const isNews = (context: string): boolean =>
+        !known.has(context) && partsOf(context).radius === REACHES[0].radius;
+      const [, [own, other] = []] =
+        [...corpora.conflictsOf(name, usage)].find(([context]) => isNews(context)) ?? [];
+      if (!other?.file) continue;
+      const there = relative(".", fileURLToPath(other.file.uri));
+      warn(
+        `${input.path}:${own.line + 1}: note: ${there}:${other.line + 1} tags the same words differently; to compare files with each other, list them under "train" in tagsure.json`,
+      );
+      break;
+    }
+  }
+}

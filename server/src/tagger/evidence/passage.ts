@@ -1,0 +1,48 @@
+import type { Token } from "../../corpus/sentence.js";
+
+/** A form, and some of its sentence on each side. */
+export interface Passage {
+  before: readonly string[];
+  form: string;
+  after: readonly string[];
+}
+
+/** Tokens on each side of a form in a concordance line. */
+const SHOWN = 4;
+
+export function passageAround(tokenAt: (index: number) => Token | undefined, index: number): Passage {
+  const formsFrom = (first: number): string[] =>
+    Array.from({ length: SHOWN }, (_, step) => tokenAt(first + step)?.form ?? []).flat();
+  return { before: formsFrom(index - SHOWN), form: tokenAt(index)!.form, after: formsFrom(index + 1) };
+}
+
+export function narrowed({ before, form, after }: Passage, radius: number): Passage {
+  return { before: before.slice(-radius), form, after: after.slice(0, radius) };
+}
+
+/** Equal for passages that agree within the radius. */
+export function keyOf(passage: Passage, radius: number): string {
+  const { before, form, after } = narrowed(passage, radius);
+  return [form, radius, before.length, ...before, ...after].join("\t").normalize();
+}
+
+export function partsOf(key: string): { form: string; radius: number } {
+  const [form, radius] = key.split("\t", 2);
+  return { form, radius: Number(radius) };
+}
+
+/** What the casings of a form are counted under. */
+export function wordOf(form: string): string {
+  return form.normalize().toLowerCase();
+}
+
+export function lineOf({ before, form, after }: Passage): string {
+  return [...before, `«${form}»`, ...after].join(" ");
+}
+
+/** A concordance line. Right-to-left text is isolated, or the marks would enclose other words than the token. */
+export function shownLineOf(passage: Passage): string {
+  return /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{1e800}-\u{1efff}]/u.test(lineOf(passage))
+    ? `\u2068${lineOf({ ...passage, form: `\u2068${passage.form}\u2069` })}\u2069`
+    : lineOf(passage);
+}

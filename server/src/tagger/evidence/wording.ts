@@ -1,0 +1,61 @@
+// A finding's whole message: its cause, its context and the corpus's counts.
+import { type Finding, messageOfFinding, type Tagging } from "../findings.js";
+import { type Audit, inLayer, rivalOf } from "./audited.js";
+import { REACHES } from "./contexts.js";
+import { type Rival, tagCountsIn } from "./corpus.js";
+import { narrowed, type Passage, shownLineOf } from "./passage.js";
+
+const MAX_TAGS = 4;
+const MAX_FORM_LENGTH = 40;
+
+export function fullMessageOf(finding: Finding, tagging: Tagging, audit: Audit): string {
+  const { code, passage, subject } = finding;
+  const cause = messageOfFinding(finding, tagging);
+  if (!passage || tagging.isBlind) return cause;
+  const rival = currentRival(finding, audit);
+  const counts = countsOf(finding, audit);
+  const listed = counts
+    .filter(({ tag }, rank) => rank < MAX_TAGS || tag === subject.cell.tag)
+    .map(({ tag, count }) => `${tag} ${count.toLocaleString("en")}`);
+  const scope = audit.evidence?.isAlone ? "this file" : "the corpus";
+  const elsewhere = rival && elsewhereOf(rival, passage);
+  return [
+    elsewhere ? `${cause}${code === "inconsistent-tag" ? ":" : ";"} ${elsewhere}` : cause,
+    shownLineOf(shortened(passage)),
+    ...(listed.length > 0
+      ? [`in ${scope}: ${listed.join(", ")}${listed.length < counts.length ? ", …" : ""}`]
+      : []),
+  ].join(" · ");
+}
+
+/** How often the corpus gave the finding's word each tag of its layer, the commonest first. */
+export function countsOf(
+  { tagged, subject }: Finding,
+  { evidence }: Audit,
+): { tag: string; count: number }[] {
+  return evidence ? inLayer(tagCountsIn(evidence, tagged.token.form), subject.cell.layer) : [];
+}
+
+/** A finding outlives edits that move its rival to another line. */
+export function currentRival({ rival, subject, passage }: Finding, audit: Audit): Rival | undefined {
+  return rival && rivalOf(subject.cell, passage!, audit);
+}
+
+function elsewhereOf({ tag, count, against, file, line, radius }: Rival, passage: Passage): string {
+  const place = file === undefined ? `line ${line + 1}` : `${file.label}:${line + 1}`;
+  const words =
+    radius === REACHES[0].radius
+      ? "the same context"
+      : `“${shownLineOf(shortened(narrowed(passage, radius)))}”`;
+  return `${words} has ${tag} ${count > 1 ? `${count} times to ${against}, first ` : ""}at ${place}`;
+}
+
+/** A message is one line, and a terminal takes none of it for a command. */
+function shortened({ before, form, after }: Passage): Passage {
+  const shorten = (text: string): string =>
+    (text.length > MAX_FORM_LENGTH ? `${text.slice(0, MAX_FORM_LENGTH)}…` : text).replace(
+      /[\p{Cc}\p{Cs}\u2028\u2029]/gu,
+      "\uFFFD",
+    );
+  return { before: before.map(shorten), form: shorten(form), after: after.map(shorten) };
+}
