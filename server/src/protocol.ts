@@ -295,7 +295,7 @@ export const Requests = {
   inspect: request<Place, Inspection | null>("inspect"),
   reshape: request<Place & Reshaping, ReshapeResult>("reshape"),
   /** By the model of the file at `uri`, or without one by the rules for English. */
-  tokenize: request<{ text: string; uri?: string; output?: ProseOutput }, string>("tokenize"),
+  tokenize: request<{ text: string; uri?: string; output?: ProseOutput; name?: string }, string>("tokenize"),
   hasTokenizer: request<{ uri: string }, boolean>("hasTokenizer"),
 
   export: request<

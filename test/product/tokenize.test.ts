@@ -38,6 +38,15 @@ test("a treebank trains a tokeniser, which the command line and the library use 
   expect(output("tokenize a.txt")).toBe(TOK);
 });
 
+test("sentence ids bear the file's name, so that a treebank's files share none", () => {
+  const { output, read } = workspace({ "my page.txt": "We swim. They sing." });
+  const idsIn = (conllu) => conllu.match(/(?<=^# sent_id = ).*/gm);
+  const command = ["tokenize", "my page.txt", "--output", "conllu"];
+  expect(idsIn(output(command))).toEqual(["my_page-s1", "my_page-s2"]);
+  output([...command, "--out", "v1.2.conllu"]);
+  expect(idsIn(read("v1.2.conllu"))).toEqual(["v1.2-s1", "v1.2-s2"]);
+});
+
 test("eval scores the tokeniser on the raw text", () => {
   const { output } = trained();
   const gold = treebankOf(["Le chat du port dort|.", "Il va au{à,le} lac|."]);

@@ -21,29 +21,38 @@ export async function tokenize(server: Server, given?: unknown): Promise<void> {
     (isLearnt ? await vscode.window.showQuickPick(OUTPUTS, { title: "Tokenize into" }) : OUTPUTS[1]) ??
     {};
   if (!output) return;
-  const content = await server.request(Requests.tokenize, { text, uri, output });
-  const document =
-    isLearnt && editor.document.uri.scheme === "file"
-      ? await openBeside(editor.document.uri, output, content)
-      : await vscode.workspace.openTextDocument({ language: output, content });
+  const prose = editor.document.uri;
+  const path = isLearnt && prose.scheme === "file" ? await freePathBeside(prose, output) : undefined;
+  const content = await server.request(Requests.tokenize, {
+    text,
+    uri,
+    output,
+    name: path?.split("/").at(-1),
+  });
+  const document = path
+    ? await openUnsaved(prose.with({ scheme: "untitled", path }), content)
+    : await vscode.workspace.openTextDocument({ language: output, content });
   // It has a tab in any case, which does not come to the front if the user has gone elsewhere.
   if (editor === vscode.window.activeTextEditor) await vscode.window.showTextDocument(document);
 }
 
-/** An unsaved file under a free name in the prose's folder, where it gets the model that tokenised it. */
-async function openBeside(prose: vscode.Uri, ending: string, content: string): Promise<vscode.TextDocument> {
+/** In the prose's folder, a file gets the model that tokenised it. */
+async function freePathBeside(prose: vscode.Uri, ending: string): Promise<string> {
   for (let number = 1; ; number++) {
     const path = prose.path.replace(/(\.[^./]*)?$/, `${number > 1 ? `-${number}` : ""}.${ending}`);
     const isOpen = vscode.workspace.textDocuments.some(({ uri }) => uri.path === path);
-    if (isOpen || (await exists(prose.with({ path })))) continue;
-    const document = await vscode.workspace.openTextDocument(prose.with({ scheme: "untitled", path }));
-    const filling = new vscode.WorkspaceEdit();
-    // CoNLL-U has line feeds on every system.
-    filling.set(document.uri, [
-      vscode.TextEdit.insert(new vscode.Position(0, 0), content),
-      vscode.TextEdit.setEndOfLine(vscode.EndOfLine.LF),
-    ]);
-    await vscode.workspace.applyEdit(filling);
-    return document;
+    if (!isOpen && !(await exists(prose.with({ path })))) return path;
   }
+}
+
+async function openUnsaved(uri: vscode.Uri, content: string): Promise<vscode.TextDocument> {
+  const document = await vscode.workspace.openTextDocument(uri);
+  const filling = new vscode.WorkspaceEdit();
+  // CoNLL-U has line feeds on every system.
+  filling.set(document.uri, [
+    vscode.TextEdit.insert(new vscode.Position(0, 0), content),
+    vscode.TextEdit.setEndOfLine(vscode.EndOfLine.LF),
+  ]);
+  await vscode.workspace.applyEdit(filling);
+  return document;
 }

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { tokenizeStream } from "../corpus/prose/outputs.js";
 import type { LossChoice } from "../loss/losses.js";
 import { inWorker } from "../platform/worker-thread.js";
@@ -82,7 +82,12 @@ export async function evaluate(
 
 export function tokenize(file: string | undefined, flags: Flags & { output: ProseOutput }): Promise<void> {
   const [input] = inputsOf([file ?? "-"], flags);
-  const lines = tokenizeStream(textOf(input), { learnt: splitterFor(input, flags), output: flags.output });
+  const named = [flags.out, file].find((path) => path !== undefined && path !== "-");
+  const lines = tokenizeStream(textOf(input), {
+    learnt: splitterFor(input, flags),
+    output: flags.output,
+    name: named && basename(named),
+  });
   const sources = {
     paths: [input.path],
     allowsInPlace: true,

@@ -99,11 +99,15 @@ export function serveServices(session: Session): void {
     return base && splitterIn(base);
   };
   session.onRequest(Requests.hasTokenizer, async ({ uri }) => !!(await splitterFor(uri)));
-  session.onRequest(Requests.tokenize, async ({ text, uri, output }, cancel) => {
+  session.onRequest(Requests.tokenize, async ({ text, uri, output, name }, cancel) => {
     const learnt = uri === undefined ? undefined : await splitterFor(uri);
     const signal = signalOf(cancel);
     let result = "";
-    for await (const piece of tokenizeStream(textOf({ path: "", options: {}, text }), { learnt, output })) {
+    for await (const piece of tokenizeStream(textOf({ path: "", options: {}, text }), {
+      learnt,
+      output,
+      name,
+    })) {
       result += piece;
       await setImmediate(undefined, { signal });
     }

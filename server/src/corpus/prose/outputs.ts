@@ -6,28 +6,36 @@ export interface ProseOptions {
   /** A model's tokeniser, in place of the rules for English. */
   learnt?: Splitter;
   output?: keyof typeof WRITERS;
+  /** The name of a file. It leads each `sent_id`, so that the files of a treebank share none. */
+  name?: string;
 }
 
-/** Each writes a sentence, which is numbered from 1. */
+/** Each writes a sentence, given its id. */
 const WRITERS = { tok: toLine, conllu: toRows };
 
-export function tokenizeText(text: string, { learnt, output }: ProseOptions = {}): string {
-  return writerOf(output)(sentencesIn(text, learnt));
+export function tokenizeText(text: string, { learnt, output, name }: ProseOptions = {}): string {
+  return writerOf(output, name)(sentencesIn(text, learnt));
 }
 
 /** Tokenises prose that arrives in pieces cut anywhere, in bounded memory and with the same result as if it came at once. */
 export async function* tokenizeStream(
   pieces: AsyncIterable<string>,
-  { learnt, output }: ProseOptions = {},
+  { learnt, output, name }: ProseOptions = {},
 ): AsyncGenerator<string> {
-  const [tokenizer, write] = [new Tokenizer(learnt), writerOf(output)];
+  const [tokenizer, write] = [new Tokenizer(learnt), writerOf(output, name)];
   for await (const piece of pieces) yield write(tokenizer.add(piece));
   yield write(tokenizer.end());
 }
 
-function writerOf(output: ProseOptions["output"] = "tok"): (sentences: Iterable<ProseSentence>) => string {
+function writerOf(
+  output: ProseOptions["output"] = "tok",
+  name = "",
+): (sentences: Iterable<ProseSentence>) => string {
+  // An id holds no space, and a slash marks a parallel corpus.
+  const stem = name.replace(/\.[^.]*$/, "").replace(/[\s\p{Cc}/]+/gu, "_");
   let count = 0;
-  return (sentences) => Array.from(sentences, (sentence) => WRITERS[output](sentence, ++count)).join("");
+  const nextId = (): string => `${stem && `${stem}-s`}${++count}`;
+  return (sentences) => Array.from(sentences, (sentence) => WRITERS[output](sentence, nextId())).join("");
 }
 
 /** `.tok` has words alone, and no way to hold a space. */
@@ -39,10 +47,10 @@ function toLine({ tokens }: ProseSentence): string {
 
 function toRows(
   { text, tokens: pieces, opensParagraph, hasSpaceAfter }: ProseSentence,
-  number: number,
+  name: string,
 ): string {
   const tokens = withTheirAccents(pieces);
-  let rows = `${opensParagraph ? "# newpar\n" : ""}# sent_id = ${number}\n# text = ${text}\n`;
+  let rows = `${opensParagraph ? "# newpar\n" : ""}# sent_id = ${name}\n# text = ${text}\n`;
   let id = 0;
   const add = (id: number | string, form: string, misc: string): string =>
     (rows += `${id}\t${form}\t_\t_\t_\t_\t_\t_\t_\t${misc}\n`);
