@@ -117,7 +117,7 @@ test("the hover gives the marginal of each feature, and the likeliest analyses",
   const { analysis, cursor } = open(rows("$0porte", "ici"));
   const { value } = hover(analysis, cursor, "plain").contents;
   const share = (name) => Number(new RegExp(`${name} .*?(\\d+)%`).exec(value.slice(value.indexOf("\n")))[1]);
-  expect(value).toMatch(/Gender: (Fem \d+%, none|none \d+%, Fem) \d+%/m);
+  expect(value).toMatch(/^Gender: (Fem \d+%, none|none \d+%, Fem) \d+%$/m);
   expect(share("Sing")).toBeGreaterThan(Math.max(share("Fem"), share("VERB")));
   expect(value).toMatch(/^ *\d+% +VERB porter Person=3$/m);
 });
@@ -199,6 +199,12 @@ test("analyses are told apart by what differs", () => {
       { ...noun, feats: "Gender=Masc|Number=Sing" },
     ]),
   ).toEqual(["NOUN Gender=Fem", "NOUN Gender=Masc"]);
+  expect(
+    tellApart([
+      { ...noun, feats: "Gender=Fem|Number=Sing" },
+      { ...noun, feats: "Number=Sing" },
+    ]),
+  ).toEqual(["NOUN Gender=Fem", "NOUN no Gender"]);
   expect(tellApart([{ upos: "PRON", feats: "Emph=No|Person=3|Reflex=Yes" }, noun])).toEqual([
     "PRON Emph=No 3 Reflex",
     "NOUN tour",

@@ -1,5 +1,12 @@
 import * as vscode from "vscode";
-import { featuresOf, jointOfTags, type Tags, withFeature } from "../../../server/src/corpus/layers.js";
+import {
+  describeTag,
+  featuresOf,
+  jointOfTags,
+  type Tags,
+  tagsOf,
+  withFeature,
+} from "../../../server/src/corpus/layers.js";
 import type { Choice, TokenInfo } from "../../../server/src/protocol.js";
 import { inert, Refusal } from "../messages.js";
 
@@ -18,6 +25,8 @@ export class TagPicker {
   private readonly answer: Promise<{ item?: Item; typed: string } | undefined>;
   private isOpen = true;
   private isAsked = false;
+  /** The item that the typed text names, until the list on screen has moved to it. */
+  private named?: Item;
 
   constructor() {
     const { picker } = this;
@@ -25,7 +34,7 @@ export class TagPicker {
     picker.matchOnDescription = picker.busy = true;
     this.answer = new Promise<{ item?: Item; typed: string } | undefined>((resolve) => {
       picker.onDidAccept(() => {
-        const [item, typed] = [picker.selectedItems.at(0), picker.value.trim()];
+        const [item, typed] = [this.named ?? picker.selectedItems.at(0), picker.value.trim()];
         if (item && item.tag === undefined && (typed === "" || typed === LEMMA)) picker.value = LEMMA;
         else resolve({ item, typed });
       });
@@ -71,6 +80,7 @@ export class TagPicker {
         Object.assign(picker, { matchOnDescription: false, sortByLabel: false });
       }
       picker.items = items;
+      if (analysis) this.followNames();
       picker.title = inert(title);
       picker.busy = false;
     }
@@ -91,6 +101,29 @@ export class TagPicker {
     this.picker.title = "There is no token to tag. Press Escape.";
     this.picker.busy = false;
   }
+
+  /** VS Code's filter finds `VERB` in `VerbForm=Fin`, so the list moves to the first item that the text names in full. */
+  private followNames(): void {
+    const { picker } = this;
+    const follow = (): void => {
+      const typed = picker.value.trim().toLowerCase();
+      this.named = picker.items.find((item) => namesOf(item).includes(typed));
+      if (this.named) picker.activeItems = [this.named];
+    };
+    picker.onDidChangeValue(follow);
+    picker.onDidChangeActive(([active]) => {
+      if (active === this.named) this.named = undefined;
+    });
+    follow();
+  }
+}
+
+/** A change goes by its label, and a whole analysis by its UPOS and its XPOS. */
+function namesOf({ label, tag }: Item): string[] {
+  if (tag === undefined) return [];
+  const { upos, xpos } = tagsOf(tag);
+  const names = label === inert(describeTag(tag)) ? [upos, xpos] : [label];
+  return names.flatMap((name) => name?.toLowerCase() ?? []);
 }
 
 /** What was typed without a list to look at must name one tag beyond doubt. */

@@ -14,7 +14,8 @@ export function showStatus(server: Server): vscode.Disposable {
       command,
     });
   const counts = item("counts", "Tagsure Progress", "tagsure.nextUncertain", 103);
-  const estimate = item("estimate", "Tagsure Estimate", "tagsure.leastSure", 102.5);
+  // A narrow window drops the leftmost item first.
+  const estimate = item("estimate", "Tagsure Estimate", "tagsure.leastSure", 104);
   const model = item("model", "Tagsure Model and Loss", "tagsure.switchLoss", 102);
   const layout = item("layout", "Tagsure Layout", "tagsure.setLayout", 101);
   const warning = new vscode.ThemeColor("statusBarItem.warningBackground");

@@ -62,7 +62,13 @@ export function tellApart(analyses: readonly Tags[]): string[] {
     );
     const features =
       pairs.length > 2 ? pairs.map((pair) => pair.replace(/=Yes$|^.*?=(?!Yes$|No$)/, "")) : pairs;
-    return [...names, ...features].join(" ") || describeTags(tags).replace(/^_$/, "no features");
+    // One that has only less than another of its UPOS goes by what it lacks.
+    const fuller = pairs.length === 0 ? analyses.filter(({ upos }) => upos === tags.upos) : [];
+    const lacking = fuller
+      .flatMap(({ feats = NONE }) => pairsOf(feats))
+      .filter((pair) => !pairsOf(tags.feats ?? NONE).includes(pair));
+    const lacks = lacking.length > 0 ? [`no ${[...new Set(lacking.map(nameOfPair))].join(", ")}`] : [];
+    return [...names, ...features, ...lacks].join(" ") || describeTags(tags).replace(/^_$/, "no features");
   });
 }
 

@@ -1,5 +1,5 @@
 import { featuresOf, NONE, tellApart } from "../corpus/layers.js";
-import { featureMarginals } from "../tagger/analyses.js";
+import { featureMarginals, probabilityIn } from "../tagger/analyses.js";
 import { percent } from "../tagger/audit.js";
 import type { Marginal } from "../tagger/decode.js";
 import { layersOf, type TaggedToken } from "../tagger/findings.js";
@@ -10,6 +10,8 @@ const MAX_VALUES = 3;
 const MAX_ANALYSES = 3;
 /** A rival below this is not listed. */
 const FAINT = 0.005;
+/** A value below this has a line of its own. */
+const SURE = 0.95;
 
 /** The marginals of each layer and of each feature, and then the likeliest whole analyses. */
 export function describeLayers(tagged: TaggedToken, markup: Markup): string[] {
@@ -21,12 +23,13 @@ export function describeLayers(tagged: TaggedToken, markup: Markup): string[] {
     );
     if (shown !== undefined && !listed.some(({ tag }) => tag === shown))
       listed.push({ tag: shown, probability: 0 });
+    const isSure = probabilityIn(marginals, shown ?? NONE) >= SURE;
     if (listed.length === 1 && shown === NONE && !name.startsWith("FEATS")) return;
     const values = listed.map(({ tag, probability }) => {
       const value = tag === NONE ? "none" : tag;
       return `${tag === shown ? strong(value) + (isWritten ? " ✓" : "") : text(value)} ${text(percent(probability))}`;
     });
-    (listed.length > 1 ? doubtful : sure).push(`${text(name)}: ${values.join(", ")}`);
+    (isSure ? sure : doubtful).push(`${text(name)}: ${values.join(", ")}`);
   };
   for (const { cell, tag, marginals } of layersOf(tagged)) {
     const isWritten = cell.tag !== undefined;
@@ -54,7 +57,7 @@ export function describeLayers(tagged: TaggedToken, markup: Markup): string[] {
       changesTo(tagged, tag, false).length > 0 ? markup.confirm(tag) : "",
     ];
   });
-  const lines = [doubtful.join(" · "), sure.join(" · ")].filter(Boolean);
+  const lines = [...doubtful, sure.join(" · ")].filter(Boolean);
   return [
     ...(layersOf(tagged).some(({ cell }) => cell.tag !== undefined)
       ? ["The figures of confirmed values (✓) are with them left open."]
