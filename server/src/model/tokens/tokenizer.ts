@@ -17,9 +17,6 @@ export interface TokenizerData {
   weights: Int16Array;
 }
 
-/** A little under even odds, since sentence ends are rare and so are underrated. */
-const SENTENCE_SCORE = -0.7;
-
 /** Finds tokens, then sentences, then the words of multiword tokens, each in one pass from left to right. */
 export function splitterOf(data: TokenizerData): Splitter {
   const { lexicon, weights } = data;
@@ -31,8 +28,7 @@ export function splitterOf(data: TokenizerData): Splitter {
     for (const [at, { form, first }] of tokens.entries()) {
       if (
         at === 0 ||
-        (mayEndSentence(tokens, at) &&
-          sentenceEndFeatures(tokens, at, from, lexicon).score(weights) > SENTENCE_SCORE)
+        (mayEndSentence(tokens, at) && sentenceEndFeatures(tokens, at, from, lexicon).score(weights) > 0)
       ) {
         sentences.push([]);
         from = at;

@@ -21,6 +21,7 @@ const SMALLEST_PART = 4;
 /** Letters of a kind are loose if more than this share of their pairs have a token's end between them. */
 const LOOSE_SHARE = 0.02;
 const SAMPLED_SENTENCES = 2000;
+const OTHER_SEQUELS = 2;
 
 export function trainTokenizer(treebank: readonly TreebankSentence[]): TokenizerData {
   if (treebank.length === 0) throw new InputError("there are no sentences to learn tokens from");
@@ -48,6 +49,7 @@ export function trainTokenizer(treebank: readonly TreebankSentence[]): Tokenizer
       addSentenceEnds(decisions, paragraph, lexicon);
       addMultiwords(decisions, paragraph, expander, lexicon);
     }
+    addOtherSequels(decisions, paragraphs, lexicon);
   });
   return { loose, bridged, rules, lexicon: lexicons.whole, weights: decisions.fit() };
 }
@@ -82,6 +84,22 @@ function addSentenceEnds(decisions: Decisions, { tokens }: Paragraph, lexicon: L
     if (mayEndSentence(tokens, at))
       decisions.add([sentenceEndFeatures(tokens, at, from, lexicon)], tokens[at].opensSentence ? 0 : -1);
     if (tokens[at].opensSentence) from = at;
+  }
+}
+
+/** Ends of sentences are few, so each one inside a paragraph is also learnt before sentences that followed others. */
+function addOtherSequels(decisions: Decisions, paragraphs: readonly Paragraph[], lexicon: Lexicon): void {
+  const pairs = paragraphs.flatMap(({ tokens }) => {
+    const starts = tokens.flatMap(({ opensSentence }, at) => (opensSentence ? at : []));
+    const sentences = starts.map((start, at) => tokens.slice(start, starts[at + 1]));
+    return sentences.slice(1).map((sequel, at) => ({ sentence: sentences[at], sequel }));
+  });
+  for (let round = 1; round <= OTHER_SEQUELS; round++) {
+    pairs.forEach(({ sentence }, at) => {
+      const tokens = [...sentence, ...pairs[(7 * at + 31 * round) % pairs.length].sequel];
+      if (mayEndSentence(tokens, sentence.length))
+        decisions.add([sentenceEndFeatures(tokens, sentence.length, 0, lexicon)], 0);
+    });
   }
 }
 
