@@ -37,4 +37,25 @@ const inspector = await openAtDisagreement({ width: 1400, height: 960 });
 await inspector.command("Tagsure: Inspect Sentence");
 await inspector.webview().getByRole("grid").waitFor();
 await shoot(inspector, "inspector", inspector.page.locator(".part.panel"));
+
+const adjudication = await workbench.open({
+  "first/news.tok":
+    "We/PRON saw/VERB her/PRON duck/VERB ./PUNCT\nThe/DET door/NOUN was/AUX closed/ADJ ./PUNCT\n",
+  "second/news.tok":
+    "We/PRON saw/VERB her/PRON duck/NOUN ./PUNCT\nThe/DET door/NOUN was/AUX closed/VERB ./PUNCT\n",
+  "tagsure.json": JSON.stringify({ annotators: { first: "first", second: "second" } }),
+});
+await adjudication.page.setViewportSize({ width: 1000, height: 400 });
+await adjudication.page.getByText("10 confirmed").waitFor({ timeout: 60_000 });
+await adjudication.press("Control+b");
+await adjudication.command("Tagsure: Merge Annotations");
+await adjudication.page.getByText("2 Selected").first().waitFor();
+await adjudication.press("Enter");
+await adjudication.page.getByText("Save the merge as").waitFor();
+await adjudication.press("Enter");
+await adjudication.page.locator(".squiggly-info").first().waitFor();
+await adjudication.command("Notifications: Clear All Notifications");
+await adjudication.press("F9");
+await adjudication.page.getByText("Ln 1, Col 31").waitFor();
+await shoot(adjudication, "adjudication");
 await workbench.stop();

@@ -3,6 +3,7 @@ import type { Loss } from "../../server/src/loss/losses.js";
 import type { FormatOptions } from "../../server/src/protocol.js";
 import { adoptCorpusFiles } from "./commands/adopt.js";
 import { acceptConfident, acceptFile, acceptSelection, tagOccurrences } from "./commands/bulk.js";
+import { compareAnnotations, mergeAnnotations } from "./commands/compare.js";
 import { exportFile, newProject, openExample } from "./commands/corpus-files.js";
 import { setLayout } from "./commands/layout.js";
 import { offerToSplit } from "./commands/pasted-prose.js";
@@ -66,6 +67,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     newProject,
     trainModel: () => trainModel(server),
     evaluateModel: () => evaluateModel(server),
+    compare: () => compareAnnotations(server),
+    merge: () => mergeAnnotations(server),
     openExample: () => openExample(context),
     refreshReview: () => review.refresh(),
     restartServer: () => server.restart(),

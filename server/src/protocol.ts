@@ -83,6 +83,8 @@ export interface Status extends Pick<Settings, "loss" | "lambda"> {
   /** Whose the file is. */
   annotators: string[];
   isBlind: boolean;
+  /** Whether it is a merge, whose disputed tokens count as the uncertain ones. */
+  isMerge: boolean;
   /** Absent where the layout is ambiguous. */
   layout?: string;
   /** Absent until the whole file has been decoded. */
@@ -108,6 +110,8 @@ export interface Choice {
   /** Empty in blind annotation. */
   probability: string;
   gloss?: string;
+  /** In a merged file, the annotators who chose it. Such choices come first. */
+  by?: string[];
 }
 
 export interface TokenInfo {

@@ -29,7 +29,10 @@ export class Outline implements vscode.Disposable {
     const hintAt = toPosition(token.hintAt);
     // The label never contradicts the hint, even one that is outdated.
     const first = this.hints.in(editor.document).get(editor.document.offsetAt(hintAt))?.tag ?? token.tag;
-    const tags = first === undefined ? [] : [...new Set([first, ...token.choices.map(({ tag }) => tag)])];
+    const voted = token.choices.filter(({ by }) => by);
+    // Without a suggestion, the choices that no annotator made are in no order.
+    const others = (voted.length > 0 || first === undefined ? voted : token.choices).map(({ tag }) => tag);
+    const tags = [...new Set(first === undefined ? others : [first, ...others])];
     const before = this.holds(editor, range.start) ? this.current!.candidates : [];
     const candidates = tags.slice(0, CANDIDATES).map((tag, rank) => sightOf(tag, before[rank]));
     this.current = { editor, token, candidates };
@@ -59,7 +62,7 @@ export class Outline implements vscode.Disposable {
  * the one way to give a decoration a position.
  */
 function labelOf(
-  { range, hintAt, isRow, analysis }: TokenInfo,
+  { range, hintAt, isRow, analysis, choices }: TokenInfo,
   candidates: Sight[],
 ): vscode.DecorationOptions {
   const isList = !isRow || analysis !== undefined;
@@ -67,7 +70,10 @@ function labelOf(
     ? "position: absolute; top: 100%; z-index: 1; width: min-content; white-space: normal"
     : "margin-left: 1ch";
   const tags = candidates.map(({ tag }) => tag);
-  const names = analysis ? tellApart(tags.map(tagsOf)) : tags;
+  const names = (analysis ? tellApart(tags.map(tagsOf)) : tags).map((name, rank) => {
+    const { by } = choices.find(({ tag }) => tag === tags[rank]) ?? {};
+    return by ? `${name} (${by.join(", ")})` : name;
+  });
   // The list breaks its lines wherever it can, so a candidate holds no place to break at.
   const entry = (name: string, rank: number): string =>
     `${rank + 1} ${name}`.replaceAll(" ", "\u00a0").replace(/[-/|](?=.)/g, isList ? "$&\u2060" : "$&");

@@ -257,6 +257,7 @@ export async function tokenAtCursor(server: Server, editor: vscode.TextEditor): 
 }
 
 function noneLeft(status: Status | undefined): string {
+  if (status?.isMerge) return "no disputed token is left";
   return status?.isBlind
     ? "every token has a tag"
     : "no uncertain token is left; Accept File confirms the rest";

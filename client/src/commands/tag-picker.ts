@@ -50,10 +50,15 @@ export class TagPicker {
     const { picker } = this;
     this.isAsked = true;
     if (this.isOpen) {
-      const itemOf = ({ tag, label = tag, probability, gloss }: Choice): Item => ({
+      const itemOf = ({ tag, label = tag, probability, gloss, by }: Choice): Item => ({
         tag,
         label: inert(label),
-        description: [probability, gloss && inert(gloss), tag === written && "$(check) written"]
+        description: [
+          by && `$(person) ${inert(by.join(", "))}`,
+          probability,
+          gloss && inert(gloss),
+          tag === written && "$(check) written",
+        ]
           .filter(Boolean)
           .join(" · "),
       });

@@ -73,22 +73,27 @@ export async function evaluateModel(server: Server): Promise<void> {
     folds: method.folds,
   });
   if (!(await mayShow(hasMoved, "The evaluation is ready."))) return;
-  const options = { localResourceRoots: [] };
-  vscode.window.createWebviewPanel(
-    "tagsure.report",
-    "Evaluation",
-    vscode.ViewColumn.Active,
-    options,
-  ).webview.html = html;
+  showReport("Evaluation", html);
 }
 
-async function pickFiles(server: Server, title: string): Promise<string[] | undefined> {
+export function showReport(title: string, html: string): void {
+  const options = { localResourceRoots: [] };
+  vscode.window.createWebviewPanel("tagsure.report", title, vscode.ViewColumn.Active, options).webview.html =
+    html;
+}
+
+/** The nearest file comes first, and is ticked, as are those that go with it. */
+export async function pickFiles(
+  server: Server,
+  title: string,
+  goesWith = (uri: string, near: string): boolean => uri === near,
+): Promise<string[] | undefined> {
   const near = nearestCorpusEditor()?.document.uri.toString();
   // The list follows the picker, which would otherwise open late and take the focus.
   const items = findCorpusFiles(server).then((found) => [
     ...[...new Set([...(near ? [near] : []), ...found])].map((uri) => ({
       label: inert(vscode.workspace.asRelativePath(vscode.Uri.parse(uri))),
-      picked: uri === near,
+      picked: near !== undefined && goesWith(uri, near),
       uri,
     })),
     { label: "Other files…", picked: !near && found.length === 0, uri: undefined },

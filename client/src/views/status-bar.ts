@@ -45,7 +45,7 @@ export function showStatus(server: Server): vscode.Disposable {
     // While a large file is counted again, its last counts stay.
     if (status.counts) {
       const { tokens, confirmed, uncertain, suspect, unlisted } = status.counts;
-      const stop = status.isBlind ? "untagged" : "uncertain";
+      const stop = status.isMerge ? "disputed" : status.isBlind ? "untagged" : "uncertain";
       const [done, left, hidden] = [confirmed, uncertain, unlisted].map((count) =>
         count.toLocaleString("en"),
       );

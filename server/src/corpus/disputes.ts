@@ -2,6 +2,8 @@
 import * as v from "valibot";
 import { InputError } from "../errors.js";
 import { validate } from "../validate.js";
+import { align, sentenceKey } from "./align.js";
+import type { Format } from "./format.js";
 
 /** Follows the merged file's whole name. */
 export const DISPUTES_ENDING = ".disputes.json";
@@ -48,4 +50,50 @@ export function parseDisputes(text: string): Disputes {
   if (value?.format !== FORMAT) throw new InputError("not the record of a merge");
   if (value.version !== VERSION) throw new InputError("written by another version of Tagsure");
   return validate(DisputesSchema, value);
+}
+
+/** A record, in which a sentence's disputes are found by its tokens. */
+export class MergeRecord {
+  readonly annotators: readonly string[];
+  readonly checksum: string;
+  private readonly columns: Disputes["columns"];
+  private readonly keys: string[];
+  private readonly disputes: (readonly Dispute[])[];
+  /** The first sentence with each key, or -1 if its copies have different disputes. */
+  private readonly firsts = new Map<string, number>();
+  private aligned?: { keys: readonly string[]; partners: Int32Array };
+
+  constructor({ annotators, checksum, columns, sentences }: Disputes) {
+    [this.annotators, this.checksum, this.columns] = [annotators, checksum, columns];
+    this.keys = sentences.map(({ forms }) => sentenceKey(forms));
+    this.disputes = sentences.map(({ disputes = [] }) => disputes);
+    this.keys.forEach((key, index) => {
+      const first = this.firsts.get(key);
+      if (first === undefined) this.firsts.set(key, index);
+      else if (JSON.stringify(this.disputes[first]) !== JSON.stringify(this.disputes[index]))
+        this.firsts.set(key, -1);
+    });
+  }
+
+  /** The names of the disputed layers that a format does not work on. */
+  unreadIn({ layers }: Format): string[] {
+    return this.columns
+      .filter(({ column }) => !layers.some((layer) => layer.column === column && !layer.isContext))
+      .map(({ column, layer }) => layer?.toUpperCase() ?? `column ${column}`);
+  }
+
+  /** Nothing for a sentence that it lacks. `locate` gives the file's keys and this one's place, and is asked only where copies differ. */
+  disputesIn(
+    key: string,
+    locate: () => { keys: readonly string[]; index: number },
+  ): readonly Dispute[] | undefined {
+    const first = this.firsts.get(key);
+    if (first !== -1) return first === undefined ? undefined : this.disputes[first];
+    const { keys, index } = locate();
+    const known = this.aligned?.keys;
+    const isKnown =
+      known === keys || (known?.length === keys.length && known.every((each, nth) => each === keys[nth]));
+    this.aligned = { keys, partners: isKnown ? this.aligned!.partners : align(keys, this.keys) };
+    return this.disputes[this.aligned.partners[index]];
+  }
 }

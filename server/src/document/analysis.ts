@@ -16,6 +16,7 @@ import {
 import { type Doubts, doubtsIn } from "../tagger/progress.js";
 import { hasOpenCell, sureness } from "../tagger/token-tag.js";
 import { type CorpusDocument, type Derived, isStale, type Segment } from "./document.js";
+import type { OpenMerge } from "./merge.js";
 import { isCut, MARGIN, type Window, windowAround } from "./window.js";
 
 /** Long work yields often, so that whoever runs it can let other things in, or give up. */
@@ -80,10 +81,16 @@ export class Analysis {
     sizeCalculation: ({ taggedTokens }) => 1 + taggedTokens.length,
   });
 
+  readonly tagging: Tagging;
+
   constructor(
     readonly document: CorpusDocument,
-    readonly tagging: Tagging,
-  ) {}
+    tagging: Tagging,
+    readonly merge?: OpenMerge,
+  ) {
+    // In a merge the annotators' disputes take the place of the model's doubts.
+    this.tagging = merge ? { ...tagging, threshold: 0 } : tagging;
+  }
 
   view(segment: Segment): View {
     const known = this.views.get(segment);
@@ -150,7 +157,9 @@ export class Analysis {
       held[0].faults.push({ line: 0, start: 0, end: 1, message: error.message });
     }
     const parts = held.map(({ segment, first, end, faults }) => {
-      return { segment, first, faults, taggedTokens: result.taggedTokens.slice(first - from, end - from) };
+      const taggedTokens = result.taggedTokens.slice(first - from, end - from);
+      this.merge?.addVotes(segment, taggedTokens);
+      return { segment, first, faults, taggedTokens };
     });
     return {
       window,
@@ -166,7 +175,8 @@ export class Analysis {
     let result!: View;
     for (const { segment, first, taggedTokens, faults } of parts) {
       const findings = auditedFindings(taggedTokens, this.tagging, this.audit, tokens, first);
-      const stops = this.tagging.isBlind ? taggedTokens.filter(hasOpenCell) : doubtedIn(findings);
+      const stops =
+        this.tagging.isBlind && !this.merge ? taggedTokens.filter(hasOpenCell) : doubtedIn(findings);
       const view = { taggedTokens, faults, findings, stops, sources: window.segments };
       this.summaries.set(segment, summarise(view));
       if (segment === centre) result = view;

@@ -6,6 +6,7 @@ import type { Choice, TokenInfo } from "../protocol.js";
 import { percent } from "../tagger/audit.js";
 import { contextOf, isOpen, layersOf, type TaggedCell } from "../tagger/findings.js";
 import { analysisChoices, changeChoices } from "./analysis-choices.js";
+import { withVotes } from "./disputes.js";
 import { hintOffset, isAnalysed, shownTags, suggestionOf } from "../tagger/token-tag.js";
 
 /** The token at the cursor, with every tag ranked for it. */
@@ -29,7 +30,7 @@ export function tokenInfo(analysis: Analysis, position: Position): TokenInfo | n
       ...info,
       tag: tagged.tag,
       written: cell.tag ?? cell.foreignTag,
-      choices: choicesOf(analysis, tagged),
+      choices: withVotes(tagged, analysis.tagging, choicesOf(analysis, tagged)),
     };
   const shown = shownTags(tagged);
   const { likely, rare } = analysisChoices(tagged);
@@ -41,7 +42,7 @@ export function tokenInfo(analysis: Analysis, position: Position): TokenInfo | n
     ...info,
     tag: written ?? suggestionOf(tagged),
     written,
-    choices: likely,
+    choices: withVotes(tagged, analysis.tagging, likely),
     analysis: { shown, open, rare, changes: changeChoices(tagged, analysis.tagging) },
   };
 }

@@ -7,7 +7,14 @@ import { outwardFrom } from "../document/order.js";
 import type { Status } from "../protocol.js";
 import { percent } from "../tagger/audit.js";
 import { currentRival, fullMessageOf } from "../tagger/evidence/wording.js";
-import { type Finding, isSuggested, layersOf, type TaggedToken } from "../tagger/findings.js";
+import {
+  type Finding,
+  isDoubt,
+  isOpen,
+  isSuggested,
+  layersOf,
+  type TaggedToken,
+} from "../tagger/findings.js";
 import { otherTagsetIn } from "../tagger/fit.js";
 import type { DoubtTally } from "../tagger/progress.js";
 import { isAnalysed } from "../tagger/token-tag.js";
@@ -17,6 +24,7 @@ export const MAX_DIAGNOSTICS = 500;
 
 const SEVERITIES = {
   "low-posterior": DiagnosticSeverity.Information,
+  disputed: DiagnosticSeverity.Information,
   "unlikely-tag": DiagnosticSeverity.Warning,
   "inconsistent-tag": DiagnosticSeverity.Warning,
   "impossible-sequence": DiagnosticSeverity.Warning,
@@ -52,7 +60,7 @@ export function* sweep(
     total += listable;
     if (listable > 0 && found.length < MAX_DIAGNOSTICS) {
       const own = diagnosticsOf(analysis, segment).filter(
-        ({ code }) => !misfit || code === "low-posterior" || code === "format",
+        (each) => !misfit || isDoubt(each) || each.code === "format",
       );
       found.push(...own.slice(0, MAX_DIAGNOSTICS - found.length));
     }
@@ -75,7 +83,7 @@ export function diagnosticsOf(analysis: Analysis, segment: Segment): Diagnostic[
   // A token's doubts in several layers are one diagnostic, as they are one stop of the review.
   const doubted = new Set<TaggedToken>();
   const listed = findings.filter(
-    ({ code, tagged }) => code !== "low-posterior" || doubted.size < doubted.add(tagged).size,
+    (finding) => !isDoubt(finding) || doubted.size < doubted.add(finding.tagged).size,
   );
   return [
     ...faults.map(({ start, end, message }) => diagnostic("format", rangeOf(start, end), message)),
@@ -92,7 +100,7 @@ export function diagnosticOf(
   const isWritten = cell.tag !== undefined || cell.foreignTag !== undefined;
   // An inline tag is marked with its form. In a row, other cells may stand between the two.
   const start = isWritten && cell.start !== token.end ? cell.start : token.start;
-  const isWhole = finding.code === "low-posterior" && isAnalysed(finding.tagged);
+  const isWhole = isDoubt(finding) && finding.subject.votes?.length !== 0 && isAnalysed(finding.tagged);
   const message = isWhole
     ? doubtsOf(finding.tagged, tagging.threshold)
     : fullMessageOf(finding, tagging, audit);
@@ -106,6 +114,9 @@ export function diagnosticOf(
 
 /** It is short, since it stands above the hover, which has the rivals. */
 function doubtsOf(tagged: TaggedToken, threshold: number): string {
+  const disputed = layersOf(tagged).filter((each) => each.votes && isOpen(each));
+  if (disputed.length > 0)
+    return `Disputed: ${disputed.map(({ cell }) => cell.layer!.toUpperCase()).join(", ")}`;
   const doubts = layersOf(tagged).filter((each) => isSuggested(each) && each.posterior < threshold);
   return `Uncertain: ${doubts.map(({ cell, posterior }) => `${cell.layer!.toUpperCase()} (${percent(posterior)})`).join(", ")}`;
 }

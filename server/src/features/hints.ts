@@ -8,6 +8,7 @@ import { outwardFrom } from "../document/order.js";
 import type { HintData } from "../protocol.js";
 import { isSuggested, layersOf } from "../tagger/findings.js";
 import { suggestionOf, sureness } from "../tagger/token-tag.js";
+import { isDisputed } from "../tagger/votes.js";
 
 /** Encoding an answer takes the server's one thread, so its size is bounded. */
 export const MAX_HINTS = 50_000;
@@ -36,9 +37,10 @@ export function* inlayHints(
     const locator = segment.locator();
     for (const tagged of analysis.view(segment).taggedTokens) {
       const suggestion = suggestionOf(tagged);
-      if (suggestion === undefined || (uncertainOnly && sureness(tagged) >= tagging.threshold)) continue;
+      if (suggestion === undefined) continue;
+      if (uncertainOnly && sureness(tagged) >= tagging.threshold && !isDisputed(tagged)) continue;
       const data: HintData = [mark, suggestion];
-      for (const { cell, tag, posterior } of layersOf(tagged)
+      for (const { cell, tag, posterior, votes } of layersOf(tagged)
         .filter(isSuggested)
         .sort((a, b) => a.cell.end - b.cell.end)) {
         const position = locator.positionAt(cell.end);
@@ -49,7 +51,7 @@ export function* inlayHints(
         const label = isAlone ? (tag === NONE ? "∅" : tag) : edits[0].text;
         const hint: InlayHint = {
           position,
-          label: label + (posterior < tagging.threshold ? "?" : ""),
+          label: label + (votes || posterior < tagging.threshold ? "?" : ""),
           textEdits: edits.map(({ start, end, text }) => ({
             range: locator.rangeOf(start, end),
             newText: text,

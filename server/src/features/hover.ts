@@ -10,6 +10,7 @@ import { WRITE_TAG } from "../protocol.js";
 import { percent } from "../tagger/audit.js";
 import type { Decoding } from "../tagger/decode.js";
 import type { TaggedToken } from "../tagger/findings.js";
+import { describeVotes } from "./disputes.js";
 import { describeLayers } from "./hover-layers.js";
 import { type HoverStyle, type Markup, markupFor } from "./hover-markup.js";
 import { isAnalysed } from "../tagger/token-tag.js";
@@ -21,7 +22,7 @@ const BAR_CELLS = 12;
 /** The token's marginals. */
 export function hover(analysis: Analysis, position: Position, style: HoverStyle): Hover | null {
   const found = analysis.tokenAt(position);
-  if (!found || analysis.tagging.isBlind) return null;
+  if (!found) return null;
   const { document, tagging } = analysis;
   const { segment, index } = found;
   const { centre, decoded, window } = analysis.solve(segment);
@@ -31,8 +32,15 @@ export function hover(analysis: Analysis, position: Position, style: HoverStyle)
   const range = segment.locator().rangeOf(token.start, endOf(token));
   const markup = markupFor(style, (tag) => [WRITE_TAG, [document.uri, document.version, range.start, tag]]);
   const { text, strong } = markup;
+  const hoverOf = (parts: string[]): Hover => ({
+    contents: { kind: style === "plain" ? "plaintext" : "markdown", value: parts.join("\n\n") },
+    range,
+  });
+  const votes = describeVotes(tagged, tagging, markup);
+  if (tagging.isBlind) return votes.length > 0 ? hoverOf(votes) : null;
 
   const parts = [
+    ...votes,
     `${strong(token.form)} · ${model.describeForm(token.form)}${text(countsOf(tagging.models.base, model, token.form, cell.layer))}`,
     ...(isAnalysed(tagged)
       ? describeLayers(tagged, markup)
@@ -55,10 +63,7 @@ export function hover(analysis: Analysis, position: Position, style: HoverStyle)
       `${subject}: probability ${probabilityOf(decoding).replace(/^[<>]/, text)} · expected loss ${decoding.expectedLoss.toFixed(2)} (${tagging.loss})`,
     );
   }
-  return {
-    contents: { kind: style === "plain" ? "plaintext" : "markdown", value: parts.join("\n\n") },
-    range,
-  };
+  return hoverOf(parts);
 }
 
 function describeTag(

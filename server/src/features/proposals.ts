@@ -10,6 +10,7 @@ import type { Acceptance, Action, Proposal } from "../protocol.js";
 import type { TaggedToken } from "../tagger/findings.js";
 import { newTagIn } from "./new-tags.js";
 import { changesTo, hintOffset, suggestionOf, sureness } from "../tagger/token-tag.js";
+import { isDisputed } from "../tagger/votes.js";
 import { countUnsplit, splitProse } from "./unsplit.js";
 
 /** Takes one token's tag that an action writes. One that is part of a possible sequence needs no check. */
@@ -117,6 +118,8 @@ function* writeSuggested(
     taggedTokens.forEach((tagged, index) => {
       const suggestion = suggestionOf(tagged);
       if (suggestion === undefined || sureness(tagged) < atLeast || !isInside(tagged)) return;
+      // The model's confidence settles no dispute.
+      if (atLeast > 0 && isDisputed(tagged)) return;
       const seen = shown.length > 0 ? shownTags.get(keyOf(positionAt(hintOffset(tagged)))) : undefined;
       if (isShownOnly && seen === undefined)
         throw new InputError("Not all of this sentence's tags had been shown, so nothing was written.");

@@ -13,8 +13,9 @@ import { comparePositions } from "../document/document.js";
 import { ADD_TAG, MARK_INTENDED } from "../protocol.js";
 import { percent } from "../tagger/audit.js";
 import { markFor } from "../tagger/evidence/audited.js";
-import { type Finding, rivalsOf, type TaggedToken } from "../tagger/findings.js";
+import { type Finding, rivalsOf, type TaggedToken, type Tagging } from "../tagger/findings.js";
 import { diagnosticOf, misfitOf } from "./diagnostics.js";
+import { withVotes } from "./disputes.js";
 import { newTagIn } from "./new-tags.js";
 import { changesTo, hasOpenCell, isAnalysed, tagFor } from "../tagger/token-tag.js";
 import { splitLine } from "./unsplit.js";
@@ -68,11 +69,16 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
           const isWhole = isAnalysed(tagged) && code !== "unknown-tag";
           const isRepeat =
             findings.find((each) => each.tagged === tagged && each.code !== "unknown-tag") !== finding;
-          const fixes = !isWhole
-            ? fixesFor(analysis, finding)
-            : isRepeat
+          const solved = (): TaggedToken =>
+            analysis.solve(segment).centre.taggedTokens[taggedTokens.indexOf(tagged)];
+          const fixes =
+            isWhole && isRepeat
               ? []
-              : analysisFixes(analysis.solve(segment).centre.taggedTokens[taggedTokens.indexOf(tagged)]);
+              : code === "disputed"
+                ? disputeFixes(solved(), tagging)
+                : isWhole
+                  ? analysisFixes(solved())
+                  : fixesFor(analysis, finding);
           const actions = withRival(finding, fixes).map(([title, edits]) =>
             fix(
               title,
@@ -102,6 +108,13 @@ function withRival({ rival, tagged, subject }: Finding, fixes: Fix[]): Fix[] {
   const edits = cellEdits(tagged.token, [[subject.cell, rival.tag]]);
   const others = fixes.filter(([, each]) => JSON.stringify(each) !== JSON.stringify(edits));
   return [[`Change to ${rival.tag}, as elsewhere`, edits], ...others];
+}
+
+function disputeFixes(tagged: TaggedToken, tagging: Tagging): Fix[] {
+  return withVotes(tagged, tagging, []).map(({ tag, label = tag, by }) => [
+    `Confirm ${label} (${by!.join(", ")})`,
+    cellEdits(tagged.token, changesTo(tagged, tag, true)),
+  ]);
 }
 
 function analysisFixes(tagged: TaggedToken): Fix[] {

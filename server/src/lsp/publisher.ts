@@ -106,7 +106,7 @@ export class Publisher {
       loss,
       lambda,
       counts,
-      estimate: blind ? undefined : doubts?.estimate(workspace.settings.goal),
+      estimate: blind || file.merge ? undefined : doubts?.estimate(workspace.settings.goal),
       model: live && {
         name: workspace.nameOf(live.recipe),
         path: isBundled(live.recipe.path ?? "") ? undefined : live.recipe.path,
@@ -120,6 +120,7 @@ export class Publisher {
       isExport: file.isExport,
       annotators: annotatorsOf(project, file.name),
       isBlind: blind,
+      isMerge: file.merge !== undefined,
       layout: file.layout,
     };
     this.send(status, diagnostics);

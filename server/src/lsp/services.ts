@@ -12,6 +12,7 @@ import { pathOf } from "../project/open-file.js";
 import { isExport } from "../project/project.js";
 import { type Input, textOf, titleOf } from "../project/source.js";
 import { BUNDLED_MODELS, Requests } from "../protocol.js";
+import { CompareRequests } from "../protocol/compare.js";
 import { corpusFilesAmong } from "../services/claims.js";
 import { previewLayout } from "../services/layout-preview.js";
 import { exportFiles } from "../services/tag.js";
@@ -52,6 +53,21 @@ export function serveServices(session: Session): void {
       },
       watching(session, rest, cancel),
     );
+  });
+
+  session.onRequest(CompareRequests.compare, ({ uris, ...rest }, cancel) => {
+    const inputs = inputsFor(uris);
+    return inWorker((api: ServiceApi) => api.compareFiles(inputs), watching(session, rest, cancel));
+  });
+
+  session.onRequest(CompareRequests.merge, async ({ uris, out, ...rest }, cancel) => {
+    const inputs = inputsFor(uris);
+    const merged = await inWorker(
+      (api: ServiceApi) => api.mergeFiles(inputs, out),
+      watching(session, rest, cancel),
+    );
+    workspace.poll();
+    return merged;
   });
 
   session.onRequest(Requests.export, async ({ uri, out, output, confirmedOnly, encoding }, cancel) => {

@@ -1,7 +1,17 @@
-import { readFileSync } from "node:fs";
-import { type Disputes, parseDisputes } from "../corpus/disputes.js";
+import { existsSync, readFileSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import { DISPUTES_ENDING, MergeRecord, parseDisputes } from "../corpus/disputes.js";
 import { withFile } from "../platform/files.js";
+import { checkInside } from "./project.js";
 
-export function readDisputes(path: string): Disputes {
-  return withFile(path, () => parseDisputes(readFileSync(path, "utf8")));
+/** The path of the record beside a file, if that is a merge. */
+export function recordPathOf(file: string): string | undefined {
+  return isAbsolute(file) && existsSync(file + DISPUTES_ENDING) ? file + DISPUTES_ENDING : undefined;
+}
+
+export function readRecord(path: string, bounds?: readonly string[]): MergeRecord {
+  return withFile(path, () => {
+    checkInside(path, bounds);
+    return new MergeRecord(parseDisputes(readFileSync(path, "utf8")));
+  });
 }

@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import type { Position, TextDocumentContentChangeEvent } from "vscode-languageserver";
+import type { MergeRecord } from "../corpus/disputes.js";
 import { type Format, layerIn } from "../corpus/format.js";
 import { describeFormat } from "../corpus/layouts/layouts.js";
 import { recogniseFormat } from "../corpus/recognise.js";
@@ -9,6 +10,7 @@ import type { Tagset } from "../corpus/tagset.js";
 import { Analysis } from "../document/analysis.js";
 import { CorpusDocument, type Segment } from "../document/document.js";
 import { DocumentLessons } from "../document/lessons.js";
+import { OpenMerge } from "../document/merge.js";
 import { InputError } from "../errors.js";
 import { type Audit, findsTheSame } from "../tagger/evidence/audited.js";
 import type { Tagging } from "../tagger/findings.js";
@@ -53,7 +55,10 @@ export class OpenFile {
   /** Why the layout is not known. */
   layoutFault?: string;
   lessons?: DocumentLessons;
+  /** Only for a merged file. */
+  merge?: OpenMerge;
   private options: ReadOptions = {};
+  private given?: Tagging;
   private current?: Analysis;
   private audit: Audit = {};
   private changes = new AbortController();
@@ -75,7 +80,7 @@ export class OpenFile {
   }
 
   get tagging(): Tagging | undefined {
-    return this.current?.tagging;
+    return this.given;
   }
 
   /** Absent while the file has no model or no layout. */
@@ -95,7 +100,7 @@ export class OpenFile {
   readWith(options: ReadOptions, tagset: Tagset | undefined): boolean {
     if (tagset !== this.lessons?.tagset) {
       this.lessons = tagset && new DocumentLessons(this.document, tagset);
-      this.sample = undefined;
+      this.sample = this.merge = undefined;
       this.tagWith(undefined);
     }
     if (JSON.stringify(options) !== JSON.stringify(this.options)) this.sample = undefined;
@@ -103,8 +108,17 @@ export class OpenFile {
     return this.recogniseLayout();
   }
 
+  /** Says which merge the file came from, if any. Returns whether that is news. */
+  mergeWith(record: MergeRecord | undefined): boolean {
+    if (!this.lessons || record === this.merge?.record) return false;
+    this.merge = record && new OpenMerge(this.document, record, this.lessons.tagset);
+    this.tagWith(this.given);
+    return true;
+  }
+
   tagWith(tagging: Tagging | undefined): void {
-    this.current = tagging && new Analysis(this.document, tagging);
+    this.given = tagging;
+    this.current = tagging && new Analysis(this.document, tagging, this.merge);
     if (this.current) this.current.audit = this.audit;
     this.abortWork();
   }
@@ -173,6 +187,7 @@ export class OpenFile {
 
   private forget(replaced: readonly Segment[]): void {
     for (const cache of [this.current, this.lessons]) cache?.forget(replaced);
+    this.merge?.forget();
     this.abortWork();
   }
 }

@@ -1,4 +1,5 @@
-import { dirname, join, sep } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
+import type { MergeRecord } from "../corpus/disputes.js";
 import type { FormatOptions } from "../corpus/format.js";
 import type { Tagset } from "../corpus/tagset.js";
 import type { Model } from "../model/model.js";
@@ -6,6 +7,7 @@ import { WatchedFile } from "../platform/watched-file.js";
 import { DEFAULT_SETTINGS, type Notice, PROJECT_FILE, type Settings } from "../protocol.js";
 import { taggingFor } from "../tagger/findings.js";
 import { isSameModels, type Models } from "../tagger/models.js";
+import { readRecord, recordPathOf } from "./disputes.js";
 import type { ProjectFile } from "./edits.js";
 import { intendedPathOf, readIntended } from "./intended.js";
 import { LiveModel } from "./live-model.js";
@@ -35,6 +37,7 @@ export class Workspace {
   readonly members = new Map<OpenFile, Membership>();
   private readonly projects = new Map<string, WatchedFile<Project>>();
   private readonly marks = new WeakMap<Project, WatchedFile<Set<string> | undefined>>();
+  private readonly records = new WeakMap<OpenFile, WatchedFile<MergeRecord>>();
   private readonly bases = new Map<string, WatchedFile<Model>>();
 
   /** `onChange` is told of the files whose hints or status are out of date, though their text did not change. */
@@ -77,11 +80,13 @@ export class Workspace {
     file.isExport = this.exports.has(uri) || isExport(project, file.name);
     const isMoved = !before || live !== before.live;
     const isRelaid = file.readWith(this.optionsFor(uri, project), live?.tagset);
+    const isRemerged = file.mergeWith(this.recordOf(file, notices));
     if (isMoved) before?.live?.remove(file);
     const models = isMoved ? live?.add(file) : void live?.relearn();
     if (models) file.tagWith(taggingFor(models, this.settings));
-    if (isMoved || isRelaid || JSON.stringify(notices) !== JSON.stringify(before.notices))
-      this.onChange([file], isMoved || isRelaid);
+    const areHintsStale = isMoved || isRelaid || isRemerged;
+    if (areHintsStale || JSON.stringify(notices) !== JSON.stringify(before.notices))
+      this.onChange([file], areHintsStale);
   }
 
   /** A file, open or not, with the way to read it and the model that it gets. */
@@ -190,6 +195,23 @@ export class Workspace {
       notices.push({
         message: `${fault}.${value ? " Its last good version stays in use." : ""}`,
         remedy: { path },
+      });
+    return value;
+  }
+
+  /** The record beside a merged file. What keeps its disputes from being visited is added to `notices`. */
+  private recordOf(file: OpenFile, notices: Notice[]): MergeRecord | undefined {
+    const path = recordPathOf(file.name);
+    if (path === undefined) return void this.records.delete(file);
+    if (!this.records.has(file))
+      this.records.set(file, new WatchedFile(path, () => readRecord(path, this.boundsFor(dirname(path)))));
+    const { value, fault } = this.records.get(file)!.refresh();
+    if (fault) notices.push({ message: `${fault}.`, remedy: { path } });
+    const unread = value && file.layout !== undefined ? value.unreadIn(file.document.format) : [];
+    if (unread.length > 0)
+      notices.push({
+        message: `${basename(file.name)}: its disputes in ${unread.join(", ")} are not visited, since the model or the layout leaves that out.`,
+        remedy: "model",
       });
     return value;
   }

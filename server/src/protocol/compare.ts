@@ -7,10 +7,10 @@ export interface Merged {
 }
 
 export const CompareRequests = {
-  /** The report's page, and its headline. */
+  /** The report's page, and whether a merge would leave any token open. */
   compare: new RequestType<
     { uris: string[] } & WorkDoneProgressParams,
-    { html: string; headline: string },
+    { html: string; disputed: boolean },
     void
   >("tagsure/compare"),
   /** `out` is a path. It gets the layout of the first file. */

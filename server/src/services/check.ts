@@ -30,6 +30,7 @@ import {
 import { otherTagsetIn, otherTextMessage } from "../tagger/fit.js";
 
 export interface CheckListener {
+  /** Comes before the sentence is judged. */
   sentence?(sentence: TaggedToken[]): void;
   finding(finding: Finding, sentence: TaggedToken[], batch: Batch): void;
   /** A line that cannot be read, as `file:line: cause`. */

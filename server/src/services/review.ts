@@ -9,9 +9,10 @@ import type { Input } from "../project/source.js";
 import { readLessons } from "../project/teachers.js";
 import type { ReviewGroup, ReviewList, Settings } from "../protocol.js";
 import { fullMessageOf } from "../tagger/evidence/wording.js";
-import { contextOf } from "../tagger/findings.js";
+import { contextOf, isDoubt } from "../tagger/findings.js";
 import { doubtsIn, DoubtTally } from "../tagger/progress.js";
 import { checkFile, judged } from "./check.js";
+import { voterFor } from "./compare/votes.js";
 
 const MAX_ITEMS = 100;
 const MAX_GROUPS = 1000;
@@ -34,11 +35,13 @@ export async function reviewFiles(inputs: ReviewInput[], settings: Settings): Pr
       if (!learners.has(keyOf(input)))
         learners.set(keyOf(input), learnerFor(inputs.filter((each) => keyOf(each) === keyOf(input))));
       const job = await judged(input, await learners.get(keyOf(input))!, settings);
+      const addVotes = await voterFor(input, job.tagging.tagset);
+      if (addVotes) job.tagging.threshold = 0;
       let lines: { batch: Batch; text: TextDocument } | undefined;
       let last: Token | undefined;
       const result = await checkFile(job, {
         fault: note,
-        sentence: (sentence) => doubts.add(doubtsIn(sentence)),
+        sentence: addVotes ?? ((sentence) => doubts.add(doubtsIn(sentence))),
         finding(finding, sentence, batch) {
           // A token is listed once, however many of its cells have a finding.
           if (finding.subject.cell.layer && finding.tagged.token === last) return;
@@ -58,7 +61,7 @@ export async function reviewFiles(inputs: ReviewInput[], settings: Settings): Pr
           add(groups, token.form.toLowerCase(), {
             uri,
             range: { start, end },
-            isSuspect: finding.code !== "low-posterior",
+            isSuspect: !isDoubt(finding),
             message: fullMessageOf(finding, job.tagging, job.audit),
             context,
           });

@@ -3,7 +3,7 @@ import type { Input } from "../project/source.js";
 import type { Merged } from "../protocol/compare.js";
 import type { OpenCheck } from "../protocol/spot-check.js";
 import type { Evaluation } from "../tagger/scores.js";
-import { alignFiles, compare, type Comparison } from "./compare/compare.js";
+import { alignFiles, compare, type Comparison, hasDisputes } from "./compare/compare.js";
 import { merge } from "./compare/merge.js";
 import { type EvaluateJob, evaluateFiles } from "./evaluate.js";
 import { reviewFiles } from "./review.js";
@@ -15,7 +15,7 @@ export interface ServiceApi {
   fitModel(job: TrainJob): ReturnType<typeof fitModel>;
   evaluateFiles(job: EvaluateJob): Promise<Evaluation>;
   reviewFiles: typeof reviewFiles;
-  compareFiles(inputs: Input[]): Promise<Comparison>;
+  compareFiles(inputs: Input[]): Promise<{ html: string; disputed: boolean }>;
   mergeFiles(inputs: Input[], out: string): Promise<Merged>;
   drawSample(job: DrawJob): Promise<Sample>;
   openSheet(inputs: Input[], sheet: string): Promise<OpenCheck>;
@@ -30,12 +30,18 @@ export function serviceApi(onProgress: Progress): ServiceApi {
     fitModel: (job) => fitModel(job, onProgress),
     evaluateFiles: (job) => evaluateFiles(job, onProgress),
     reviewFiles,
-    compareFiles: async (inputs) => compare(await alignFiles(inputs)),
+    async compareFiles(inputs) {
+      const comparison = compare(await alignFiles(inputs));
+      return { html: await comparisonHtml(comparison), disputed: hasDisputes(comparison) };
+    },
     mergeFiles: async (inputs, out) => merge(await alignFiles(inputs), out),
-    comparisonHtml: async (comparison) =>
-      (await import("./report/comparison-html.js")).comparisonHtml(comparison),
+    comparisonHtml,
     drawSample: (job) => drawSample(job, onProgress),
     openSheet: (inputs, sheet) => openSheet(inputs, sheet, onProgress),
     htmlReport: async (evaluation, title) => (await import("./report/html.js")).htmlReport(evaluation, title),
   };
+}
+
+async function comparisonHtml(comparison: Comparison): Promise<string> {
+  return (await import("./report/comparison-html.js")).comparisonHtml(comparison);
 }

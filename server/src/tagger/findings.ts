@@ -42,6 +42,8 @@ export interface TaggedCell {
   /** With a written tag left open, here and in `marginals`. */
   posterior: number;
   marginals: Marginal[];
+  /** In a merged file, each annotator's tag for a cell that they differ on. It is empty where those are not known. */
+  votes?: { annotator: string; tag: string | undefined }[];
 }
 
 /** What the model says of one token. As a `TaggedCell`, it is that of the first layer that is worked on. */
@@ -62,7 +64,7 @@ type TagRange = Cuts & { from?: number; to?: number; isBrief?: boolean };
 const NO_MARGINALS: Marginal[] = [];
 
 export type FindingCode =
-  "low-posterior" | "impossible-sequence" | "unlikely-tag" | "inconsistent-tag" | "unknown-tag";
+  "low-posterior" | "disputed" | "impossible-sequence" | "unlikely-tag" | "inconsistent-tag" | "unknown-tag";
 
 export interface Finding {
   code: FindingCode;
@@ -204,7 +206,8 @@ export function findingsOf(
     else if (tagged.impossible !== undefined) findings.push({ code: "impossible-sequence", tagged, subject });
     else if (cell.tag !== undefined && doubt(cell.tag, marginals, auditThreshold))
       findings.push({ code: "unlikely-tag", tagged, subject });
-    if (isSuggested(subject) && posterior < threshold)
+    if (subject.votes && isOpen(subject)) findings.push({ code: "disputed", tagged, subject });
+    else if (isSuggested(subject) && posterior < threshold)
       findings.push({ code: "low-posterior", tagged, subject });
   };
   for (const tagged of taggedTokens) {
@@ -216,7 +219,7 @@ export function findingsOf(
 
 /** Whether a finding asks for a decision on an open cell, and not for a second look at a written one. */
 export function isDoubt({ code }: { code?: string | number }): boolean {
-  return code === "low-posterior";
+  return code === "low-posterior" || code === "disputed";
 }
 
 /** A concordance line. */
@@ -249,6 +252,10 @@ function causeOf({ code, tagged, subject }: Finding, tagset: Tagset): string {
       return doubtMessage(tag!, { posterior, suggestion: marginals[0] });
     case "inconsistent-tag":
       return `${tag} is inconsistent`;
+    case "disputed":
+      return subject.votes!.length === 0
+        ? "Left open, in a sentence that has changed since the merge"
+        : `Disputed: ${subject.votes!.map(({ annotator, tag }) => `${tag ?? "no tag"} (${annotator})`).join(", ")}`;
     case "low-posterior": {
       const rivals = rivalsOf(subject).map((rival) => `${rival.tag} (${percent(rival.probability)})`);
       return `${tag} (${percent(posterior)}) is uncertain${rivals.length > 0 ? `; it may be ${rivals.join(" or ")}` : ""}`;

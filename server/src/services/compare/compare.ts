@@ -67,6 +67,13 @@ export function compare(aligned: Aligned): Comparison {
   };
 }
 
+export function hasDisputes(comparison: Comparison): boolean {
+  const layers = [comparison, ...Object.values(comparison.layers ?? {})];
+  return (
+    comparison.leftOut.length > 0 || layers.some(({ disputed, partlyTagged }) => disputed + partlyTagged > 0)
+  );
+}
+
 export function describeLeftOut(sentence: LeftOut): string {
   return `${sentence.file}:${sentence.line}: ${JSON.stringify(sentence.text)} ${causeOf(sentence)}`;
 }

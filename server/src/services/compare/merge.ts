@@ -9,7 +9,7 @@ import { sentenceEdits } from "../../corpus/write.js";
 import { at, InputError } from "../../errors.js";
 import { withFile } from "../../platform/files.js";
 import { checkDestination, type Sources, writeWhole } from "../../platform/write.js";
-import { readDisputes } from "../../project/disputes.js";
+import { readRecord } from "../../project/disputes.js";
 import { readOptionsFor } from "../../project/project.js";
 import { type Input, nameOf } from "../../project/source.js";
 import type { Merged } from "../../protocol/compare.js";
@@ -19,7 +19,7 @@ import type { Aligned } from "./compare.js";
 export function checkMerge(inputs: readonly Input[], out: string): void {
   for (const path of [out, out + DISPUTES_ENDING]) checkDestination(path, sourcesOf(inputs));
   if (!existsSync(out) || !existsSync(out + DISPUTES_ENDING)) return;
-  if (readDisputes(out + DISPUTES_ENDING).checksum !== checksumOf(withFile(out, () => readFileSync(out))))
+  if (readRecord(out + DISPUTES_ENDING).checksum !== checksumOf(withFile(out, () => readFileSync(out))))
     throw new InputError(
       `${out}: it has been edited since it was merged, and a new merge would undo that; delete it, or choose another name`,
     );
