@@ -70,6 +70,16 @@ export default defineConfig(
     [{ regex: "^\\.", allowTypeImports: true, message: "The client imports this file, so it stands alone." }],
   ),
   forbid(
+    ["server/src/protocol/**"],
+    [
+      {
+        regex: "^\\.\\./(?!protocol)",
+        allowTypeImports: true,
+        message: "The client imports these files, so they stand alone.",
+      },
+    ],
+  ),
+  forbid(
     ["client/src/**"],
     [
       {

@@ -38,7 +38,10 @@ const results = await Promise.all([
   build({
     ...common,
     platform: "browser",
-    entryPoints: { inspector: "client/src/webviews/inspector/page.tsx" },
+    entryPoints: {
+      concordance: "client/src/webviews/concordance/page.tsx",
+      inspector: "client/src/webviews/inspector/page.tsx",
+    },
   }),
 ]);
 

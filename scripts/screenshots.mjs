@@ -58,4 +58,19 @@ await adjudication.command("Notifications: Clear All Notifications");
 await adjudication.press("F9");
 await adjudication.page.getByText("Ln 1, Col 31").waitFor();
 await shoot(adjudication, "adjudication");
+
+const concordance = await workbench.open(files, {}, { width: 1280, height: 840 });
+await concordance.page.locator(".squiggly-info").first().waitFor({ timeout: 60_000 });
+await concordance.press("Control+b");
+await concordance.command("Tagsure: Concordance");
+const page = concordance.webview();
+await page
+  .getByRole("status")
+  .getByText(/^\d+ rows?$/)
+  .waitFor();
+await page.getByLabel("Sort").selectOption("doubt");
+await page.getByLabel("Query").fill("*/VERB|AUX");
+await concordance.press("Enter");
+await page.getByRole("button", { name: /^AUX/ }).waitFor();
+await shoot(concordance, "concordance", concordance.page.locator(".part.panel"));
 await workbench.stop();

@@ -5,7 +5,6 @@ import { Refusal } from "./messages.js";
 export const LANGUAGES = ["tok", "conllu", "tok-columns"];
 /** Other schemes, such as the old side of a diff, would be learnt from as if they were the corpus. */
 export const SCHEMES = ["file", "untitled"];
-export const CORPUS_ENDINGS = ["tok", "conllu", "conllup", "cupt", "conll", "iob2", "iob", "bio"];
 
 export function isCorpus({ languageId, uri }: vscode.TextDocument): boolean {
   return LANGUAGES.includes(languageId) && SCHEMES.includes(uri.scheme);

@@ -9,6 +9,7 @@ import { setLayout } from "./commands/layout.js";
 import { offerToSplit } from "./commands/pasted-prose.js";
 import { type Commands, register } from "./commands/register.js";
 import { reshape } from "./commands/reshape.js";
+import { renameTag } from "./commands/rename-tag.js";
 import { ReviewLoop } from "./commands/review-loop.js";
 import { selectModel } from "./commands/select-model.js";
 import { changeSetting, setLambda, setThreshold, setting, switchLoss } from "./commands/settings.js";
@@ -23,6 +24,7 @@ import { Server } from "./server.js";
 import { NoticesView } from "./views/notices.js";
 import { type ReviewItem, ReviewView } from "./views/review.js";
 import { showStatus } from "./views/status-bar.js";
+import { ConcordancePanel } from "./webviews/concordance/panel.js";
 import { Inspector } from "./webviews/inspector/panel.js";
 
 let running: Server | undefined;
@@ -32,6 +34,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const server = (running = new Server(context, hints));
   const loop = new ReviewLoop(server, hints);
   const review = new ReviewView(server);
+  const concordance = new ConcordancePanel(server, loop, context.extensionUri);
   const notices = new NoticesView(server);
 
   const commands: Commands = {
@@ -56,6 +59,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     acceptFile: () => acceptFile(server),
     acceptConfident: (atLeast?: number) => acceptConfident(server, atLeast),
     tagOccurrences: () => tagOccurrences(server),
+    concordance: (query?: unknown, tag?: unknown) => concordance.open(query, tag),
+    reviewByWord: () => concordance.reviewByWord(),
+    renameTag: (from?: string, to?: string) => renameTag(server, from, to),
     inspectSentence: () => vscode.commands.executeCommand("tagsure.inspector.focus", { preserveFocus: true }),
     setLayout: (layout?: FormatOptions) => setLayout(server, layout),
     tokenize: (output?: unknown) => tokenize(server, output),
@@ -81,6 +87,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     loop,
     review,
     notices,
+    concordance,
     new Inspector(server, context.extensionUri),
     showStatus(server),
     anchorCursor(hints),

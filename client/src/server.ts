@@ -16,6 +16,7 @@ import {
   type WindowChoices,
   WRITE_TAG,
 } from "../../server/src/protocol.js";
+import { CONCORDANCE } from "../../server/src/protocol/concordance.js";
 import { isCorpus, LANGUAGES, SCHEMES } from "./editors.js";
 import type { DrawnHints } from "./hints/drawn.js";
 import { hintProvider } from "./hints/requests.js";
@@ -53,7 +54,7 @@ export class Server implements vscode.Disposable {
           tagsure: JSON.parse(JSON.stringify(vscode.workspace.getConfiguration().get("tagsure"))) as unknown,
         }),
         synchronize: { fileEvents: this.projects },
-        markdown: { isTrusted: { enabledCommands: [WRITE_TAG] } },
+        markdown: { isTrusted: { enabledCommands: [WRITE_TAG, CONCORDANCE] } },
         middleware: { provideInlayHints: hintProvider(hints) },
       },
     );

@@ -14,6 +14,7 @@ import type { Loss } from "./loss/losses.js";
 
 export const PROJECT_FILE = "tagsure.json";
 
+export const CORPUS_ENDINGS = ["tok", "conllu", "conllup", "cupt", "conll", "iob2", "iob", "bio"];
 /** The names that corpus files share with other types of file. */
 export const SHARED_NAME = /\.(?:tok\.[^/\\]+|ve?rt)$/i;
 

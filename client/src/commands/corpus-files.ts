@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { type Output, PROJECT_FILE, Requests } from "../../../server/src/protocol.js";
-import { CORPUS_ENDINGS, corpusEditor, watchForMoves } from "../editors.js";
+import { CORPUS_ENDINGS, type Output, PROJECT_FILE, Requests } from "../../../server/src/protocol.js";
+import { corpusEditor, watchForMoves } from "../editors.js";
 import { counted, inert, mayShow, Refusal } from "../messages.js";
 import type { Server } from "../server.js";
 

@@ -135,8 +135,8 @@ export class ReviewLoop implements vscode.Disposable {
   }
 
   /** Goes to a token that the user has picked from a list. */
-  async reveal(uri: vscode.Uri, range: vscode.Range): Promise<void> {
-    const editor = await vscode.window.showTextDocument(uri);
+  async reveal(uri: vscode.Uri, range: vscode.Range, preserveFocus = false): Promise<void> {
+    const editor = await vscode.window.showTextDocument(uri, { preserveFocus });
     await moveTo(editor, range);
     await this.presses.add(async (press) => {
       const token = await this.server.request(Requests.token, placeOf(editor));

@@ -151,7 +151,7 @@ function cellsOf({ shown, open }: NonNullable<TokenInfo["analysis"]>): Tags {
 }
 
 /** The analysis with the lemma that was typed, or with the features, where `Case=` takes one out. */
-function withTyped(shown: Tags, text: string): string {
+export function withTyped(shown: Tags, text: string): string {
   const isLemma = text.toLowerCase().startsWith(LEMMA) || !/^[^\s=]+=/.test(text);
   if (shown[isLemma ? "lemma" : "feats"] === undefined)
     throw new Refusal(

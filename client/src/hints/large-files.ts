@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { SHARED_NAME } from "../../../server/src/protocol.js";
-import { CORPUS_ENDINGS, isCorpus } from "../editors.js";
+import { CORPUS_ENDINGS, SHARED_NAME } from "../../../server/src/protocol.js";
+import { isCorpus } from "../editors.js";
 import { inert } from "../messages.js";
 
 const MAX_DRAWN_CHARACTERS = 20 * 2 ** 20;

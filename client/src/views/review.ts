@@ -2,9 +2,10 @@ import * as vscode from "vscode";
 import { type Estimate, Requests, type ReviewGroup, type ReviewList } from "../../../server/src/protocol.js";
 import { findCorpusFiles } from "../commands/corpus-files.js";
 import { setting } from "../commands/settings.js";
-import { isCorpus } from "../editors.js";
+
 import { counted, inert } from "../messages.js";
 import type { Server } from "../server.js";
+import { watchCorpus } from "./corpus-changes.js";
 import { errorsLeft, explainEstimate, wayToGoal } from "./estimate.js";
 
 export type ReviewItem = ReviewGroup["items"][number];
@@ -29,23 +30,10 @@ export class ReviewView implements vscode.TreeDataProvider<Node>, vscode.Disposa
 
   constructor(private readonly server: Server) {
     const rescan = (): void => this.schedule(PAUSE_MS + this.last.milliseconds);
-    const disk = vscode.workspace.createFileSystemWatcher("**");
-    const onNewOrGone = ({ path }: vscode.Uri): unknown =>
-      /\/(?:\.git|node_modules)\//.test(path) || rescan();
     this.listeners = [
       this.view,
       this.changed,
-      disk,
-      disk.onDidCreate(onNewOrGone),
-      disk.onDidDelete(onNewOrGone),
-      disk.onDidChange(
-        (uri) => (this.last.uris.has(uri.toString()) || /\.(?:json|tagsure)$/.test(uri.path)) && rescan(),
-      ),
-      server.status.event(rescan),
-      vscode.workspace.onDidCloseTextDocument((document) => isCorpus(document) && rescan()),
-      vscode.workspace.onDidChangeConfiguration(
-        (change) => change.affectsConfiguration("tagsure") && rescan(),
-      ),
+      watchCorpus(server, (uri) => this.last.uris.has(uri), rescan),
       this.view.onDidChangeVisibility(() => this.schedule(0)),
     ];
     this.schedule(0);
@@ -81,6 +69,7 @@ export class ReviewView implements vscode.TreeDataProvider<Node>, vscode.Disposa
       const { word, count, items } = node;
       return {
         id: `word ${word}`,
+        contextValue: "word",
         label: word,
         description: count > items.length ? `${count} (the first ${items.length} are listed)` : String(count),
         iconPath: iconFor(items[0]),

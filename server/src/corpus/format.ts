@@ -118,3 +118,8 @@ export interface Layout {
 export function layerIn(column: number): Layer {
   return { column, open: ["", "_"] };
 }
+
+/** None under a model without layers. */
+export function workedLayersIn({ layers }: Format): LayerName[] {
+  return layers.flatMap(({ kind, isContext }) => (!isContext && kind) || []);
+}

@@ -8,6 +8,8 @@ export interface Markup {
   strong(text: string): string;
   /** The link that confirms a tag, or nothing. */
   confirm(tag: string): string;
+  /** Words that run a command where the client allows that. */
+  link(words: string, command: string, ...args: unknown[]): string;
   /** Takes cells that are marked up already. */
   table(rows: string[][], alignments: string): string;
 }
@@ -20,6 +22,8 @@ export function markupFor(style: HoverStyle, commandFor: (tag: string) => [strin
     text,
     strong: (words) => (style === "plain" ? words : `**${text(words)}**`),
     confirm: (tag) => (style === "links" ? `[confirm](${commandUri(...commandFor(tag))})` : ""),
+    link: (words, command, ...args) =>
+      style === "links" ? `[${text(words)}](${commandUri(command, args)})` : text(words),
     table(rows, alignments) {
       if (style === "plain") {
         const widths = rows[0].map((_, column) => Math.max(...rows.map((cells) => cells[column].length)));

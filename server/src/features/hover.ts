@@ -7,6 +7,7 @@ import { isCut } from "../document/window.js";
 import { LOSS_NAMES } from "../loss/losses.js";
 import type { Model } from "../model/model.js";
 import { WRITE_TAG } from "../protocol.js";
+import { CONCORDANCE, queryFor } from "../protocol/concordance.js";
 import { percent } from "../tagger/audit.js";
 import type { Decoding } from "../tagger/decode.js";
 import type { TaggedToken } from "../tagger/findings.js";
@@ -41,7 +42,7 @@ export function hover(analysis: Analysis, position: Position, style: HoverStyle)
 
   const parts = [
     ...votes,
-    `${strong(token.form)} · ${model.describeForm(token.form)}${text(countsOf(tagging.models.base, model, token.form, cell.layer))}`,
+    `${strong(token.form)} · ${model.describeForm(token.form)}${countsOf(tagging.models.base, model, token.form, cell.layer, markup)}`,
     ...(isAnalysed(tagged)
       ? describeLayers(tagged, markup)
       : describeTag(tagged, glossesFor(tagging.tagset.of(cell.layer).tags), markup)),
@@ -98,24 +99,37 @@ function describeTag(
   ];
 }
 
-/** How often the training data, and the user's own corpus, gave the word each tag. */
-function countsOf(base: Model, adapted: Model, form: string, layer?: LayerName): string {
+/** How often the training data, and the user's own corpus, gave the word each tag. The corpus's counts open the Concordance. */
+function countsOf(
+  base: Model,
+  adapted: Model,
+  form: string,
+  layer: LayerName | undefined,
+  { text, link }: Markup,
+): string {
   const trained = base.countsOf(form, layer);
   const taught = Array.from(
     adapted.countsOf(form, layer),
     ([tag, count]) => [tag, (count - (trained.get(tag) ?? 0)) / (adapted.data?.lessonWeight || 1)] as const,
   );
-  const list = (counts: (readonly [string, number])[]): string => {
+  const list = (
+    counts: (readonly [string, number])[],
+    show: (words: string, tag: string) => string,
+  ): string => {
     const sorted = counts.filter(([, count]) => count > 0).sort((a, b) => b[1] - a[1]);
-    return (
-      sorted
-        .slice(0, MAX_ROWS)
-        .map(([tag, count]) => `${tag} ${count.toLocaleString("en")}`)
-        .join(", ") + (sorted.length > MAX_ROWS ? ", …" : "")
-    );
+    return sorted
+      .slice(0, MAX_ROWS)
+      .map(([tag, count]) => show(`${tag} ${count.toLocaleString("en")}`, tag))
+      .concat(sorted.length > MAX_ROWS ? "…" : [])
+      .join(text(", "));
   };
-  const [before, own] = [list([...trained]), list(taught)];
-  return (before && `: ${before}`) + (own && ` · in your corpus: ${own}`);
+  const query = queryFor(form);
+  const before = list([...trained], text);
+  const own = list(taught, (words, tag) => link(words, CONCORDANCE, query, tag));
+  return (
+    (before && text(": ") + before) +
+    (own && ` · ${link("in your corpus", CONCORDANCE, query)}${text(": ")}${own}`)
+  );
 }
 
 function bar(probability: number): string {

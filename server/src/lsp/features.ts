@@ -14,6 +14,7 @@ import { reshape } from "../features/reshape.js";
 import { addTag } from "../project/edits.js";
 import { addIntended } from "../project/intended.js";
 import { isBundled, modelName } from "../project/models.js";
+import { pathOf } from "../project/open-file.js";
 import { ADD_TAG, APPLY_EDIT, type HintData, MARK_INTENDED, Requests, WRITE_TAG } from "../protocol.js";
 import type { Session } from "./session.js";
 
@@ -152,11 +153,11 @@ async function applyEdit(
   await connection.workspace.applyEdit(edit);
 }
 
-async function addProjectTag({ files, workspace }: Session, uri: string, tag: string): Promise<void> {
-  const file = needed(files.get(uri));
-  const { path = "" } = needed(workspace.members.get(file)?.live).recipe;
+/** The file need not be open. */
+async function addProjectTag({ workspace }: Session, uri: string, tag: string): Promise<void> {
+  const { path = "" } = workspace.inputFor(uri).recipe;
   await addTag(
-    workspace.projectFileFor(needed(file.path)),
+    workspace.projectFileFor(needed(pathOf(uri))),
     tag,
     isBundled(path) ? modelName(path, undefined) : path,
   );

@@ -31,6 +31,7 @@ const CAPABILITIES: InitializeResult["capabilities"] = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
   inlayHintProvider: { resolveProvider: true },
   hoverProvider: true,
+  referencesProvider: true,
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
   completionProvider: { triggerCharacters: ["/", "_", "|"] },
   semanticTokensProvider: { legend: HIGHLIGHT_LEGEND, range: true },

@@ -6,6 +6,7 @@ import {
   ResponseError,
 } from "vscode-languageserver/node";
 import { keepHeapTight } from "../platform/memory.js";
+import { serveConcordance } from "./concordance.js";
 import { serveFeatures } from "./features.js";
 import { serveServices } from "./services.js";
 import { serveLifecycle } from "./lifecycle.js";
@@ -37,4 +38,5 @@ serveLifecycle(session);
 serveFeatures(session);
 serveServices(session);
 serveSpotCheck(session);
+serveConcordance(session);
 session.connection.listen();

@@ -20,6 +20,7 @@ import { keepsLayout } from "../services/tag-batch.js";
 import { splitterIn } from "../services/tokenize.js";
 import { trainModel } from "../services/train.js";
 import type { ServiceApi } from "../services/worker-api.js";
+import { reviewInput } from "./corpus.js";
 import { needed } from "./features.js";
 import { type Session, signalOf, watching } from "./session.js";
 
@@ -96,14 +97,7 @@ export function serveServices(session: Session): void {
   });
 
   session.onRequest(Requests.review, ({ uris }, cancel) => {
-    const inputs = [...new Set([...files.keys(), ...uris])].map((uri) => {
-      const input = workspace.inputFor(uri);
-      return {
-        ...input,
-        uri,
-        teaches: !workspace.exports.has(uri) && !isExport(input.recipe.project, input.path),
-      };
-    });
+    const inputs = [...new Set([...files.keys(), ...uris])].map((uri) => reviewInput(session, uri));
     return inWorker((api: ServiceApi) => api.reviewFiles(inputs, workspace.settings), {
       signal: signalOf(cancel),
     });

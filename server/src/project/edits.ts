@@ -6,13 +6,14 @@ import type { FormatOptions } from "../corpus/format.js";
 import { TagSchema } from "../corpus/tagset.js";
 import { InputError } from "../errors.js";
 import { writeWhole } from "../platform/write.js";
+import { EMPTY_PROJECT } from "../protocol/concordance.js";
 import { validate } from "../validate.js";
 import { entriesFor, globFor, isExport, pathFrom, type Project, readProject } from "./project.js";
 
 /** A tagsure.json that may not exist yet. */
 export type ProjectFile = Pick<Project, "path" | "bounds">;
 
-type Change = [path: (string | number)[], value: unknown];
+export type Change = [path: (string | number)[], value: unknown];
 
 /** Tags alone would mean a model that starts from nothing, so a project with neither is given `model` too. */
 export function addTag(file: ProjectFile, tag: string, model: string): Promise<void> {
@@ -60,17 +61,23 @@ export function checkNoLink({ path, bounds }: ProjectFile): void {
   }
 }
 
-async function edit({ path, bounds }: ProjectFile, changesTo: (project: Project) => Change[]): Promise<void> {
+/** The file's text before and after the changes. One that does not exist yet starts as `EMPTY_PROJECT`. */
+export function editedProject(
+  { path, bounds }: ProjectFile,
+  changesTo: (project: Project) => Change[],
+): { before: string; after: string } {
   checkNoLink({ path, bounds });
   const exists = existsSync(path);
-  const changes = changesTo(exists ? readProject(path, bounds) : { path });
-  if (changes.length === 0) return;
-  let text = exists ? readFileSync(path, "utf8") : "{}\n";
-  for (const [place, value] of changes) {
-    text = applyEdits(
-      text,
-      modify(text, place, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
-    );
-  }
-  await writeWhole(path, text);
+  const before = exists ? readFileSync(path, "utf8") : EMPTY_PROJECT;
+  const formattingOptions = { insertSpaces: true, tabSize: 2 };
+  const after = changesTo(exists ? readProject(path, bounds) : { path }).reduce(
+    (text, [place, value]) => applyEdits(text, modify(text, place, value, { formattingOptions })),
+    before,
+  );
+  return { before, after };
+}
+
+async function edit(file: ProjectFile, changesTo: (project: Project) => Change[]): Promise<void> {
+  const { before, after } = editedProject(file, changesTo);
+  if (after !== before) await writeWhole(file.path, after);
 }

@@ -1,5 +1,6 @@
 import { type Batch, placeOf, visitSentences } from "../corpus/batch.js";
 import { isValue } from "../corpus/layered/blanks.js";
+import { workedLayersIn } from "../corpus/format.js";
 import type { LayerName } from "../corpus/layers.js";
 import { type Example, jointIn, within } from "../corpus/sentence.js";
 import { notFeaturesMessage, quote, Tagset } from "../corpus/tagset.js";
@@ -44,7 +45,7 @@ export function readJointExamples(
       examples.push({ forms: tokens.map(({ form }) => form), tags, file: batch.file, lines });
     });
   }
-  const worked = batches[0].format.layers.flatMap(({ kind, isContext }) => (isContext ? [] : kind!));
+  const worked = workedLayersIn(batches[0].format);
   const layers = worked.filter((layer) => used.has(layer));
   return {
     examples: layers.length < worked.length ? examples.map((example) => within(example, layers)) : examples,

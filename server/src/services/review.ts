@@ -1,8 +1,8 @@
-import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Batch } from "../corpus/batch.js";
 import type { Token } from "../corpus/sentence.js";
 import { InputError } from "../errors.js";
 import { annotatorsOf } from "../project/annotators.js";
+import type { Model } from "../model/model.js";
 import { Learner } from "../project/learner.js";
 import { readBase, tagsetOf } from "../project/recipe.js";
 import type { Input } from "../project/source.js";
@@ -13,6 +13,7 @@ import { contextOf, isDoubt } from "../tagger/findings.js";
 import { doubtsIn, DoubtTally } from "../tagger/progress.js";
 import { checkFile, judged } from "./check.js";
 import { voterFor } from "./compare/votes.js";
+import { type RangeOf, rangesIn } from "./concordance/places.js";
 
 const MAX_ITEMS = 100;
 const MAX_GROUPS = 1000;
@@ -37,7 +38,7 @@ export async function reviewFiles(inputs: ReviewInput[], settings: Settings): Pr
       const job = await judged(input, await learners.get(keyOf(input))!, settings);
       const addVotes = await voterFor(input, job.tagging.tagset);
       if (addVotes) job.tagging.threshold = 0;
-      let lines: { batch: Batch; text: TextDocument } | undefined;
+      let lines: { batch: Batch; rangeOf: RangeOf } | undefined;
       let last: Token | undefined;
       const result = await checkFile(job, {
         fault: note,
@@ -46,21 +47,12 @@ export async function reviewFiles(inputs: ReviewInput[], settings: Settings): Pr
           // A token is listed once, however many of its cells have a finding.
           if (finding.subject.cell.layer && finding.tagged.token === last) return;
           last = finding.tagged.token;
-          // An editor leaves the byte-order mark out of its positions.
-          const mark = Number(
-            batch.line === 1 && input.text === undefined && batch.text.startsWith("\uFEFF"),
-          );
-          if (lines?.batch !== batch)
-            lines = { batch, text: TextDocument.create("", "", 0, batch.text.slice(mark)) };
+          if (lines?.batch !== batch) lines = { batch, rangeOf: rangesIn(batch, input) };
           const { token } = finding.tagged;
-          const [start, end] = [token.start, token.end].map((offset) =>
-            lines!.text.positionAt(offset - mark),
-          );
-          start.line = end.line += batch.line - 1;
           const context = contextOf(sentence, sentence.indexOf(finding.tagged));
           add(groups, token.form.toLowerCase(), {
             uri,
-            range: { start, end },
+            range: lines.rangeOf(token),
             isSuspect: !isDoubt(finding),
             message: fullMessageOf(finding, job.tagging, job.audit),
             context,
@@ -90,9 +82,12 @@ function withoutOthers(inputs: ReviewInput[]): ReviewInput[] {
   return inputs.filter((input) => present.has(ownersOf(input)));
 }
 
-async function learnerFor(inputs: ReviewInput[]): Promise<Learner> {
+/** For files that share a recipe. */
+export async function learnerFor(
+  inputs: ReviewInput[],
+  base: Model = readBase(inputs[0].recipe),
+): Promise<Learner> {
   const { recipe } = inputs[0];
-  const base = readBase(recipe);
   const open = [];
   for (const input of inputs.filter(({ text }) => text !== undefined)) {
     open.push({

@@ -1,5 +1,5 @@
 // Tagging a sentence under a model with layers.
-import type { Format } from "../corpus/format.js";
+import { type Format, workedLayersIn } from "../corpus/format.js";
 import { jointOfTags, type LayerName, Slot, slotsOf, type Tags, tagsOf } from "../corpus/layers.js";
 import { type Cell, type Example, jointIn, type Token } from "../corpus/sentence.js";
 import type { Changes } from "../corpus/write.js";
@@ -12,7 +12,7 @@ export function layersToFill(
   isConverted: boolean,
 ): readonly LayerName[] | undefined {
   if (!layers || isConverted) return format.chosen ?? layers;
-  return format.layers.flatMap(({ kind, isContext }) => (isContext ? [] : kind!));
+  return workedLayersIn(format);
 }
 
 /** The sentence with only those cells written that are not worked on. */

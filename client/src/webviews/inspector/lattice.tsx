@@ -2,7 +2,7 @@ import { type JSX, render } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Inspection } from "../../../../server/src/protocol.js";
 import { Lines, type NamedPath } from "./lines.js";
-import { directionOf, percent } from "./text.js";
+import { directionOf, percent } from "../text.js";
 
 /** A tag gets a row if it is on a path, or reaches this marginal somewhere. */
 const LIKELY = 0.02;
@@ -18,7 +18,7 @@ interface Props {
 /** The heat map of one sentence's marginals, tokens by likely tags, with each loss's path drawn between its cells. */
 export function Lattice({ inspection, paths, isFollowing, onConfirm }: Props): JSX.Element {
   const { tokens, cursor } = inspection;
-  const dir = directionOf(inspection);
+  const dir = directionOf(inspection.tokens.map(({ form }) => form));
   const body = useRef<HTMLTableSectionElement>(null);
   const lines = useRef<SVGSVGElement>(null);
   // Rows are only ever added, so that no reply moves a cell from under the pointer or the focus.

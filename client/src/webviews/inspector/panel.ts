@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { type Action, DEFAULT_SETTINGS, type Inspection, Requests } from "../../../../server/src/protocol.js";
 import { changeSetting, setting } from "../../commands/settings.js";
@@ -6,6 +5,7 @@ import { writeTags } from "../../commands/write-tags.js";
 import { activeCorpusEditor, isCorpus, placeOf } from "../../editors.js";
 import { mention, Refusal, showingErrors } from "../../messages.js";
 import type { Server } from "../../server.js";
+import { loadPage } from "../host-page.js";
 import { History } from "./history.js";
 import { type FromPage, identityOf, type ToPage } from "./messages.js";
 
@@ -51,18 +51,7 @@ export class Inspector implements vscode.WebviewViewProvider, vscode.Disposable 
 
   resolveWebviewView(view: vscode.WebviewView): void {
     const { webview } = (this.view = view);
-    const roots = ["dist", "media"].map((folder) => vscode.Uri.joinPath(this.extensionUri, folder));
-    const [script, style] = [
-      vscode.Uri.joinPath(roots[0], "inspector.js"),
-      vscode.Uri.joinPath(roots[1], "inspector.css"),
-    ];
-    const nonce = randomUUID();
-    webview.options = { enableScripts: true, localResourceRoots: roots };
-    webview.html = `<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><title>Sentence Inspector</title>
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${webview.cspSource}; script-src 'nonce-${nonce}'">
-<link rel="stylesheet" href="${webview.asWebviewUri(style)}"></head>
-<body><main></main><script nonce="${nonce}" src="${webview.asWebviewUri(script)}"></script></body></html>`;
+    loadPage(webview, this.extensionUri, "inspector", "Sentence Inspector");
     webview.onDidReceiveMessage((message: FromPage) => showingErrors(() => this.receive(message)));
     view.onDidDispose(() => (this.view = undefined));
   }

@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { tagsOf, tellApart } from "../../../../server/src/corpus/layers.js";
 import type { InspectedPath, Inspection } from "../../../../server/src/protocol.js";
 import type { NamedPath } from "./lines.js";
-import { directionOf, percent } from "./text.js";
+import { directionOf, percent } from "../text.js";
 
 /** A sequence of up to this many tokens is spelt out whole. */
 const SHORT = 6;
@@ -30,7 +30,7 @@ export function Sequences({ inspection, paths, lambda, onConfirm }: Props): JSX.
       {expectedLoss !== undefined && <td>{expectedLoss.toFixed(3)}</td>}
       <td>
         <button
-          dir={directionOf(inspection)}
+          dir={directionOf(inspection.tokens.map(({ form }) => form))}
           title="Confirm this whole sequence"
           onClick={() => onConfirm(wholeTags(path))}
         >

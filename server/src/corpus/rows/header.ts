@@ -54,6 +54,12 @@ function isTagName(cell: string): boolean {
 function namesColumns(rows: readonly Row[], index: number, tagset: Tagset): boolean {
   const { text, cells } = rows[index];
   const names = cells.filter(Boolean);
+  const isOdd =
+    names.length < 2 ||
+    new Set(names).size < names.length ||
+    names.includes("_") ||
+    tagset.tags.includes(cells[0]);
+  if (isOdd && !hasKnownNames(cells)) return false;
   const below = columnsOf(
     rows
       .slice(index + 1)
@@ -65,14 +71,7 @@ function namesColumns(rows: readonly Row[], index: number, tagset: Tagset): bool
     (cell, column) => cell !== "" && !NAMES.form.test(cell) && column > 0 && below[column]?.includes(cell),
   );
   if (hasKnownNames(cells)) return !recurs || !isWellKnownTag(cells[1]);
-  if (
-    recurs ||
-    names.length < 2 ||
-    new Set(names).size < names.length ||
-    names.includes("_") ||
-    tagset.tags.includes(cells[0])
-  )
-    return false;
+  if (recurs) return false;
   if (cells.slice(1).some(isTagName)) return true;
 
   const hasFormName = names.some((name) => NAMES.form.test(name));

@@ -1,5 +1,6 @@
 // A sentence as it is searched: light enough to keep a corpus of, and decoded only if a query needs that.
 import type { Batch } from "../../corpus/batch.js";
+import { workedLayersIn } from "../../corpus/format.js";
 import { PENN, UPOS } from "../../corpus/known-tags.js";
 import { namedColumns } from "../../corpus/layered/choose.js";
 import {
@@ -13,7 +14,7 @@ import {
 } from "../../corpus/layers.js";
 import type { Matcher, Queried } from "../../corpus/query/match.js";
 import type { Attribute } from "../../corpus/query/pattern.js";
-import { cellsOf } from "../../corpus/rows/cells.js";
+import { splitCells, valueIn } from "../../corpus/rows/cells.js";
 import { forEachLine } from "../../corpus/scan.js";
 import { cellOf, type Token } from "../../corpus/sentence.js";
 import type { Tagset } from "../../corpus/tagset.js";
@@ -23,8 +24,8 @@ import { isAnalysed, suggestionOf, sureness } from "../../tagger/token-tag.js";
 /** What the model says of each token. */
 export interface Suggestions {
   tags: (string | undefined)[];
-  /** Of the least sure open cell, or else of the written tag as if it were open. */
-  posteriors: number[];
+  /** Of the least sure open cell, or else of the written tag as if it were open. A blind annotator gets none. */
+  posteriors: (number | undefined)[];
   /** What Accept would write. */
   accepts: (string | undefined)[];
   /** Under a model with layers. */
@@ -38,6 +39,7 @@ export class SentenceMaker {
   /** The layer that `tag` is another name for, and those that the model can suggest. */
   readonly tagLayer: LayerName | undefined;
   readonly suggested: readonly LayerName[];
+  readonly workedLayers: LayerName[];
   /** By slot, the columns that a model of one layer does not read. */
   private readonly columns?: (number | undefined)[];
   private readonly strings = new Map<string, string>();
@@ -61,6 +63,7 @@ export class SentenceMaker {
       LAYER_NAMES.find((layer) => named[layer] === column) ??
       (byTags && !named[byTags] ? byTags : undefined);
     this.suggested = tagset.layers ?? [];
+    this.workedLayers = workedLayersIn(format);
     if (LAYER_NAMES.some((layer) => named[layer])) this.columns = LAYER_NAMES.map((layer) => named[layer]);
   }
 
@@ -103,8 +106,9 @@ export class SentenceMaker {
       const { texts } = (this.lines = { batch, texts: [] as string[] });
       forEachLine(batch.text, (start, end) => texts.push(batch.text.slice(start, end)));
     }
-    const values = cellsOf(this.lines.texts[line], batch.format.separator, batch.format.quoting);
-    return this.columns.map((column) => (column && values[column - 1]) || "");
+    const [text, { separator, quoting }] = [this.lines.texts[line], batch.format];
+    const bounds = splitCells(text, 0, text.length, separator, !!quoting);
+    return this.columns.map((column) => (column ? valueIn(text, bounds, column, quoting) : ""));
   }
 }
 
@@ -126,6 +130,10 @@ export class SearchedSentence implements Queried {
     return this.forms.length;
   }
 
+  get workedLayers(): LayerName[] {
+    return this.maker.workedLayers;
+  }
+
   /** The hits. `decode` is called only if they depend on a suggestion. */
   hits(matcher: Matcher, decode: () => void): number[] {
     this.wasUnknown = false;
@@ -143,9 +151,11 @@ export class SearchedSentence implements Queried {
     const joints = hasUnworked ? decoded?.best(tagging).tags : undefined;
     return (this.suggestions = {
       tags: taggedTokens.map(({ tag }) => maker.shared(tag)),
-      posteriors: taggedTokens.map((tagged) =>
-        isAnalysed(tagged) && suggestionOf(tagged) ? sureness(tagged) : tagged.posterior,
-      ),
+      posteriors: tagging.isBlind
+        ? []
+        : taggedTokens.map((tagged) =>
+            isAnalysed(tagged) && suggestionOf(tagged) ? sureness(tagged) : tagged.posterior,
+          ),
       accepts: taggedTokens.map((tagged) => maker.shared(suggestionOf(tagged))),
       analyses:
         tagging.model.layers &&
@@ -170,6 +180,10 @@ export class SearchedSentence implements Queried {
 
   isConfirmed(token: number): boolean {
     return this.tags[token] !== undefined;
+  }
+
+  isOpen(token: number): boolean {
+    return !this.isConfirmed(token) || this.workedLayers.some((layer) => !this.slots![token][Slot[layer]]);
   }
 
   contextOf(token: number): { before: string; after: string } {

@@ -1,0 +1,113 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { at, span, startServer } from "../test/support/lsp.mjs";
+import { asTok, ewt, printTable, repeated, scratch, seconds, seeded } from "./measure.js";
+
+const FILES = 200;
+const EDITS = 100;
+const QUERIES = [
+  "that",
+  '[word="that"%c & tag="DET"] []{0,2} [tag="VERB|AUX"]',
+  '[word=".*ing"]',
+  "*/NOUN",
+  "[]",
+];
+
+/** A million tokens in 200 CoNLL-U files: untagged, and with every other file tagged and named in `train`. */
+export async function concordanceSpeed(treebanks: string): Promise<void> {
+  const sentences = repeated(ewt(treebanks, "test", "dev", "train"), 1_000_000);
+  for (const learns of [false, true]) {
+    const folder = join(scratch, learns ? "learning" : "untagged");
+    mkdirSync(folder);
+    const paths = Array.from({ length: FILES }, (_, file) => {
+      const isTagged = learns && file % 2 === 1;
+      const own = sentences.slice((file * sentences.length) / FILES, ((file + 1) * sentences.length) / FILES);
+      const rowOf = (row: string[]): string =>
+        `${row[0]}\t${row[1]}\t_\t${isTagged ? row[3] : "_"}${"\t_".repeat(6)}\n`;
+      const path = join(folder, `${file}${isTagged ? ".done" : ""}.conllu`);
+      writeFileSync(path, own.map((rows) => `${rows.map(rowOf).join("")}\n`).join(""));
+      return path;
+    });
+    if (learns) writeFileSync(join(folder, "tagsure.json"), '{ "train": ["*.done.conllu"] }');
+    await panel(folder, paths);
+  }
+  findMemory(sentences);
+}
+
+async function panel(folder: string, paths: string[]): Promise<void> {
+  const server = await startServer({ folders: [folder], options: { isExtension: true } });
+  const file = server.open(paths[0], readFileSync(paths[0], "utf8"), { mirror: false });
+  let id = 0;
+  const search = async (query: string, sort = "doubt"): Promise<number[]> => {
+    const params = { id: ++id, query, sort, limit: 5000 };
+    const start = performance.now();
+    for (let first; ;) {
+      const { rows, total, isPartial } = await server.connection.sendRequest("tagsure/search", params);
+      const time = (performance.now() - start) / 1000;
+      if (rows.length > 0) first ??= time;
+      if (!isPartial) return [total, first ?? time, time];
+    }
+  };
+  const rows = [["First search: that", ...(await search("that"))]];
+  await untilIdle(server.child.pid);
+  for (const query of QUERIES) rows.push([query.replaceAll("|", "\\|"), ...(await search(query))]);
+  rows.push(["[], by the words after", ...(await search("[]", "after"))]);
+  const find = seconds(() =>
+    spawnSync(process.execPath, ["dist/cli.js", "find", "that", ...paths], { stdio: "ignore" }),
+  );
+
+  const random = seeded(7);
+  const typing = async (): Promise<number> => {
+    const times = [];
+    for (let turn = 0; turn < EDITS; turn++) {
+      await sleep(200 * random());
+      const top = Math.floor(3000 * random());
+      const view = span(at(top), at(top + 50));
+      const [{ range, newText }] = (await file.hints(view))[0].textEdits;
+      const before = performance.now();
+      file.edit(range, newText);
+      await file.hints(view);
+      times.push(performance.now() - before);
+    }
+    return times.sort((a, b) => a - b)[Math.floor(0.95 * EDITS)];
+  };
+  const alone = await typing();
+  rows.push(["that, after confirming tags", ...(await search("that"))]);
+  let isTyping = true;
+  const searching = (async () => {
+    while (isTyping) await search("that");
+  })();
+  const disturbed = await typing();
+  isTyping = false;
+  await searching;
+  const megabytes = Number(execFileSync("ps", ["-o", "rss=", "-p", String(server.child.pid)])) / 1024;
+  await server.stop();
+  printTable(["Query", "Hits", "First rows (s)", "All counts (s)"], rows);
+  printTable(
+    ["`find that` (s)", "Edit alone (ms)", "Edit while searching (ms)", "Ratio", "Server (MB)"],
+    [[find, alone, disturbed, disturbed / alone, megabytes]],
+  );
+}
+
+/** The panel is warm once the server has nothing left to do. */
+async function untilIdle(pid: number): Promise<void> {
+  const used = (): string => String(execFileSync("ps", ["-o", "time=", "-p", String(pid)]));
+  for (let before; before !== (before = used());) await sleep(3000);
+}
+
+function findMemory(sentences: string[][][]): void {
+  const probe = join(scratch, "probe.cjs");
+  writeFileSync(probe, 'process.on("exit", () => console.error(process.resourceUsage().maxRSS / 1024));');
+  const rows = [1, 10, 30].map((millions) => {
+    const path = join(scratch, "find.tok");
+    writeFileSync(path, asTok(sentences).repeat(millions));
+    const command = ["--require", probe, "dist/cli.js", "find", "that */VERB", path];
+    return [
+      1e6 * millions,
+      Number(spawnSync(process.execPath, command, { stdio: ["ignore", "ignore", "pipe"] }).stderr),
+    ];
+  });
+  printTable(["Tokens", "Peak memory of `find` (MB)"], rows);
+}

@@ -1,0 +1,58 @@
+import { existsSync } from "node:fs";
+import * as vscode from "vscode";
+import { ConcordanceRequests, EMPTY_PROJECT } from "../../../server/src/protocol/concordance.js";
+import { corpusEditor } from "../editors.js";
+import { counted, inert, mention } from "../messages.js";
+import type { Server } from "../server.js";
+import { applyAcross, isApproved } from "./corpus-edit.js";
+
+/** Keeps the tagsure.json of the last renaming saved, since the server reads it from disk. */
+let followsUndo: vscode.Disposable | undefined;
+
+/** Renames a tag, or merges it into another, in every file of the project and for its model. */
+export async function renameTag(server: Server, from?: string, to?: string): Promise<void> {
+  const uri = corpusEditor().document.uri.toString();
+  const list = server.request(ConcordanceRequests.tags, { uri });
+  const items = list.then(({ names, choices }) =>
+    names.map((name) => ({
+      name,
+      label: inert(name),
+      description: choices.find(({ tag }) => tag === name)?.gloss,
+    })),
+  );
+  from ??= (await vscode.window.showQuickPick(items, { title: "Rename or merge which tag?" }))?.name;
+  if (from === undefined) return;
+  const value = from.replace(/^xpos:/, "");
+  const { names } = await list;
+  const isMerge = (name: string): boolean => names.includes(from.slice(0, -value.length) + name);
+  to ??= await vscode.window.showInputBox({
+    title: inert(`New name for ${from}`),
+    prompt: "The name of another tag merges the two.",
+    value,
+    validateInput: (name) =>
+      /^(?!_$)\S+$/.test(name) ? undefined : "A tag has no spaces, and is not empty or _.",
+  });
+  if (to === undefined || to === value) return;
+
+  const edit = await server.requestWithProgress("Reading the corpus", ConcordanceRequests.rename, {
+    uri,
+    from,
+    to,
+  });
+  const extent = `${counted(edit.tokens, "token")} of ${counted(edit.files.length - 1, "file")}, and in tagsure.json`;
+  const [verb, word] = isMerge(to) ? ["Merge", "into"] : ["Rename", "to"];
+  if (!(await isApproved(edit, `${verb} ${from} ${word} ${to} in ${extent}?`, verb))) return;
+  const project = vscode.Uri.parse(edit.project);
+  if (!existsSync(project.fsPath)) await vscode.workspace.fs.writeFile(project, Buffer.from(EMPTY_PROJECT));
+  const document = await vscode.workspace.openTextDocument(project);
+  const texts = [document.getText()];
+  await applyAcross(edit.files);
+  texts.push(document.getText());
+  await document.save();
+  followsUndo?.dispose();
+  followsUndo = vscode.workspace.onDidChangeTextDocument(({ document: changed, reason }) => {
+    const isStep = reason !== undefined && changed.uri.fsPath === project.fsPath;
+    if (isStep && texts.includes(changed.getText())) void changed.save();
+  });
+  mention(inert(`${from} is now ${to} in ${extent}`));
+}

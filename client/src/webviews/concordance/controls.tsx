@@ -1,0 +1,169 @@
+// What stands above and below the Concordance's rows.
+import type { JSX } from "preact";
+import { type Sort, SORTS } from "../../../../server/src/protocol/concordance.js";
+import { MAX_ROWS, type Session } from "./session.js";
+
+const SORT_NAMES: Record<Sort, string> = {
+  place: "By place",
+  doubt: "By doubt",
+  tag: "By tag",
+  before: "By the words before",
+  after: "By the words after",
+};
+const EXAMPLES = [
+  ["that", "a word"],
+  ["that */VERB", "before a verb"],
+  ["*/ADJ|NOUN", "either tag"],
+  ['[word=".*ing" & tag!="VERB"]', "a pattern and a tag"],
+  ['"to" []{0,2} @[tag="VERB"]', "a gap, with @ on the token to list"],
+];
+const MAX_CHIPS = 40;
+
+const number = (count: number): string => count.toLocaleString("en");
+
+export function SortMenu({ session }: { session: Session }): JSX.Element {
+  return (
+    <select
+      aria-label="Sort"
+      value={session.listing.sort}
+      onChange={({ currentTarget }) => void session.list({ sort: currentTarget.value as Sort })}
+    >
+      {SORTS.map((sort) => (
+        <option key={sort} value={sort}>
+          {SORT_NAMES[sort]}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** Each count filters the rows. They are one stop for Tab, and the arrow keys move between them. */
+export function Counts({ session }: { session: Session }): JSX.Element {
+  const { tag: chosen, isOpenOnly } = session.listing;
+  const counts = session.result?.counts ?? [];
+  const sum = (key: "hits" | "open"): number => counts.reduce((total, count) => total + count[key], 0);
+  const shown = counts.filter(({ tag }, rank) => rank < MAX_CHIPS || tag === chosen);
+  if (chosen !== undefined && !shown.some(({ tag }) => tag === chosen))
+    shown.push({ tag: chosen, hits: 0, open: 0 });
+  const chip = (
+    label: string,
+    count: number,
+    isPressed: boolean,
+    change: object,
+    title?: string,
+  ): JSX.Element => (
+    <button
+      key={`${label} ${Object.keys(change).join()}`}
+      class="chip"
+      aria-pressed={isPressed}
+      title={title}
+      tabIndex={"tag" in change && isPressed ? 0 : -1}
+      onClick={() => void session.list(change)}
+    >
+      <bdi>{label}</bdi> <small>{number(count)}</small>
+    </button>
+  );
+  const onKeyDown = ({ key, target }: KeyboardEvent): void => {
+    const { previousElementSibling, nextElementSibling } = target as HTMLElement;
+    (
+      ({ ArrowLeft: previousElementSibling, ArrowRight: nextElementSibling }) as Record<
+        string,
+        Element | null
+      > as Record<string, HTMLElement | null>
+    )[key]?.focus();
+  };
+  const key = isOpenOnly ? "open" : "hits";
+  return (
+    <div class="counts" role="toolbar" aria-label="Counts by tag" onKeyDown={onKeyDown}>
+      {chip("All", sum(key), chosen === undefined, { tag: undefined })}
+      {shown.map((count) =>
+        chip(
+          count.tag,
+          count[key],
+          count.tag === chosen,
+          { tag: count.tag },
+          `${number(count.hits - count.open)} written, ${number(count.open)} suggested`,
+        ),
+      )}
+      {chip(
+        "Open only",
+        sum("open"),
+        !!isOpenOnly,
+        { isOpenOnly: !isOpenOnly },
+        "Leave out the rows whose tags are written",
+      )}
+    </div>
+  );
+}
+
+export function Examples({ onPick }: { onPick(query: string): void }): JSX.Element {
+  return (
+    <ul class="examples">
+      {EXAMPLES.map(([query, meaning]) => (
+        <li key={query}>
+          <button class="link" onClick={() => onPick(query)}>
+            {query}
+          </button>
+          {meaning}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Fault({
+  query,
+  reason,
+  offset,
+}: {
+  query: string;
+  reason: string;
+  offset: number;
+}): JSX.Element {
+  return (
+    <p class="fault" role="alert">
+      <code>
+        {query.slice(0, offset)}
+        <mark>{query.slice(offset, offset + 1) || " "}</mark>
+        {query.slice(offset + 1)}
+      </code>
+      {reason}
+    </p>
+  );
+}
+
+export function StatusLine({ session }: { session: Session }): JSX.Element {
+  const { result, rows, walk, remark, listing, isOutdated } = session;
+  const [listed, selected] = [rows.all.length, rows.selection.length];
+  const isCut = !!result && result.total > listed;
+  const alt = navigator.userAgent.includes("Mac") ? "⌥" : "Alt+";
+  const facts = [
+    walk && `Word ${number(walk.rank + 1)} of ${number(walk.words.length)}`,
+    isOutdated || result?.isPartial
+      ? "Searching…"
+      : result &&
+        !result.fault &&
+        `${isCut ? `${number(listed)} of ` : ""}${number(result.total)} ${result.total === 1 ? "row" : "rows"}`,
+    selected > 1 && `${number(selected)} selected`,
+    remark,
+  ];
+  const keys = [
+    `${alt}Enter accepts`,
+    `Shift+${alt}Enter retags`,
+    walk ? `Ctrl+${alt}Enter accepts the rest · F9 skips the word` : "Enter shows the place",
+  ];
+  return (
+    <footer>
+      <span role="status">{facts.filter(Boolean).join(" · ")}</span>
+      {isCut && listing.limit < MAX_ROWS && (
+        <button
+          class="link"
+          onClick={() => void session.list({ limit: Math.min(MAX_ROWS, 4 * listing.limit) })}
+        >
+          List more
+        </button>
+      )}
+      {listed > 0 && !remark && <span class="keys">{keys.join(" · ")}</span>}
+    </footer>
+  );
+}

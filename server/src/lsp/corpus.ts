@@ -1,0 +1,41 @@
+// Which files make up the corpus, open or not.
+import { dirname } from "node:path";
+import { pathToFileURL } from "node:url";
+import { InputError } from "../errors.js";
+import { pathOf } from "../project/open-file.js";
+import { isExport } from "../project/project.js";
+import { corpusFilesIn } from "../services/claims.js";
+import type { EditorFile } from "../services/concordance/places.js";
+import type { ReviewInput } from "../services/review.js";
+import { needed } from "./features.js";
+import type { Session } from "./session.js";
+
+/** The open files, and the corpus files of the workspace and of those files' projects. An open one keeps its URI. */
+export async function corpusUris({ files, workspace }: Session): Promise<string[]> {
+  const projects = [...workspace.members.values()].flatMap(({ project }) =>
+    project && workspace.isTrusted ? dirname(project.path) : [],
+  );
+  const paths = await corpusFilesIn([...workspace.folders, ...projects], (folder) =>
+    workspace.projectAt(folder),
+  );
+  const uris = new Map(paths.map((path) => [path, pathToFileURL(path).href]));
+  for (const [uri, { name }] of files) uris.set(name, uri);
+  return [...uris.keys()]
+    .sort(new Intl.Collator("en", { numeric: true }).compare)
+    .map((name) => uris.get(name)!);
+}
+
+export function reviewInput({ workspace }: Session, uri: string): ReviewInput {
+  const input = workspace.inputFor(uri);
+  return {
+    ...input,
+    uri,
+    teaches: !workspace.exports.has(uri) && !isExport(input.recipe.project, input.path),
+  };
+}
+
+export function editorFile({ workspace }: Session, uri: string): EditorFile {
+  const source = workspace.inputFor(uri);
+  if (source.fault !== undefined) throw new InputError(source.fault);
+  return { uri, source, tagset: needed(workspace.tagsetFor(pathOf(uri))) };
+}

@@ -1,0 +1,75 @@
+// What renaming one tag changes in a tagsure.json.
+import type { LayerName } from "../corpus/layers.js";
+import { spanTag } from "../corpus/spans.js";
+import { TagSchema, type Tagset, unknownTagMessage } from "../corpus/tagset.js";
+import { InputError } from "../errors.js";
+import { Names, resolveRenaming, slotOf } from "../model/rename/renaming.js";
+import { tagsetOfModel } from "../model/tagset.js";
+import { validate } from "../validate.js";
+import type { Change } from "./edits.js";
+import { readUnrenamed, type Recipe } from "./recipe.js";
+
+type Rename = Record<string, string>;
+
+/** Entity types first, then each layer's tags as `rename` spells them. */
+export function renamableIn(tagset: Tagset): string[] {
+  const tags = tagsIn(tagset);
+  const types = tags.map(({ layer, tag }) => (layer === "feats" ? tag.split("=")[0] : spanTag(tag).type));
+  const whole = tags.map(({ name }) => name);
+  return [...new Set([...types.filter((type) => type && !tags.some(({ tag }) => tag === type)), ...whole])];
+}
+
+/** Translates the project's present tags into those after the renaming. */
+export function namesAfter(from: string, to: string, tagset: Tagset): Names {
+  validate(TagSchema, to);
+  const { renaming, faults } = resolveRenaming({ [from]: to }, tagset);
+  if (faults.length > 0) throw new InputError(faults[0]);
+  if (!renaming)
+    throw new InputError(from === to ? `${from} has that name already` : unknownTagMessage(from, tagset));
+  return new Names(renaming);
+}
+
+/** The left side of `rename` stays the model's own name, however often a tag is renamed. */
+export function renameChanges(recipe: Recipe, from: string, to: string, names: Names): Change[] {
+  const { tags = [], rename: before = {} } = recipe.project ?? {};
+  const changes: Change[] = [];
+  const renamed = [...new Set(tags.map((tag) => names.outward(tag)))];
+  if (renamed.join() !== tags.join()) changes.push([["tags"], renamed]);
+  if (recipe.path === undefined) return changes;
+
+  const own = tagsetOfModel(readUnrenamed(recipe));
+  const all = tagsIn(own);
+  const resultOf = (rename: Rename): string[] => {
+    const { renaming } = resolveRenaming(rename, own);
+    return all.map(({ layer, tag }) => renaming?.[slotOf(layer)].get(tag) ?? tag);
+  };
+  const wanted = resultOf(before).map((tag, index) => names.outward(tag, slotOf(all[index].layer)));
+  const misses = (rename: Rename): number[] =>
+    resultOf(rename).flatMap((tag, index) => (tag === wanted[index] ? [] : index));
+  const bare = from.replace(/^(?:upos|xpos|feats):/i, "");
+  // Whole entries are tried first, since they read best. Then each tag that is still wrong gets its own.
+  let after = before;
+  for (const name of [...Object.keys(before).filter((name) => before[name] === bare), from]) {
+    const tried = { ...after, [name]: to };
+    if (misses(tried).length < misses(after).length) after = tried;
+  }
+  for (const index of misses(after)) after = { ...after, [all[index].name]: wanted[index] };
+  for (const name of Object.keys(after)) {
+    const rest = Object.fromEntries(Object.entries(after).filter(([other]) => other !== name));
+    if (after[name] !== before[name] && misses(rest).length === 0) after = rest;
+  }
+  if (Object.keys(after).length === 0) return [...changes, [["rename"], undefined]];
+  for (const name of new Set([...Object.keys(before), ...Object.keys(after)]))
+    if (after[name] !== before[name]) changes.push([["rename", name], after[name]]);
+  return changes;
+}
+
+function tagsIn(tagset: Tagset): { layer?: LayerName; tag: string; name: string }[] {
+  return (tagset.layers?.filter((layer) => layer !== "lemma") ?? [undefined]).flatMap((layer) =>
+    [...(layer === "feats" ? tagset.of(layer).pairs : tagset.of(layer).tags)].map((tag) => ({
+      layer,
+      tag,
+      name: layer === "xpos" ? `xpos:${tag}` : tag,
+    })),
+  );
+}

@@ -1,0 +1,190 @@
+// The workspace's files, kept read in a worker for as long as the Concordance is in use.
+import { isDeepStrictEqual } from "node:util";
+import { type Matcher, matcherFor } from "../../corpus/query/match.js";
+import { parseQuery, QueryError } from "../../corpus/query/parse.js";
+import type { Tagset } from "../../corpus/tagset.js";
+import { InputError } from "../../errors.js";
+import { stampOf } from "../../platform/files.js";
+import type { Learner } from "../../project/learner.js";
+import { findTrainFiles } from "../../project/project.js";
+import type { Settings } from "../../protocol.js";
+import type { Concordance, DoubtedWord, Listing } from "../../protocol/concordance.js";
+import { type Tagging, taggingFor } from "../../tagger/findings.js";
+import { mapModels } from "../../tagger/models.js";
+import { learnerFor, type ReviewInput } from "../review.js";
+import { slipIn } from "./find.js";
+import { IndexedFile, type Visit } from "./indexed-file.js";
+import { RowList } from "./rows.js";
+
+export interface Corpus {
+  /** All of them teach as they do in the editor, and only some are searched. */
+  inputs: (ReviewInput & { isSearched: boolean })[];
+  settings: Settings;
+  notes: string[];
+}
+
+interface Search {
+  corpus: Corpus;
+  steps: AsyncGenerator<void>;
+  /** Until its next answer. */
+  milliseconds: number;
+  result(isPartial: boolean): Concordance;
+}
+
+/** A search answers after this long, and then after twice as long each time. */
+const FIRST_ANSWER_MS = 150;
+const LATER_ANSWER_MS = 600;
+const AHEAD_MS = 60_000;
+const MAX_WORDS = 5000;
+const EVERY_TOKEN = matcherFor(parseQuery("[]"));
+
+/** A value, with all that it was made from. */
+type Kept<T> = Map<string, { madeFrom: unknown; value: T }>;
+
+const learners: Kept<Learner> = new Map();
+const files: Kept<IndexedFile> = new Map();
+let running: Search | undefined;
+/** The work that is done ahead while no search runs, and the time that is left for it. */
+const ahead: { steps?: AsyncGenerator<void>; milliseconds: number } = { milliseconds: AHEAD_MS };
+
+export const concordanceApi = {
+  /** Starts a search in place of the last, or without arguments goes on with that. */
+  async search(corpus?: Corpus, listing?: Listing): Promise<Concordance> {
+    ahead.steps = undefined;
+    try {
+      if (corpus && listing) running = start(corpus, listing);
+    } catch (error) {
+      if (!(error instanceof QueryError)) throw error;
+      const fault = { reason: error.reason, offset: error.offset };
+      return { rows: [], total: 0, counts: [], notes: [], isPartial: false, fault };
+    }
+    const own = running!;
+    const end = performance.now() + own.milliseconds;
+    own.milliseconds = Math.min(2 * own.milliseconds, LATER_ANSWER_MS);
+    let isPartial = true;
+    while (isPartial && performance.now() < end) isPartial = !(await own.steps.next()).done;
+    if (!isPartial) concordanceApi.prepare(own.corpus);
+    return own.result(isPartial);
+  },
+
+  /** Reads and decodes the whole corpus once, between searches. After that, only what a query needs is decoded. */
+  prepare(corpus: Corpus): void {
+    const steps = (ahead.steps = scan(
+      corpus,
+      EVERY_TOKEN,
+      () => (_sentence, _key, _hits, decode) => decode(),
+      new Set(),
+    ));
+    const step = async (): Promise<void> => {
+      if (ahead.steps !== steps || ahead.milliseconds <= 0) return;
+      const started = performance.now();
+      // A search that meets the same fault reports it.
+      const { done } = await steps.next().catch(() => ({ done: true }));
+      ahead.milliseconds = done ? 0 : ahead.milliseconds - (performance.now() - started);
+      setImmediate(step);
+    };
+    setImmediate(step);
+  },
+
+  async doubtedWords(corpus: Corpus): Promise<DoubtedWord[]> {
+    ahead.steps = undefined;
+    const doubts = new Map<string, number>();
+    const visit: Visit = (sentence, _, hits, suggestions) => {
+      for (const token of hits) {
+        if (!sentence.isOpen(token)) continue;
+        const word = sentence.forms[token].normalize().toLowerCase();
+        doubts.set(word, (doubts.get(word) ?? 0) + 1 - (suggestions().posteriors[token] ?? 0));
+      }
+    };
+    const steps = scan(corpus, EVERY_TOKEN, () => visit, new Set());
+    while (!(await steps.next()).done) await new Promise(setImmediate);
+    return Array.from(doubts, ([word, doubt]) => ({ word, doubt }))
+      .sort((a, b) => b.doubt - a.doubt)
+      .slice(0, MAX_WORDS);
+  },
+};
+
+function start(corpus: Corpus, listing: Listing): Search {
+  const query = parseQuery(listing.query);
+  const list = new RowList(listing);
+  const notes = new Set(corpus.notes);
+  const slips = new Set<string | undefined>();
+  const visitorFor = (uri: string, tagset: Tagset): Visit => {
+    slips.add(slipIn(query, tagset));
+    return (...found) => list.add(uri, ...found);
+  };
+  return {
+    corpus,
+    steps: scan(corpus, matcherFor(query), visitorFor, notes),
+    milliseconds: FIRST_ANSWER_MS,
+    result(isPartial) {
+      const result = list.result(isPartial);
+      const isSlip = result.counts.length === 0 && !slips.has(undefined);
+      return { ...result, isPartial, notes: [...(isSlip ? (slips as Set<string>) : []), ...notes] };
+    },
+  };
+}
+
+async function* scan(
+  { inputs, settings }: Corpus,
+  matcher: Matcher,
+  visitorFor: (uri: string, tagset: Tagset) => Visit,
+  notes: Set<string>,
+): AsyncGenerator<void> {
+  const groups = new Map<string, Corpus["inputs"]>();
+  const keys = inputs.map(({ recipe }) => JSON.stringify([recipe, recipe.path && stampOf(recipe.path)]));
+  inputs.forEach((input, index) => groups.get(keys[index])?.push(input) ?? groups.set(keys[index], [input]));
+  keepOnly(learners, keys);
+  keepOnly(
+    files,
+    inputs.map(({ uri }) => uri),
+  );
+  const current = new Map<string, Promise<Learner>>();
+  for (const [index, input] of inputs.entries()) {
+    if (!input.isSearched) continue;
+    const key = keys[index];
+    try {
+      if (input.fault !== undefined) throw new InputError(input.fault);
+      if (!current.has(key)) current.set(key, currentLearner(key, groups.get(key)!));
+      const learner = await current.get(key)!;
+      const file = await kept(files, input.uri, [key, input, input.text ?? stampOf(input.path)], () =>
+        IndexedFile.read(input, learner.tagset),
+      );
+      if (file.fault !== undefined) notes.add(file.fault);
+      const models = learner.keysFor(input.path, file.fingerprints);
+      let tagging: Tagging | undefined;
+      yield* file.search(
+        matcher,
+        JSON.stringify([models, settings]),
+        () =>
+          (tagging ??= taggingFor(
+            mapModels(models, (each) => learner.model(each)),
+            settings,
+          )),
+        visitorFor(input.uri, learner.tagset),
+      );
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      notes.add(error.message);
+    }
+  }
+}
+
+async function currentLearner(key: string, inputs: ReviewInput[]): Promise<Learner> {
+  const { paths } = await findTrainFiles(inputs[0].recipe.project);
+  const madeFrom = [paths, paths.map(stampOf), inputs.filter(({ text }) => text !== undefined)];
+  return kept(learners, key, madeFrom, () => learnerFor(inputs, learners.get(key)?.value.base));
+}
+
+async function kept<T>(values: Kept<T>, key: string, madeFrom: unknown, make: () => Promise<T>): Promise<T> {
+  const known = values.get(key);
+  if (known && isDeepStrictEqual(known.madeFrom, madeFrom)) return known.value;
+  const value = await make();
+  values.set(key, { madeFrom, value });
+  return value;
+}
+
+function keepOnly<T>(values: Kept<T>, keys: string[]): void {
+  const wanted = new Set(keys);
+  for (const key of values.keys()) if (!wanted.has(key)) values.delete(key);
+}
