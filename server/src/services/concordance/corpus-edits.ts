@@ -6,7 +6,7 @@ import { cellOf, type Token } from "../../corpus/sentence.js";
 import type { Tagset } from "../../corpus/tagset.js";
 import { InputError } from "../../errors.js";
 import type { CorpusEdit, KeyedTag, TokenKey } from "../../protocol/concordance.js";
-import { type Passage, passageAround, shownLineOf } from "../../tagger/evidence/passage.js";
+import { passageAround, shownLineOf } from "../../tagger/evidence/passage.js";
 import { sentenceKeys } from "./indexed-file.js";
 import { type EditorFile, walk } from "./places.js";
 import { type Retag, retagEdits } from "./retag.js";
