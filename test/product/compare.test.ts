@@ -61,6 +61,14 @@ test("a sentence that is missing or split differently is reported and left out",
   expect(cli.read("m.tok")).toBe(`Hello !\nI do n't .\nGo . Now\n${MERGED}`);
 });
 
+test.each(["Noun", "NOUN.", "ＮＯＵＮ"])("%s against NOUN is a disagreement, with a note", (tag) => {
+  const cli = workspace({ "a.tok": A, "b.tsv": tsv(A).replace("NOUN", tag) });
+  expect(compared(cli, "a.tok b.tsv")).toMatchObject({
+    disputed: 1,
+    warnings: [`note: "NOUN" and "${tag}" count as different tags`],
+  });
+});
+
 test("entities get a span F1, and an open token is no disagreement", () => {
   const cli = workspace({
     "a.tsv": tsv("New/B-LOC York/I-LOC met/O Ann/B-PER\nBob/B-PER left/O\n"),

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { wayToState } from "../../advice.js";
 import type { LayerName } from "../../corpus/layers.js";
+import { quote } from "../../corpus/tagset.js";
 import { InputError } from "../../errors.js";
 import { isSameFile } from "../../platform/files.js";
 import { namesOf } from "../../project/annotators.js";
@@ -63,7 +64,11 @@ export function compare(aligned: Aligned): Comparison {
     ...first,
     layers: name && Object.fromEntries(scored),
     leftOut,
-    warnings: [...(first.tokens === 0 ? ["no token has a tag in every file"] : []), ...warningsOf(aligned)],
+    warnings: [
+      ...(first.tokens === 0 ? ["no token has a tag in every file"] : []),
+      ...warningsOf(aligned),
+      ...(name === "lemma" ? [] : spellingsIn(first)),
+    ],
   };
 }
 
@@ -92,7 +97,21 @@ function* warningsOf({ files, layers }: Aligned): Generator<string> {
     const unpaired = own.filter((layer) => !layers.some((each) => each[index] === layer));
     if (unpaired.length > 0)
       yield `${nameOf(input)}: note: not compared, since not every file has them: ${unpaired.map(({ name }) => name).join(", ")}`;
-    if (Math.max(overlapOf(first[index], first[0]), overlapOf(first[0], first[index])) < 0.5)
+    if (index > 0 && overlapOf(first[index], first[0]) < 0.5 && overlapOf(first[0], first[index]) < 0.5)
       yield `${nameOf(input)}: note: its tags are mostly not those of ${nameOf(files[0].input)}; if they are in another column, state it with ${wayToState("column")}`;
   }
+}
+
+/** `noun` against `NOUN` is more likely a slip than a disagreement, but some tagsets do tell them apart. */
+function spellingsIn({ confusion }: Agreement): string[] {
+  const plain = (tag: string): string =>
+    tag
+      .normalize("NFKC")
+      .toUpperCase()
+      .replace(/(?<=\p{L})[.,;]$/u, "");
+  const alike = confusion.filter(({ a, b }) => a !== b && plain(a) === plain(b));
+  const more = alike.length > 1 ? `, as do ${alike.length - 1} more such pairs` : "";
+  return alike
+    .slice(0, 1)
+    .map(({ a, b }) => `note: ${quote(a)} and ${quote(b)} count as different tags${more}`);
 }
