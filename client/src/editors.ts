@@ -10,6 +10,11 @@ export function isCorpus({ languageId, uri }: vscode.TextDocument): boolean {
   return LANGUAGES.includes(languageId) && SCHEMES.includes(uri.scheme);
 }
 
+/** The server escapes other characters in the URI of a closed file than VS Code does once it is open. */
+export function asEditorSpells(uri: string): string {
+  return vscode.Uri.parse(uri).toString();
+}
+
 export function activeCorpusEditor(): vscode.TextEditor | undefined {
   const editor = vscode.window.activeTextEditor;
   return editor && isCorpus(editor.document) ? editor : undefined;

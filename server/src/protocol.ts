@@ -321,6 +321,8 @@ export const Requests = {
     "evaluate",
   ),
   review: request<{ uris: string[] }, ReviewList>("review"),
+  /** The URIs of the corpus files. */
+  corpus: request<object, string[]>("corpus"),
   /** Those of the files that a tagsure.json names, or that have a `SHARED_NAME` and hold a corpus. */
   claims: request<{ uris: string[] }, string[]>("claims"),
   previewLayout: request<{ uri: string; text: string; options?: FormatOptions }, LayoutPreview>(

@@ -3,7 +3,7 @@ import { startWorkbench } from "../support/workbench.mjs";
 
 const FILES = {
   "a.tok": "That dog barks .\nI know that/SCONJ it works .\n",
-  "b.conll":
+  "b (2).conll":
     "We\t_\r\nlike\t_\r\nthat\tDET\r\n.\t_\r\n\r\nShe\t_\r\nsaid\t_\r\nthat\t_\r\nhe\t_\r\nleft\t_\r\n",
 };
 let workbench;
@@ -48,7 +48,7 @@ async function open(files, settings = {}) {
 
 test("it searches, retags across two files after a preview, and undoes, by keyboard alone", async () => {
   const { window, panel, rows, focused, search } = await open(FILES);
-  const bytes = () => ({ "a.tok": window.bytesOf("a.tok"), "b.conll": window.bytesOf("b.conll") });
+  const bytes = () => ({ "a.tok": window.bytesOf("a.tok"), "b (2).conll": window.bytesOf("b (2).conll") });
   await window.press("Control+Shift+F12");
   await expect.poll(rows).toBe("That/DET? that/SCONJ that/DET that/SCONJ?");
   await focused();
@@ -72,7 +72,7 @@ test("it searches, retags across two files after a preview, and undoes, by keybo
   await window.press("Enter");
   const retagged = {
     "a.tok": FILES["a.tok"].replace("SCONJ", "PRON"),
-    "b.conll": FILES["b.conll"].replace("DET", "PRON"),
+    "b (2).conll": FILES["b (2).conll"].replace("DET", "PRON"),
   };
   await expect.poll(bytes).toEqual(retagged);
   await expect.poll(rows).toMatch(/^That\/\w+\? that\/PRON that\/PRON that\/\w+\?$/);

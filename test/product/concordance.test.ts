@@ -1,4 +1,5 @@
 // The server's side of the Concordance, and Find All References.
+import { symlinkSync } from "node:fs";
 import { basename } from "node:path";
 import { expect, test } from "vitest";
 import { jointOfTags } from "../../server/src/corpus/layers.js";
@@ -79,6 +80,21 @@ test("it follows the editor's text and the disk, and leaves exports out", async 
   cli.write("deep/b.conll", "that\tDET\ncat\t_\n");
   cli.write("c.tok", "that/X\n");
   expect(brief(await search("that"))).toEqual(["a.tok:1 that/PRON", "c.tok:1 that/X", "b.conll:1 that/DET"]);
+});
+
+test("the corpus is the files that their ending or their project names, linked ones too", async () => {
+  const { ask, cli, pathOf, uriOf } = await searched({
+    "10.tok": "a\n",
+    "9.tok": "a\n",
+    "loose.csv": "a,b\n",
+    "node_modules/x.tok": "a\n",
+    "own/tagsure.json": { files: { "*.csv": {} } },
+    "own/b.csv": "word,tag\n",
+    "own/notes.txt": "a\n",
+  });
+  cli.write("store/text", "a\n");
+  symlinkSync(pathOf("store/text"), pathOf("linked.tok"));
+  expect(await ask("corpus", {})).toEqual(["9.tok", "10.tok", "linked.tok", "own/b.csv"].map(uriOf));
 });
 
 test("a bad query, a slip for a tag and an unreadable file are each named", async () => {

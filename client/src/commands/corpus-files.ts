@@ -1,10 +1,9 @@
 import * as vscode from "vscode";
-import { CORPUS_ENDINGS, type Output, PROJECT_FILE, Requests } from "../../../server/src/protocol.js";
-import { corpusEditor, watchForMoves } from "../editors.js";
+import { type Output, PROJECT_FILE, Requests } from "../../../server/src/protocol.js";
+import { asEditorSpells, corpusEditor, watchForMoves } from "../editors.js";
 import { counted, inert, mayShow, Refusal } from "../messages.js";
 import type { Server } from "../server.js";
 
-const IGNORED = "**/{node_modules,.git}/**";
 const EXPORTS: (vscode.QuickPickItem & { output: Output; ending?: string })[] = [
   { label: "Same layout", description: "every other byte stays", output: "same" },
   { label: ".tok", description: "word/TAG, a sentence a line", output: "tok", ending: ".tok" },
@@ -14,17 +13,8 @@ const EXPORTS: (vscode.QuickPickItem & { output: Output; ending?: string })[] = 
   { label: "JSON Lines", description: "with every marginal", output: "jsonl", ending: ".jsonl" },
 ];
 
-/** The workspace's corpus files: those with a corpus's ending, and those that the server claims. */
 export async function findCorpusFiles(server: Server): Promise<string[]> {
-  const find = async (pattern: vscode.GlobPattern): Promise<vscode.Uri[]> =>
-    vscode.workspace.findFiles(pattern, IGNORED, 10_000);
-  const projects = await find(`**/${PROJECT_FILE}`);
-  const nearby = await Promise.all(
-    projects.map((uri) => find(new vscode.RelativePattern(vscode.Uri.joinPath(uri, ".."), "**"))),
-  );
-  const doubtful = [...nearby.flat(), ...(await find("**/*.{tok.*,vrt,vert}"))];
-  const claimed = await server.request(Requests.claims, { uris: doubtful.map(String) });
-  return [...new Set([...(await find(`**/*.{${CORPUS_ENDINGS.join()}}`)).map(String), ...claimed])].sort();
+  return (await server.request(Requests.corpus, {})).map(asEditorSpells);
 }
 
 /** Opens a copy, since the extension's own folder is replaced by each update. */

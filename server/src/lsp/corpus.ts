@@ -15,8 +15,10 @@ export async function corpusUris({ files, workspace }: Session): Promise<string[
   const projects = [...workspace.members.values()].flatMap(({ project }) =>
     project && workspace.isTrusted ? dirname(project.path) : [],
   );
-  const paths = await corpusFilesIn([...workspace.folders, ...projects], (folder) =>
-    workspace.projectAt(folder),
+  const paths = await corpusFilesIn(
+    [...workspace.folders, ...projects],
+    (folder) => workspace.projectAt(folder),
+    workspace.isTrusted,
   );
   const uris = new Map(paths.map((path) => [path, pathToFileURL(path).href]));
   for (const [uri, { name }] of files) uris.set(name, uri);

@@ -20,7 +20,7 @@ import { keepsLayout } from "../services/tag-batch.js";
 import { splitterIn } from "../services/tokenize.js";
 import { trainModel } from "../services/train.js";
 import type { ServiceApi } from "../services/worker-api.js";
-import { reviewInput } from "./corpus.js";
+import { corpusUris, reviewInput } from "./corpus.js";
 import { needed } from "./features.js";
 import { type Session, signalOf, watching } from "./session.js";
 
@@ -123,6 +123,10 @@ export function serveServices(session: Session): void {
     }
     return result;
   });
+
+  session.onRequest(Requests.corpus, async () =>
+    (await corpusUris(session)).filter((uri) => pathOf(uri) !== undefined),
+  );
 
   session.onRequest(Requests.claims, async ({ uris }) => {
     const paths = uris.flatMap((uri) => pathOf(uri) ?? []);

@@ -1,26 +1,31 @@
-import { dirname, extname, resolve } from "node:path";
+import { basename, dirname, extname, resolve } from "node:path";
 import { glob } from "tinyglobby";
 import { InputError } from "../errors.js";
 import { claimedBy, type Project } from "../project/project.js";
 import { textOf } from "../project/source.js";
-import { CORPUS_ENDINGS, SHARED_NAME } from "../protocol.js";
+import { CORPUS_ENDINGS, PROJECT_FILE, SHARED_NAME } from "../protocol.js";
 
 /** What `x.tok.json` and its like end in, where a tokenised corpus has its language. */
 const OTHER_TYPES =
   /\.(?:jsonl?|xml|html?|ya?ml|md|py|[jt]s|sh|log|gz|bz2|xz|zip|bin|idx|npy|tagsure|tmp|bak|swp|orig)$/i;
 
-/** The corpus files in some folders. */
+/** The corpus files in some folders. Only a project's own folder is listed whole. */
 export async function corpusFilesIn(
   folders: readonly string[],
   projectAt: (folder: string) => Project | undefined,
+  followSymbolicLinks: boolean,
 ): Promise<string[]> {
-  const options = { ignore: ["**/node_modules/**"], followSymbolicLinks: false };
-  const found = await Promise.all(
-    [...new Set(folders)].map(async (cwd) =>
-      (await glob("**", { cwd, ...options })).map((name) => resolve(cwd, name)),
-    ),
-  );
-  const paths = [...new Set(found.flat())];
+  const options = { ignore: ["**/{node_modules,.git}/**"], dot: true, followSymbolicLinks };
+  const find = async (patterns: string[], places: readonly string[]): Promise<string[]> => {
+    const each = async (cwd: string): Promise<string[]> =>
+      (await glob(patterns, { cwd, ...options })).map((name) => resolve(cwd, name));
+    return (await Promise.all([...new Set(places)].map(each))).flat();
+  };
+  const named = await find([`**/*.{${CORPUS_ENDINGS.join()},tok.*,vrt,vert}`, `**/${PROJECT_FILE}`], folders);
+  const projects = named.filter((path) => basename(path) === PROJECT_FILE).map(dirname);
+  const paths = [
+    ...new Set([...named, ...(await find(["**"], [...projects, ...folders.filter(projectAt)]))]),
+  ];
   const claimed = await corpusFilesAmong(paths, projectAt);
   return paths.filter((path) => claimed.has(path) || CORPUS_ENDINGS.includes(extname(path).slice(1)));
 }

@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { Requests, type ReviewGroup } from "../../../../server/src/protocol.js";
 import { ConcordanceRequests, queryFor } from "../../../../server/src/protocol/concordance.js";
 import type { ReviewLoop } from "../../commands/review-loop.js";
-import { activeCorpusEditor, isCorpus, placeOf, toRange } from "../../editors.js";
+import { activeCorpusEditor, asEditorSpells, isCorpus, placeOf, toRange } from "../../editors.js";
 import { inert, showingErrors } from "../../messages.js";
 import type { Server } from "../../server.js";
 import { watchCorpus } from "../../views/corpus-changes.js";
@@ -110,7 +110,14 @@ export class ConcordancePanel implements vscode.WebviewViewProvider, vscode.Disp
         if (this.opening) this.tell(this.opening);
       },
       search: (id, listing) =>
-        told(() => server.request(ConcordanceRequests.search, { ...listing, id, origin: this.origin })),
+        told(async () => {
+          const found = await server.request(ConcordanceRequests.search, {
+            ...listing,
+            id,
+            origin: this.origin,
+          });
+          return { ...found, rows: found.rows.map((row) => ({ ...row, uri: asEditorSpells(row.uri) })) };
+        }),
       words: () => told(() => server.request(ConcordanceRequests.words, { origin: this.origin })),
       tags: (uri) => told(() => server.request(ConcordanceRequests.tags, { uri })),
       reveal: (key, takesFocus) =>
