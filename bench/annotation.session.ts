@@ -25,7 +25,7 @@ export class Session {
   private right = 0;
   model: TrainedModel;
   private readonly tally = new Tally();
-  private readonly sentences: Sentence[];
+  readonly sentences: Sentence[];
 
   constructor(
     private readonly base: TrainedData,

@@ -41,6 +41,7 @@ const results = await Promise.all([
     entryPoints: {
       concordance: "client/src/webviews/concordance/page.tsx",
       inspector: "client/src/webviews/inspector/page.tsx",
+      "spot-check": "client/src/webviews/spot-check/page.tsx",
     },
   }),
 ]);

@@ -73,4 +73,17 @@ await page.getByLabel("Query").fill("*/VERB|AUX");
 await concordance.press("Enter");
 await page.getByRole("button", { name: /^AUX/ }).waitFor();
 await shoot(concordance, "concordance", concordance.page.locator(".part.panel"));
+
+const check = await workbench.open(files, {}, { width: 1100, height: 620 });
+await check.page.locator(".squiggly-info").first().waitFor({ timeout: 60_000 });
+await check.press("Control+b");
+await check.command("Tagsure: Spot Check");
+await check.page.locator(".quick-input-list .monaco-list-row", { hasText: "Other files" }).waitFor();
+await check.press("Enter");
+await check.page.locator(".quick-input-title", { hasText: "How many tokens?" }).waitFor();
+await check.type("20\n");
+await check.webview().locator("input:focus").waitFor();
+for (let token = 0; token < 6; token++) await check.press("PageDown");
+await check.webview().getByText("Token 7 of 20").waitFor();
+await shoot(check, "spot-check", check.page.locator(".part.editor"));
 await workbench.stop();

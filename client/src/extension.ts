@@ -13,6 +13,7 @@ import { renameTag } from "./commands/rename-tag.js";
 import { ReviewLoop } from "./commands/review-loop.js";
 import { selectModel } from "./commands/select-model.js";
 import { changeSetting, setLambda, setThreshold, setting, switchLoss } from "./commands/settings.js";
+import { spotCheck } from "./commands/spot-check.js";
 import { tokenize } from "./commands/tokenize.js";
 import { evaluateModel, trainModel } from "./commands/training.js";
 import { nearestCorpusEditor, toRange } from "./editors.js";
@@ -75,6 +76,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     evaluateModel: () => evaluateModel(server),
     compare: () => compareAnnotations(server),
     merge: () => mergeAnnotations(server),
+    spotCheck: () => spotCheck(server, context.extensionUri),
     openExample: () => openExample(context),
     refreshReview: () => review.refresh(),
     restartServer: () => server.restart(),

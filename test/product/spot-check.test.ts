@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { workspace } from "../support/cli.js";
+import { project } from "../support/project.mjs";
 import { rowsOf, sheetOf } from "../support/sheet.js";
 
 /** One written tag is wrong, and the model gets the open ones right. */
@@ -230,4 +231,22 @@ describe("scoring", () => {
     const score = JSON.parse(cli.output("spot-check a.tok --score s.tsv --json"));
     expect(score).toMatchObject({ sampled: 5, wrong: 1, tokens: 9, errorRate: 0.2 });
   });
+});
+
+test("the editor's sheet tells its page no tag, keeps a spreadsheet's form, and scores alike on the command line", async () => {
+  const { cli, ask, uriOf, pathOf } = await project(FILES);
+  const sheet = pathOf("s.tsv");
+  await ask("spotCheck/draw", { uris: Object.keys(FILES).map(uriOf), size: 6, seed: 2, sheet });
+  const rows = rowsOf(cli.read("s.tsv")).map((row) => ({ ...row, note: "mine" }));
+  cli.write("s.tsv", sheetOf(rows, ";", "\r\n"));
+  const { questions, report } = await ask("spotCheck/open", { sheet });
+  expect([questions.length, report]).toEqual([6, undefined]);
+  expect(JSON.stringify(questions)).not.toMatch(/[A-Z]{3}/);
+
+  const answers = questions.map(({ key, form }) => [key, { tag: GOLD[form] }]);
+  await ask("spotCheck/answer", { sheet, answers });
+  const answered = rows.map((row) => ({ ...row, tag: GOLD[row.form] }));
+  expect(cli.read("s.tsv")).toBe(sheetOf(answered, ";", "\r\n"));
+  const { figures } = (await ask("spotCheck/open", { sheet })).report;
+  expect(JSON.parse(cli.output(`${SCORE} --json`)).method).toBe(figures.method);
 });

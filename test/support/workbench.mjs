@@ -37,6 +37,7 @@ export async function startWorkbench({ extensions = [], settings = {}, ...option
       const folder = folderWith(files);
       const [first] = Object.keys(files);
       page = await (await browser.newContext({ viewport })).newPage();
+      page.setDefaultNavigationTimeout(90_000);
       await page.goto(server.addressOf(folder, first ? { openFile: join(folder, first) } : {}));
       await page.waitForSelector('.activitybar [aria-label^="Tagsure"]', { timeout: 90_000 });
       if (first) await page.waitForSelector(".view-line", { timeout: 90_000 });

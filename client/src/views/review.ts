@@ -63,6 +63,7 @@ export class ReviewView implements vscode.TreeDataProvider<Node>, vscode.Disposa
         label: isGoal ? `About ${wayToGoal(estimate)}` : `Estimate: ${errorsLeft(estimate)} left`,
         tooltip: explainEstimate(estimate, setting("threshold")),
         iconPath: new vscode.ThemeIcon(isGoal ? "target" : "dashboard"),
+        command: isGoal ? undefined : { title: "Spot Check", command: "tagsure.spotCheck" },
       };
     }
     if ("items" in node) {
