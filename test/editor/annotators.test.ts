@@ -84,3 +84,25 @@ test("a file is annotated blind, by keyboard", async () => {
   await press("Control+s");
   await expect.poll(() => window.bytesOf("a.tok")).toBe("Dogs/PROPN bark/DET loudly/ADV\n");
 });
+
+test("a treebank's token is filled blind, a layer at a time", async () => {
+  const treebank = (dogs) => `1\tDogs\t${dogs}\t_\t_\t_\t_\n2\tbark\t_\t_\t_\t_\t_\t_\t_\t_\n\n`;
+  const window = await workbench.open(
+    { "a.conllu": treebank("_\t_\t_\t_") },
+    { "tagsure.blind": true, "tagsure.model": "fr" },
+  );
+  await expect.poll(window.status).toMatch(/2 untagged/);
+  for (const [typed, row, written] of [
+    ["NOUN", "NOUN", "NOUN"],
+    ["Number=Plur", "Number=Plur", "Number=Plur"],
+    ["lemma=dog", "Take what is typed", "dog"],
+  ]) {
+    expect(await window.status()).toMatch(/Ln 1,/);
+    await window.press("Shift+Alt+Enter");
+    await window.pick(typed, row);
+    await expect.poll(async () => (await window.rows())[0].text).toContain(written);
+  }
+  await expect.poll(window.status).toMatch(/1 untagged.*Ln 2,/s);
+  await window.press("Control+s");
+  await expect.poll(() => window.bytesOf("a.conllu")).toBe(treebank("dog\tNOUN\t_\tNumber=Plur"));
+});
