@@ -17,12 +17,7 @@ export function annotatorsOf(project: Project | undefined, file: string): string
   });
 }
 
-/** Whether `other` belongs to another annotator than `file` does, so that nothing of it may teach or be shown there. */
-export function isHiddenFrom(project: Project | undefined, file: string, other: string): boolean {
-  return areApart(annotatorsOf(project, file), annotatorsOf(project, other));
-}
-
-/** The same, given each file's annotators. */
+/** Whether files with these annotators are different people's, so that neither may teach the other or show in it. */
 export function areApart(own: readonly string[], others: readonly string[]): boolean {
   return own.length > 0 && others.length > 0 && String(own) !== String(others);
 }
