@@ -1,12 +1,13 @@
-import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { type OpenCheck, SpotCheckRequests } from "../../../../server/src/protocol/spot-check.js";
 import { toRange } from "../../editors.js";
 import { counted, inert, mention, showingErrors } from "../../messages.js";
 import type { Server } from "../../server.js";
+import { loadPage } from "../host-page.js";
 import type { FromPage, ToPage } from "./messages.js";
 
+const TITLE = "Spot Check";
 const CLEAR_THE_WINDOW = ["workbench.action.closePanel", "workbench.action.maximizeEditorHideSidebar"];
 
 /** The page of one sheet. It shows forms alone, so nothing that the editor draws on a corpus file is in sight. */
@@ -41,24 +42,11 @@ export class SpotCheckPanel {
     private readonly sheet: string,
     private check: OpenCheck,
   ) {
-    const roots = ["dist", "media"].map((folder) => vscode.Uri.joinPath(extensionUri, folder));
-    this.panel = vscode.window.createWebviewPanel(
-      "tagsure.spotCheck",
-      "Spot Check",
-      vscode.ViewColumn.Active,
-      {
-        enableScripts: true,
-        retainContextWhenHidden: true,
-        localResourceRoots: roots,
-      },
-    );
+    this.panel = vscode.window.createWebviewPanel("tagsure.spotCheck", TITLE, vscode.ViewColumn.Active, {
+      retainContextWhenHidden: true,
+    });
     const { webview } = this.panel;
-    const nonce = randomUUID();
-    webview.html = `<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><title>Spot Check</title>
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${webview.cspSource}; script-src 'nonce-${nonce}'">
-<link rel="stylesheet" href="${webview.asWebviewUri(vscode.Uri.joinPath(roots[1], "spot-check.css"))}"></head>
-<body><main></main><script nonce="${nonce}" src="${webview.asWebviewUri(vscode.Uri.joinPath(roots[0], "spot-check.js"))}"></script></body></html>`;
+    loadPage(webview, extensionUri, "spot-check", TITLE);
     webview.onDidReceiveMessage((message: FromPage) => showingErrors(() => this.receive(message)));
     this.panel.onDidDispose(() => {
       this.isClosed = true;

@@ -28,6 +28,7 @@ function rateInWords({ errorRate, low, high }: Rate): string {
   const digits = high < 0.01 ? 3 : high < 0.1 ? 2 : 1;
   const percent = (share: number, round: (value: number) => number): string =>
     `${(round(Number((share * 10 ** (digits + 2)).toFixed(6))) / 10 ** digits).toFixed(digits)}%`;
+  if (low === high) return `${percent(errorRate, Math.round)} (every token was checked)`;
   return `${percent(errorRate, Math.round)} (95% confidence interval ${percent(low, Math.floor)} to ${percent(high, Math.ceil)})`;
 }
 
