@@ -17,6 +17,8 @@ export interface TrainedData {
   lessonWeight: number;
   /** [keys] 1 for a key that the model knows from its lessons alone. Empty if it was not adapted. */
   taught: Uint8Array;
+  /** By key, how many of the base corpus's tokens each tag gained or lost by a split. No file holds this. */
+  moved?: Map<string, Map<string, number>>;
   /** Who made the training data, and under which licence. */
   credit: string;
   /** For a model of several layers. All of the above is then its HMM over classes. */

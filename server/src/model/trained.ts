@@ -52,6 +52,8 @@ export class TrainedModel implements Model {
     const counts = new Float64Array(this.tags.length);
     for (let casing = 0; casing < CASINGS; casing++)
       addCounts(lexicon, idOf(lexicon, spell(form).key), casing, counts);
+    for (const [tag, gain] of this.data.moved?.get(spell(form).key) ?? [])
+      counts[this.tagIndex.get(tag)!] -= gain;
     return new Map(this.tags.flatMap((tag, index) => (counts[index] > 0 ? [[tag, counts[index]]] : [])));
   }
 

@@ -11,6 +11,7 @@ import { fingerprint } from "../counts/words.js";
 import { trainGuesser } from "../guesser/fit.js";
 import type { TrainedData } from "../trained-data.js";
 import { DEFAULT_SMOOTHING } from "../weights/smoothing.js";
+import { splitCounts } from "./split.js";
 import { tune } from "./tune.js";
 
 export interface TrainOptions {
@@ -72,17 +73,21 @@ export function adapt(
   const learnt = mergeCounts(tags, lessons);
   const lessonWeight = baseTokens > 0 ? LESSON_WEIGHT : 1;
   const weighted = { ...learnt, counts: learnt.counts.map((count) => count * lessonWeight) };
-  const counts = mergeCounts(tags, [base.counts, weighted]);
+  const { counts: split, moved } = splitCounts(base.counts, learnt, base.scheme !== "none");
+  const counts = mergeCounts(tags, [split, weighted]);
   const hasNewTags = tags.length > base.counts.tags.length;
   const refit = hasNewTags || taggedTokens(learnt) > REFIT_SHARE * baseTokens;
   return {
     ...base,
     counts,
+    moved,
     lessonWeight,
     taught: baseTokens > 0 ? keysBeyond(base.counts, counts) : new Uint8Array(),
     guesser: refit ? trainGuesser(gatherLexicon(counts)) : base.guesser,
     scheme:
-      declared || hasNewTags || baseTokens === 0 ? schemeOf(counts, declared, base.scheme) : base.scheme,
+      declared || hasNewTags || baseTokens === 0
+        ? schemeOf(moved ? mergeCounts(tags, [base.counts, weighted]) : counts, declared, base.scheme)
+        : base.scheme,
   };
 }
 
