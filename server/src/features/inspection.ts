@@ -7,6 +7,7 @@ import { LOSS_NAMES } from "../loss/losses.js";
 import type { InspectedPath, Inspection } from "../protocol.js";
 import { marginalsIn } from "../tagger/analyses.js";
 import { decode, type Decoding } from "../tagger/decode.js";
+import { isLessonFor } from "../tagger/models.js";
 
 const MAX_TOKENS = 300;
 const LIKELIEST = 5;
@@ -35,7 +36,10 @@ export function inspect(analysis: Analysis, position: Position): Inspection | nu
   const inspected = (decoding: Decoding): InspectedPath => pathOf(decoding, layers);
   const decoded = decode(whole.model, exampleOf(shown.map(({ token }) => token)), {
     layers,
-    isLesson: tagging.models.suggesting.isLesson,
+    isLesson: isLessonFor(
+      tagging.models.suggesting,
+      isCut(window) ? undefined : all.map(({ token }) => token.form),
+    ),
     cutBefore: from > 0 || !parts[0].segment.opens,
     cutAfter: from + shown.length < all.length || !parts[parts.length - 1].segment.closes,
   });

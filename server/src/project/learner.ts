@@ -1,16 +1,18 @@
+import { isDeepStrictEqual } from "node:util";
 import { LRUCache } from "lru-cache";
 import { forEachSentence } from "../corpus/read.js";
 import { marksSpans } from "../corpus/spans.js";
 import type { Tagset } from "../corpus/tagset.js";
 import type { FileLessons } from "../document/lessons.js";
 import type { Counts } from "../model/counts/counts.js";
-import { checksumOf, countsWithout, fingerprintOf, taggedSentences } from "../model/counts/lessons.js";
+import { checksumOf, fingerprintOf } from "../model/counts/lessons.js";
 import { adaptData, modelOf } from "../model/make.js";
 import type { Model } from "../model/model.js";
 import type { TrainedData } from "../model/trained-data.js";
 import { isEncoding } from "../platform/encoding.js";
-import { mapModels, type ModelChoice, type Models } from "../tagger/models.js";
+import { type ModelChoice, type Models } from "../tagger/models.js";
 import { annotatorFaults, annotatorsOf, areApart } from "./annotators.js";
+import { Copies, COPY_GROUPS } from "./copies.js";
 import { Corpora } from "./corpora.js";
 import { findTrainFiles, isExport, readOptionsFor } from "./project.js";
 import { readBase, type Recipe, renameFaults, tagsetOf } from "./recipe.js";
@@ -28,34 +30,32 @@ export interface OpenLessons {
 /** The key of the base model itself. */
 export const BASE = "base";
 
-/** Shorter sentences recur by chance, so they count as copies only between files that also share one this long. */
-export const COPY_TOKENS = 5;
-
 /** A base model with all that teaches it. It makes each file's models, the same for every front. */
 export class Learner {
-  /** Where each tagged sentence stands, by its fingerprint. */
-  private readonly places = new Map<number, { teacher: Teacher; sentence: number }[]>();
+  readonly teachers: readonly Teacher[];
+  readonly corpora: Corpora;
+  /** By annotator, the teachers that are no other's. */
+  private readonly views = new Map<string, Copies>();
   private readonly annotators = new Map<Teacher, string[]>();
   private readonly lessonsByKey = new Map<string, Counts[]>();
-  private readonly models = new LRUCache<string, Model>({ max: 4 });
+  private readonly models = new LRUCache<string, Model>({ max: COPY_GROUPS + 3 });
 
   private constructor(
     readonly base: Model,
     private readonly recipe: Recipe,
     readonly tagset: Tagset,
-    readonly teachers: readonly Teacher[],
-    readonly corpora: Corpora,
+    /** The open files and the `train` files, by name. */
+    private readonly files: readonly Teacher[],
     /** What is wrong in tagsure.json or in a `train` file, each as `file: cause`. */
     readonly warnings: readonly string[],
   ) {
-    for (const teacher of teachers) {
-      this.annotators.set(teacher, annotatorsOf(recipe.project, teacher.name));
-      for (const sentence of taggedSentences(teacher.lessons)) {
-        const fingerprint = teacher.lessons.fingerprints[sentence];
-        const place = { teacher, sentence };
-        if (!this.places.get(fingerprint)?.push(place)) this.places.set(fingerprint, [place]);
-      }
-    }
+    const { project, learns } = recipe;
+    for (const file of files) this.annotators.set(file, annotatorsOf(project, file.name));
+    this.teachers = files.filter(({ lessons }) => learns && base.data && lessons.rows.length > 0);
+    const train = files.flatMap(({ name, lessons, isTrain }) =>
+      isTrain ? [{ name, usage: lessons.usage }] : [],
+    );
+    this.corpora = new Corpora(project, train);
   }
 
   static async create(
@@ -65,27 +65,25 @@ export class Learner {
   ): Promise<Learner> {
     const { project, scheme } = recipe;
     const tagset = tagsetOf(base, recipe);
-    const learns = recipe.learns && base.data !== undefined;
+
     const { paths, unmatched } = await findTrainFiles(recipe.learns ? project : undefined);
     const train = new Set(paths.filter((path) => !isExport(project, path)));
     const closed = [...train].filter((path) => !open.some(({ name }) => name === path));
-    const readings = await readAllLessons(
-      closed.map((path) => ({ path, options: readOptionsFor(project, path) })),
-      tagset,
-    );
+    const sources = closed.map((path) => ({ path, options: readOptionsFor(project, path) }));
+    const readings = await readAllLessons(sources, tagset);
     const files = [
       ...open.flatMap(({ name, lessons, teaches }) =>
         teaches ? [{ name, lessons, isTrain: train.has(name) }] : [],
       ),
-      ...closed.map((name, index) => ({ name, lessons: readings[index].lessons, isTrain: true })),
+      ...sources.map(({ path, options }, index) => ({
+        name: path,
+        options,
+        lessons: readings[index].lessons,
+        isTrain: true,
+      })),
     ];
     // In one order, whichever are open.
-    const trainFiles = files.filter(({ isTrain }) => isTrain).sort((a, b) => (a.name < b.name ? -1 : 1));
-    const corpora = new Corpora(
-      project,
-      trainFiles.map(({ name, lessons }) => ({ name, usage: lessons.usage })),
-    );
-    const teachers = files.filter(({ lessons }) => learns && lessons.rows.length > 0);
+    files.sort((a, b) => (a.name < b.name ? -1 : 1));
     const inProject = [
       ...renameFaults(base, recipe),
       ...annotatorFaults(project, [...open.map(({ name }) => name), ...closed]),
@@ -104,26 +102,34 @@ export class Learner {
       ...inProject.map((cause) => `${project?.path}: ${cause}`),
       ...readings.flatMap(({ warning }) => warning ?? []),
     ];
-    return new Learner(base, recipe, tagset, teachers, corpora, warnings);
+    return new Learner(base, recipe, tagset, files, warnings);
   }
 
   /** Whether some file teaches a sentence with these forms. */
   hasLearnt(forms: readonly string[]): boolean {
-    return this.places.has(fingerprintOf(forms));
+    return this.viewOf("").has(fingerprintOf(forms));
   }
 
   /** Those that are no other annotator's. */
-  teachersOf(name: string): Teacher[] {
-    const own = annotatorsOf(this.recipe.project, name);
-    return this.teachers.filter((teacher) => !areApart(own, this.annotators.get(teacher)!));
+  teachersOf(name: string): readonly Teacher[] {
+    return this.viewOf(name).teachers;
+  }
+
+  /** What is known of a `train` file that has been read in just this way. */
+  lessonsOf(source: Source): FileLessons | undefined {
+    const file =
+      source.text === undefined ? this.files.find(({ name }) => name === fullNameOf(source)) : undefined;
+    return isDeepStrictEqual(file?.options, source.options) ? file!.lessons : undefined;
   }
 
   /** The models of a file that is not open. Finding its copies takes a reading of it, which a pipe does not allow. */
   async modelsFor(source: Source): Promise<Models> {
     const name = fullNameOf(source);
-    const hasOthers = this.teachersOf(name).some((teacher) => teacher.name !== name);
-    const shared = new Set<number>();
-    for await (const { text, format } of hasOthers && isRereadable(source)
+    const view = this.viewOf(name);
+    const hasOthers = view.teachers.some((teacher) => teacher.name !== name);
+    const known = this.lessonsOf(source);
+    const shared = new Set(known?.fingerprints);
+    for await (const { text, format } of hasOthers && !known && isRereadable(source)
       ? batchesOf(source, this.tagset)
       : []) {
       forEachSentence(
@@ -132,42 +138,32 @@ export class Learner {
         this.tagset,
         (tokens) => {
           const fingerprint = fingerprintOf(tokens.map(({ form }) => form));
-          if (this.places.has(fingerprint)) shared.add(fingerprint);
+          if (view.has(fingerprint)) shared.add(fingerprint);
         },
         () => {},
       );
     }
-    return mapModels(this.keysFor(name, shared), (key) => this.model(key));
+    const { suggesting, auditing } = this.keysFor(name, shared);
+    return { base: this.base, suggesting: this.whenNeeded(suggesting), auditing: this.whenNeeded(auditing) };
   }
 
   /** The models of a file with these sentences, as keys. Models that have learnt the same have one key. */
   keysFor(name: string, fingerprints: Iterable<number>): Models<string> {
-    const copies = new Map<Teacher, number[]>();
-    for (const fingerprint of new Set(fingerprints)) {
-      for (const { teacher, sentence } of this.places.get(fingerprint) ?? []) {
-        if (teacher.name !== name && !copies.get(teacher)?.push(sentence)) copies.set(teacher, [sentence]);
-      }
-    }
-    for (const [teacher, sentences] of copies) {
-      if (sentences.every((sentence) => teacher.lessons.lengths[sentence] < COPY_TOKENS))
-        copies.delete(teacher);
-    }
+    const view = this.viewOf(name);
+    const own = [...fingerprints];
     const choiceAmong = (teachers: readonly Teacher[]): ModelChoice<string> => {
-      const copied = teachers.flatMap(
-        (teacher) => copies.get(teacher)?.map((sentence) => teacher.lessons.fingerprints[sentence]) ?? [],
-      );
-      const withoutCopies = (): Counts[] =>
-        teachers.map((teacher) => countsWithout(teacher.lessons, copies.get(teacher) ?? []));
+      const without = view.without(name, own, teachers);
       return {
         model: this.keyOf(teachers.map(({ lessons }) => lessons.counts)),
         isLesson: teachers.some((teacher) => teacher.name === name),
-        copies:
-          copied.length > 0
-            ? { fingerprints: new Set(copied), model: this.keyOf(withoutCopies()) }
-            : undefined,
+        copies: without && {
+          fingerprints: without.fingerprints,
+          unlearnt: without.unlearnt,
+          model: this.keyOf(without.lessons),
+        },
       };
     };
-    const teachers = this.teachersOf(name);
+    const { teachers } = view;
     return {
       base: BASE,
       suggesting: choiceAmong(teachers),
@@ -185,6 +181,34 @@ export class Learner {
   dataOf(key: string): TrainedData {
     const { project, scheme } = this.recipe;
     return adaptData(this.base.data!, project?.tags ?? [], this.lessonsByKey.get(key)!, scheme);
+  }
+
+  private viewOf(name: string): Copies {
+    const own = annotatorsOf(this.recipe.project, name);
+    if (!this.views.has(String(own))) {
+      const teachers = this.teachers.filter((teacher) => !areApart(own, this.annotators.get(teacher)!));
+      const members = this.files.filter(
+        (file) => file.isTrain && String(this.annotators.get(file)) === String(own),
+      );
+      this.views.set(String(own), new Copies(teachers, members));
+    }
+    return this.views.get(String(own))!;
+  }
+
+  /** The model for copies is made when the first of them is decoded, which a search of written tags never does. */
+  private whenNeeded({ model, isLesson, copies }: ModelChoice<string>): ModelChoice {
+    let made: Model | undefined;
+    const make = (): Model => (made ??= this.model(copies!.model));
+    return {
+      model: this.model(model),
+      isLesson,
+      copies: copies && {
+        ...copies,
+        get model() {
+          return make();
+        },
+      },
+    };
   }
 
   private keyOf(lessons: Counts[]): string {

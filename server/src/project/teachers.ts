@@ -7,7 +7,7 @@ import { type Tagset, unknownTagMessage } from "../corpus/tagset.js";
 import type { FileLessons } from "../document/lessons.js";
 import { InputError } from "../errors.js";
 import { Tally } from "../model/counts/counts.js";
-import { countPart, type Lessons, LessonsBuilder } from "../model/counts/lessons.js";
+import { countPart, LessonsBuilder } from "../model/counts/lessons.js";
 import { codecFor } from "../platform/encoding.js";
 import { stampOf } from "../platform/files.js";
 import { UsageBuilder } from "../tagger/evidence/usage.js";
@@ -16,9 +16,11 @@ import { batchesOf, type Source } from "./source.js";
 export interface Teacher {
   /** The file's path, or its URI if it has none. */
   name: string;
-  lessons: Lessons;
+  lessons: FileLessons;
   /** Whether it is among the project's `train` files, and not just open. */
   isTrain: boolean;
+  /** How it was read, if from the disk. */
+  options?: Source["options"];
 }
 
 interface Reading {

@@ -71,7 +71,7 @@ export interface Judged {
 export async function judged(input: Input, learner: Learner, settings: Settings): Promise<Judged> {
   const intended = readIntended(input.recipe.project);
   const source = await withHeldBatches(input, learner.tagset);
-  const usage = await readUsage(source, learner.tagset);
+  const usage = learner.lessonsOf(source)?.usage ?? (await readUsage(source, learner.tagset));
   const evidence = learner.corpora.evidenceFor(fullNameOf(source), usage);
   const tagging = taggingFor(await learner.modelsFor(source), settings);
   return { source, tagging, audit: { evidence, intended }, usage };

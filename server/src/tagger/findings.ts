@@ -16,7 +16,7 @@ import { doubt, doubtMessage, percent } from "./audit.js";
 import { type Cuts, decode, type DecodedSentence, impossibleMessage, type Marginal } from "./decode.js";
 import type { Rival } from "./evidence/corpus.js";
 import { type Passage, passageAround, shownLineOf } from "./evidence/passage.js";
-import { modelFor, type Models } from "./models.js";
+import { isLessonFor, modelFor, type Models } from "./models.js";
 
 /** All that decides what is said of a sentence, besides its text. */
 export interface Tagging extends Pick<Settings, "loss" | "lambda" | "threshold" | "auditThreshold"> {
@@ -104,8 +104,9 @@ export function tagTokens(
   const example = exampleOf(tokens);
   const forms = cuts.cutBefore || cuts.cutAfter ? undefined : example.forms;
   const [suggesting, auditing] = [modelFor(models.suggesting, forms), modelFor(models.auditing, forms)];
+  const areLessons = [models.suggesting, models.auditing].map((choice) => isLessonFor(choice, forms));
   if (model.layers)
-    return tagLayers(tagging, [suggesting, auditing], example, shown, { from, isBrief, ...cuts });
+    return tagLayers(tagging, [suggesting, auditing], areLessons, example, shown, { from, isBrief, ...cuts });
   const decoded = decode(suggesting, example, cuts);
   const { tags, posteriors, impossible } = decoded.best(tagging);
   const taggedTokens = shown.map((token, index): TaggedToken => {
@@ -116,7 +117,7 @@ export function tagTokens(
   });
   const hasWritten = example.tags.some((tag) => tag !== undefined);
   const audited = hasWritten && auditing !== suggesting ? decode(auditing, example, cuts) : decoded;
-  const openMarginals = audited.openMarginals(models.auditing.isLesson);
+  const openMarginals = audited.openMarginals(areLessons[1]);
   taggedTokens.forEach((tagged, index) => {
     if (tagged.cell.tag === undefined) return;
     tagged.marginals = openMarginals(from + index);
@@ -139,21 +140,20 @@ function unjudged(token: Token): TaggedToken {
 function tagLayers(
   tagging: Tagging,
   [suggesting, auditing]: Model[],
+  [isLesson, isAuditedLesson]: boolean[],
   example: Example,
   shown: readonly Token[],
   { from = 0, isBrief, ...cuts }: TagRange,
 ): ReturnType<typeof tagTokens> {
-  const { models, threshold, auditThreshold } = tagging;
+  const { threshold, auditThreshold } = tagging;
   const isWorked = ({ isContext }: Cell): boolean => !isContext;
   const layers = shown[0]?.cells.filter(isWorked).map(({ layer }) => layer!);
-  const decoded = decode(suggesting, example, { ...cuts, layers, isLesson: models.suggesting.isLesson });
+  const decoded = decode(suggesting, example, { ...cuts, layers, isLesson });
   const hasOpen = shown.some(({ cells }) => cells.some((cell) => isWorked(cell) && cell.tag === undefined));
   const tags = hasOpen ? decoded.best(tagging).tags : [];
   const candidates = shown.map((_, index) => (hasOpen || !isBrief ? decoded.analyses(from + index) : []));
-  const isSame = auditing === suggesting && models.auditing.isLesson === models.suggesting.isLesson;
-  const audited = isSame
-    ? decoded
-    : decode(auditing, example, { ...cuts, isLesson: models.auditing.isLesson });
+  const isSame = auditing === suggesting && isAuditedLesson === isLesson;
+  const audited = isSame ? decoded : decode(auditing, example, { ...cuts, isLesson: isAuditedLesson });
   const taggedTokens = shown.map((token, index): TaggedToken => {
     const worked = token.cells.filter(isWorked);
     const slots = slotsOf(tags[from + index] ?? "");

@@ -7,7 +7,12 @@ export interface ModelChoice<M = Model> {
   /** Whether it was adapted to this very file. */
   isLesson: boolean;
   /** The sentences that another file has a tagged copy of, and a model that has not learnt from those copies. */
-  copies?: { fingerprints: ReadonlySet<number>; model: M };
+  copies?: {
+    fingerprints: ReadonlySet<number>;
+    model: M;
+    /** The file's own sentences that this model has not learnt from either. */
+    unlearnt: ReadonlySet<number>;
+  };
 }
 
 /** What a file is tagged by. */
@@ -27,6 +32,13 @@ export function modelsOf(model: Model): Models {
 /** Without forms, as for a window on a long sentence, the sentence is taken for one that has a copy. */
 export function modelFor({ model, copies }: ModelChoice, forms?: readonly string[]): Model {
   return copies && (!forms || copies.fingerprints.has(fingerprintOf(forms))) ? copies.model : model;
+}
+
+/** Whether the sentence's model has learnt from that very sentence. */
+export function isLessonFor({ isLesson, copies }: ModelChoice, forms?: readonly string[]): boolean {
+  if (!isLesson || !forms || !copies?.unlearnt.size) return isLesson;
+  const fingerprint = fingerprintOf(forms);
+  return !(copies.fingerprints.has(fingerprint) && copies.unlearnt.has(fingerprint));
 }
 
 export function mapChoice<From, To>(
@@ -50,7 +62,11 @@ export function isSameModels(a: Models, b: Models): boolean {
     model === other.model &&
     isLesson === other.isLesson &&
     copies?.model === other.copies?.model &&
-    copies?.fingerprints.size === other.copies?.fingerprints.size &&
-    [...(copies?.fingerprints ?? [])].every((each) => other.copies!.fingerprints.has(each));
+    areEqual(copies?.fingerprints, other.copies?.fingerprints) &&
+    areEqual(copies?.unlearnt, other.copies?.unlearnt);
   return isSame(a.suggesting, b.suggesting) && isSame(a.auditing, b.auditing);
+}
+
+function areEqual(a: ReadonlySet<number> | undefined, b: ReadonlySet<number> | undefined): boolean {
+  return a?.size === b?.size && [...(a ?? [])].every((each) => b!.has(each));
 }

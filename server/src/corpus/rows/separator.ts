@@ -9,8 +9,16 @@ import { fitOf, holdsTags } from "./tag-column.js";
 /** Where two fit as well and as many lines, the earlier one is taken: a cell between tabs may hold commas, but not the other way. */
 const SEPARATORS = ["\t", ",", ";", "|", " "];
 
+/** Choosing a layout and completing it both ask, and this is most of the cost of either. */
+const separators = new WeakMap<Sample, { separator: string; fit: number }>();
+
 /** What stands between a table's columns, and how well the sample shows that it is such a table. */
 export function findSeparator(sample: Sample): { separator: string; fit: number } {
+  if (!separators.has(sample)) separators.set(sample, bestSeparator(sample));
+  return separators.get(sample)!;
+}
+
+function bestSeparator(sample: Sample): { separator: string; fit: number } {
   const stated = sample.options.separator ?? /^\uFEFF?"?sep=(.)"?[,;]*[\r\n]/.exec(sample.text)?.[1];
   if (stated) return { separator: stated, fit: Fit.Shown };
   const [best] = SEPARATORS.map((separator) => ({

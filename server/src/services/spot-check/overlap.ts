@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { InputError } from "../../errors.js";
 import { annotatorsOf } from "../../project/annotators.js";
-import { COPY_TOKENS } from "../../project/learner.js";
+import { COPY_TOKENS } from "../../project/copies.js";
 import { type Input, nameOf } from "../../project/source.js";
 
 export interface Sentences {
