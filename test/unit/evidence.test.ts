@@ -7,7 +7,7 @@ import { UsageBuilder } from "../../server/src/tagger/evidence/usage.js";
 import { readModel, modelPath } from "../../server/src/project/models.js";
 import { conllu, editor, finish } from "../support/editor.js";
 
-const token = fc.tuple(fc.constantFrom("a", "A", "b", "."), fc.constantFrom("X", "Y", undefined));
+const token = fc.tuple(fc.constantFrom("a", "A", "b"), fc.constantFrom("X", "Y", undefined));
 const file = fc.array(fc.array(token, { minLength: 1, maxLength: 6 }), { maxLength: 12, size: "max" });
 
 function corpusFile(sentences, uri) {
@@ -24,8 +24,7 @@ const tokensOf = (sentences) =>
     sentence.flatMap(([form, tag], index) => {
       const forms = sentence.map(([each]) => each);
       const passage = { before: forms.slice(0, index), form, after: forms.slice(index + 1) };
-      const hasWords = [forms[index - 1], forms[index + 1]].every((each) => each && each !== ".");
-      return tag ? [{ form, tag, keys: [keyOf(passage, 2), ...(hasWords ? [keyOf(passage, 1)] : [])] }] : [];
+      return tag ? [{ form, tag, keys: [keyOf(passage)] }] : [];
     }),
   );
 const tally = (tokens) => tokens.reduce((sums, { tag }) => ({ ...sums, [tag]: (sums[tag] ?? 0) + 1 }), {});
@@ -68,12 +67,10 @@ function compared(text, options = {}) {
 }
 const inconsistent = (opened) => opened.marks().filter((mark) => mark.startsWith("inconsistent"));
 
-test("one word on each side is enough only against three to one", () => {
-  const line = (tag, index) => `w${index} the rest/${tag} of v${index}\n`;
-  expect(inconsistent(compared(["NOUN", "NOUN", "VERB"].map(line).join("")))).toEqual([]);
-  expect(inconsistent(compared(["NOUN", "NOUN", "NOUN", "VERB"].map(line).join("")))).toEqual([
-    "inconsistent-tag rest/VERB",
-  ]);
+test("a context is two tokens on each side", () => {
+  const lines = (line) => ["NOUN", "NOUN", "NOUN", "VERB"].map(line).join("\n");
+  expect(inconsistent(compared(lines((tag, n) => `w${n} the rest/${tag} of it`)))).toEqual([]);
+  expect(inconsistent(compared(lines((tag, n) => `w${n} and the rest/${tag} of it v${n}`)))).toEqual(["inconsistent-tag rest/VERB"]);
 });
 
 test("contexts reach across the parts of a very long sentence", () => {

@@ -6,8 +6,6 @@ import { isExport } from "../project/project.js";
 import type { Input } from "../project/source.js";
 import { DEFAULT_SETTINGS, PROJECT_FILE } from "../protocol.js";
 import { type Judged, judged, type Suspect, suspectsIn } from "../services/check.js";
-import { REACHES } from "../tagger/evidence/contexts.js";
-import { partsOf } from "../tagger/evidence/passage.js";
 import { type InputFlags, inputsOf, learnerFor } from "./inputs.js";
 import { warn } from "./output.js";
 
@@ -88,10 +86,8 @@ function noteConflicts(files: readonly Apart[]): void {
     if (group.length < 2) continue;
     const corpora = new Corpora(group[0].input.recipe.project, group);
     for (const { input, name, usage, known } of group) {
-      const isNews = (context: string): boolean =>
-        !known.has(context) && partsOf(context).radius === REACHES[0].radius;
       const [, [own, other] = []] =
-        [...corpora.conflictsOf(name, usage)].find(([context]) => isNews(context)) ?? [];
+        [...corpora.conflictsOf(name, usage)].find(([context]) => !known.has(context)) ?? [];
       if (!other?.file) continue;
       const there = relative(".", fileURLToPath(other.file.uri));
       warn(

@@ -2,10 +2,10 @@
 import { type LayerName, Slot, slotsOf } from "../../corpus/layers.js";
 import type { Cell, Token } from "../../corpus/sentence.js";
 import { type Finding, findingsOf, isDoubt, layersOf, type TaggedToken, type Tagging } from "../findings.js";
-import { REACHES } from "./contexts.js";
+
 import type { Evidence, Rival, Use } from "./corpus.js";
 import { markOf } from "./intended.js";
-import { keyOf, partsOf, type Passage, passageAround } from "./passage.js";
+import { formIn, keyOf, type Passage, passageAround } from "./passage.js";
 
 /** What a file's written tags are judged by, besides the model. */
 export interface Audit {
@@ -95,22 +95,18 @@ export function rivalOf(
   { evidence, intended }: Audit,
 ): Rival | undefined {
   if (tag === undefined) return undefined;
-  for (const { radius, odds } of REACHES) {
-    const uses = inLayer(evidence?.conflicts.get(keyOf(passage, radius)) ?? [], layer);
-    // A tag that was written since the corpus was counted stands once.
-    const against = uses.find((use) => use.tag === tag)?.count ?? 1;
-    const isSettled = (use: Use): boolean =>
-      use.count === against && !!intended?.has(markOf(passage, use.tag));
-    const rival = uses.find((use) => use.tag !== tag && use.count >= odds * against && !isSettled(use));
-    if (rival) return { ...rival, against, radius };
-  }
-  return undefined;
+  const uses = inLayer(evidence?.conflicts.get(keyOf(passage)) ?? [], layer);
+// A tag that was written since the corpus was counted stands once.
+const against = uses.find((use) => use.tag === tag)?.count ?? 1;
+const isSettled = (use: Use): boolean => use.count === against && !!intended?.has(markOf(passage, use.tag));
+const rival = uses.find((use) => use.tag !== tag && use.count >= against && !isSettled(use));
+return rival && { ...rival, against };
 }
 
 const formsByEvidence = new WeakMap<Evidence, Set<string>>();
 
 function conflictingForms(evidence: Evidence): Set<string> {
   if (!formsByEvidence.has(evidence))
-    formsByEvidence.set(evidence, new Set(Array.from(evidence.conflicts.keys(), (key) => partsOf(key).form)));
+    formsByEvidence.set(evidence, new Set(Array.from(evidence.conflicts.keys(), formIn)));
   return formsByEvidence.get(evidence)!;
 }

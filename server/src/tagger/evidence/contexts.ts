@@ -1,21 +1,7 @@
 // Finds the places where the same word stands in the same context.
 import { HASH_SEED, hashText, mix, spread } from "../../model/counts/words.js";
+import { RADIUS } from "./passage.js";
 import { Entry, type Usage, WIDTH } from "./usage.js";
-
-/** How much of its surroundings a word must share, and how many times as often the other tag must then be written. */
-export interface Reach {
-  /** Tokens on each side, where the sentence has them. */
-  radius: number;
-  odds: number;
-  /** Whether a mark or the end of the sentence is too little to go by. */
-  needsWords: boolean;
-}
-
-/** The surest first. */
-export const REACHES: readonly Reach[] = [
-  { radius: 2, odds: 1, needsWords: false },
-  { radius: 1, odds: 3, needsWords: true },
-];
 
 export interface CorpusFile {
   /** The label is what messages call it. */
@@ -40,7 +26,7 @@ export class ContextIndex {
 
   constructor(
     private readonly files: readonly CorpusFile[],
-    private readonly reach: Reach,
+    
   ) {
     let size = 0;
     for (const { usage } of files) {
@@ -70,13 +56,10 @@ export class ContextIndex {
     const { entries, forms } = this.files[file].usage;
     const [start, count] = [this.starts[file], entries.length / WIDTH];
     const hashes = forms.map((form) => (form === "" ? 0 : hashText(HASH_SEED, form.normalize()) || 1));
-    const isWord = forms.map((form) => !this.reach.needsWords || /[\p{L}\p{N}]/u.test(form));
-    const formAt = (entry: number): number => (entry < count ? entries[entry * WIDTH + Entry.form] : 0);
-    for (let entry = 0; entry < count; entry++) this.forms[start + entry] = hashes[formAt(entry)];
-    this.owners.fill(file, start, start + count);
+    for (let entry = 0; entry < count; entry++) this.forms[start + entry] = hashes[entries[entry * WIDTH + Entry.form]];
+this.owners.fill(file, start, start + count);
     for (let entry = count - 1; entry > 0; entry--) {
       if (entries[entry * WIDTH + Entry.tag] === 0) continue;
-      if (!isWord[formAt(entry - 1)] || !isWord[formAt(entry + 1)]) continue;
       const slot = this.slotOf(this, start + entry);
       this.next[start + entry] = this.slots[slot];
       this.slots[slot] = start + entry;
@@ -84,15 +67,15 @@ export class ContextIndex {
   }
 
   private slotOf(other: ContextIndex, place: number): number {
-    const { slots, reach } = this;
+    const { slots } = this;
     let hash = HASH_SEED;
-    for (let step = -reach.radius; step <= reach.radius; step++) hash = mix(hash, other.beside(place, step));
+    for (let step = -RADIUS; step <= RADIUS; step++) hash = mix(hash, other.beside(place, step));
     for (let slot = spread(hash); ; slot++) {
       const first = slots[(slot &= slots.length - 1)];
-      let step = -reach.radius;
-      while (first !== NONE && step <= reach.radius && this.beside(first, step) === other.beside(place, step))
+      let step = -RADIUS;
+      while (first !== NONE && step <= RADIUS && this.beside(first, step) === other.beside(place, step))
         step++;
-      if (first === NONE || step > reach.radius) return slot;
+      if (first === NONE || step > RADIUS) return slot;
     }
   }
 

@@ -1,6 +1,6 @@
 // What the written tags of a corpus say of one file's, without any model.
-import { ContextIndex, type CorpusFile, REACHES } from "./contexts.js";
-import { keyOf, type Passage, wordOf } from "./passage.js";
+import { ContextIndex, type CorpusFile } from "./contexts.js";
+import { keyOf, type Passage, RADIUS, wordOf } from "./passage.js";
 import { Entry, type Usage, WIDTH } from "./usage.js";
 
 /** One of the tags that a word has in one context, and where it first stands. */
@@ -17,7 +17,6 @@ export interface Use {
 export interface Rival extends Use {
   /** How often they have the written one. */
   against: number;
-  radius: number;
 }
 
 /** It is plain data. */
@@ -35,7 +34,7 @@ type TagCounts = Map<string, Map<string, number>>;
 
 /** Files that others are compared with. Nothing is indexed until one is. */
 export class Corpus {
-  private indexes?: ContextIndex[];
+  private index?: ContextIndex;
   private counts?: TagCounts;
 
   constructor(private readonly files: readonly CorpusFile[]) {}
@@ -48,8 +47,8 @@ export class Corpus {
   }
 
   conflictsOf(own: CorpusFile): Evidence["conflicts"] {
-    const indexes = (this.indexes ??= REACHES.map((reach) => new ContextIndex(this.files, reach)));
-    const conflicts: Evidence["conflicts"] = new Map();
+    const [index, others] = [new ContextIndex([own]), (this.index ??= new ContextIndex(this.files))];
+const conflicts: Evidence["conflicts"] = new Map();
     let uses: Use[] = [];
     const count = (file: CorpusFile, entry: number): void => {
       const { entries, tags } = file.usage;
@@ -61,17 +60,13 @@ export class Corpus {
     };
     const countOther = (file: CorpusFile, entry: number): void =>
       void (!isSame(file, own) && count(file, entry));
-    REACHES.forEach((reach, rank) => {
-      const index = new ContextIndex([own], reach);
-      for (const place of index.contexts()) {
-        uses = [];
-        index.visit(index, place, count);
-        indexes[rank].visit(index, place, countOther);
-        if (uses.length > 1)
-          conflicts.set(keyOf(passageAt(own.usage, place, reach.radius), reach.radius), uses);
-      }
-    });
-    return conflicts;
+    for (const place of index.contexts()) {
+uses = [];
+index.visit(index, place, count);
+others.visit(index, place, countOther);
+if (uses.length > 1) conflicts.set(keyOf(passageAt(own.usage, place)), uses);
+}
+return conflicts;
   }
 
   private countsFor(own: CorpusFile): Evidence["counts"] {
@@ -135,11 +130,11 @@ function countTags(usages: readonly Usage[]): TagCounts {
   return counts;
 }
 
-function passageAt({ forms, entries }: Usage, entry: number, radius: number): Passage {
+function passageAt({ forms, entries }: Usage, entry: number): Passage {
   const formAt = (at: number): string => forms[entries[at * WIDTH + Entry.form] ?? 0];
   const side = (direction: number): string[] => {
     const found: string[] = [];
-    for (let at = entry + direction; found.length < radius && formAt(at) !== ""; at += direction)
+    for (let at = entry + direction; found.length < RADIUS && formAt(at) !== ""; at += direction)
       found.push(formAt(at));
     return found;
   };

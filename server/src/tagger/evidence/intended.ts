@@ -5,11 +5,9 @@ import { lineOf, narrowed, type Passage } from "./passage.js";
 export const INTENDED_FILE = "tagsure.intended";
 
 const HEADING = "# Written tags that Tagsure's audit leaves alone: form, tag and context, between tabs.";
-/** An edit further than this from a token leaves its mark in force. */
-const RADIUS = 2;
 
 export function markOf(passage: Passage, tag: string): string {
-  return markFrom([passage.form, tag, lineOf(narrowed(passage, RADIUS))]);
+  return markFrom([passage.form, tag, lineOf(narrowed(passage))]);
 }
 
 /** A mark also holds for its tag's new name in `rename`. */

@@ -9,6 +9,8 @@ export interface Passage {
 
 /** Tokens on each side of a form in a concordance line. */
 const SHOWN = 4;
+/** Tokens on each side that make a context. With one, most differences in a treebank are right: `to be a` is two verbs. */
+export const RADIUS = 2;
 
 export function passageAround(tokenAt: (index: number) => Token | undefined, index: number): Passage {
   const formsFrom = (first: number): string[] =>
@@ -16,19 +18,18 @@ export function passageAround(tokenAt: (index: number) => Token | undefined, ind
   return { before: formsFrom(index - SHOWN), form: tokenAt(index)!.form, after: formsFrom(index + 1) };
 }
 
-export function narrowed({ before, form, after }: Passage, radius: number): Passage {
-  return { before: before.slice(-radius), form, after: after.slice(0, radius) };
+export function narrowed({ before, form, after }: Passage): Passage {
+  return { before: before.slice(-RADIUS), form, after: after.slice(0, RADIUS) };
 }
 
-/** Equal for passages that agree within the radius. */
-export function keyOf(passage: Passage, radius: number): string {
-  const { before, form, after } = narrowed(passage, radius);
-  return [form, radius, before.length, ...before, ...after].join("\t").normalize();
+/** Equal for the same form in the same context. */
+export function keyOf(passage: Passage): string {
+  const { before, form, after } = narrowed(passage);
+  return [form, before.length, ...before, ...after].join("\t").normalize();
 }
 
-export function partsOf(key: string): { form: string; radius: number } {
-  const [form, radius] = key.split("\t", 2);
-  return { form, radius: Number(radius) };
+export function formIn(key: string): string {
+  return key.slice(0, key.indexOf("\t"));
 }
 
 /** What the casings of a form are counted under. */

@@ -1,9 +1,9 @@
 // A finding's whole message: its cause, its context and the corpus's counts.
 import { type Finding, messageOfFinding, type Tagging } from "../findings.js";
 import { type Audit, inLayer, rivalOf } from "./audited.js";
-import { REACHES } from "./contexts.js";
+
 import { type Rival, tagCountsIn } from "./corpus.js";
-import { narrowed, type Passage, shownLineOf } from "./passage.js";
+import { type Passage, shownLineOf } from "./passage.js";
 
 const MAX_TAGS = 4;
 const MAX_FORM_LENGTH = 40;
@@ -18,7 +18,7 @@ export function fullMessageOf(finding: Finding, tagging: Tagging, audit: Audit):
     .filter(({ tag }, rank) => rank < MAX_TAGS || tag === subject.cell.tag)
     .map(({ tag, count }) => `${tag} ${count.toLocaleString("en")}`);
   const scope = audit.evidence?.isAlone ? "this file" : "the corpus";
-  const elsewhere = rival && elsewhereOf(rival, passage);
+  const elsewhere = rival && elsewhereOf(rival);
   return [
     elsewhere ? `${cause}${code === "inconsistent-tag" ? ":" : ";"} ${elsewhere}` : cause,
     shownLineOf(shortened(passage)),
@@ -41,13 +41,9 @@ export function currentRival({ rival, subject, passage }: Finding, audit: Audit)
   return rival && rivalOf(subject.cell, passage!, audit);
 }
 
-function elsewhereOf({ tag, count, against, file, line, radius }: Rival, passage: Passage): string {
+function elsewhereOf({ tag, count, against, file, line }: Rival): string {
   const place = file === undefined ? `line ${line + 1}` : `${file.label}:${line + 1}`;
-  const words =
-    radius === REACHES[0].radius
-      ? "the same context"
-      : `“${shownLineOf(shortened(narrowed(passage, radius)))}”`;
-  return `${words} has ${tag} ${count > 1 ? `${count} times to ${against}, first ` : ""}at ${place}`;
+  return `the same context has ${tag} ${count > 1 ? `${count} times to ${against}, first ` : ""}at ${place}`;
 }
 
 /** A message is one line, and a terminal takes none of it for a command. */
