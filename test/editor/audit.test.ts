@@ -30,7 +30,6 @@ test("a tag that another file contradicts is in Problems and Review until it is 
   await window.press("Control+.");
   const fixes = page.locator(".action-widget .monaco-list-row.action");
   await expect.poll(() => fixes.first().innerText()).toContain("Change to NOUN, as elsewhere");
-  await page.screenshot({ path: "/tmp/audit/shot.png" });
   const focused = page.locator(".action-widget .monaco-list-row.focused");
   for (let rows = await fixes.count(); rows > 0 && !(await focused.innerText()).includes("intended"); rows--)
     await window.press("ArrowDown");

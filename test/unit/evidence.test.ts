@@ -70,7 +70,9 @@ const inconsistent = (opened) => opened.marks().filter((mark) => mark.startsWith
 test("a context is two tokens on each side", () => {
   const lines = (line) => ["NOUN", "NOUN", "NOUN", "VERB"].map(line).join("\n");
   expect(inconsistent(compared(lines((tag, n) => `w${n} the rest/${tag} of it`)))).toEqual([]);
-  expect(inconsistent(compared(lines((tag, n) => `w${n} and the rest/${tag} of it v${n}`)))).toEqual(["inconsistent-tag rest/VERB"]);
+  expect(inconsistent(compared(lines((tag, n) => `w${n} and the rest/${tag} of it v${n}`)))).toEqual([
+    "inconsistent-tag rest/VERB",
+  ]);
 });
 
 test("contexts reach across the parts of a very long sentence", () => {

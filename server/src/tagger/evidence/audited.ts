@@ -96,11 +96,11 @@ export function rivalOf(
 ): Rival | undefined {
   if (tag === undefined) return undefined;
   const uses = inLayer(evidence?.conflicts.get(keyOf(passage)) ?? [], layer);
-// A tag that was written since the corpus was counted stands once.
-const against = uses.find((use) => use.tag === tag)?.count ?? 1;
-const isSettled = (use: Use): boolean => use.count === against && !!intended?.has(markOf(passage, use.tag));
-const rival = uses.find((use) => use.tag !== tag && use.count >= against && !isSettled(use));
-return rival && { ...rival, against };
+  // A tag that was written since the corpus was counted stands once.
+  const against = uses.find((use) => use.tag === tag)?.count ?? 1;
+  const isSettled = (use: Use): boolean => use.count === against && !!intended?.has(markOf(passage, use.tag));
+  const rival = uses.find((use) => use.tag !== tag && use.count >= against && !isSettled(use));
+  return rival && { ...rival, against };
 }
 
 const formsByEvidence = new WeakMap<Evidence, Set<string>>();

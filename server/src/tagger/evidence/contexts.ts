@@ -24,10 +24,7 @@ export class ContextIndex {
   /** [places] The next place with the same context. */
   private readonly next: Int32Array;
 
-  constructor(
-    private readonly files: readonly CorpusFile[],
-    
-  ) {
+  constructor(private readonly files: readonly CorpusFile[]) {
     let size = 0;
     for (const { usage } of files) {
       this.starts.push(size);
@@ -56,8 +53,9 @@ export class ContextIndex {
     const { entries, forms } = this.files[file].usage;
     const [start, count] = [this.starts[file], entries.length / WIDTH];
     const hashes = forms.map((form) => (form === "" ? 0 : hashText(HASH_SEED, form.normalize()) || 1));
-    for (let entry = 0; entry < count; entry++) this.forms[start + entry] = hashes[entries[entry * WIDTH + Entry.form]];
-this.owners.fill(file, start, start + count);
+    for (let entry = 0; entry < count; entry++)
+      this.forms[start + entry] = hashes[entries[entry * WIDTH + Entry.form]];
+    this.owners.fill(file, start, start + count);
     for (let entry = count - 1; entry > 0; entry--) {
       if (entries[entry * WIDTH + Entry.tag] === 0) continue;
       const slot = this.slotOf(this, start + entry);

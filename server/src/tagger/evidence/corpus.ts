@@ -48,7 +48,7 @@ export class Corpus {
 
   conflictsOf(own: CorpusFile): Evidence["conflicts"] {
     const [index, others] = [new ContextIndex([own]), (this.index ??= new ContextIndex(this.files))];
-const conflicts: Evidence["conflicts"] = new Map();
+    const conflicts: Evidence["conflicts"] = new Map();
     let uses: Use[] = [];
     const count = (file: CorpusFile, entry: number): void => {
       const { entries, tags } = file.usage;
@@ -61,12 +61,12 @@ const conflicts: Evidence["conflicts"] = new Map();
     const countOther = (file: CorpusFile, entry: number): void =>
       void (!isSame(file, own) && count(file, entry));
     for (const place of index.contexts()) {
-uses = [];
-index.visit(index, place, count);
-others.visit(index, place, countOther);
-if (uses.length > 1) conflicts.set(keyOf(passageAt(own.usage, place)), uses);
-}
-return conflicts;
+      uses = [];
+      index.visit(index, place, count);
+      others.visit(index, place, countOther);
+      if (uses.length > 1) conflicts.set(keyOf(passageAt(own.usage, place)), uses);
+    }
+    return conflicts;
   }
 
   private countsFor(own: CorpusFile): Evidence["counts"] {
