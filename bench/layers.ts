@@ -11,7 +11,8 @@ import { udpipe } from "./layers.peer.js";
 import { printTable, scratch } from "./measure.js";
 
 const TREEBANKS = [
-  { language: "English", name: "en_ewt", part: "train" },
+  // UDPipe 1 takes over an hour on English, so these are its published figures, for UD 2.5.
+  { language: "English", name: "en_ewt", part: "train", published: ["94.4", "", "95.4", "96.4", ""] },
   { language: "French", name: "fr_sequoia", part: "train" },
   { language: "Wolof", name: "wo_wtb", part: "train" },
   { language: "Lithuanian", name: "lt_alksnis", part: "dev" },
@@ -35,7 +36,7 @@ void (async () => {
 })();
 
 function accuracy(): void {
-  const rows = TREEBANKS.flatMap(({ language, name, part }) => {
+  const rows = TREEBANKS.flatMap(({ language, name, part, published }) => {
     const [train, test] = [pathOf(name, part), pathOf(name, "test")];
     const score = (): Evaluation =>
       JSON.parse(tagsure("eval", test, "--model", model, "--json").output) as Evaluation;
@@ -43,12 +44,14 @@ function accuracy(): void {
     const [seconds, { layers = {} }] = [trainingTime(train, "all"), score()];
     const cells = (value: (layer: (typeof LAYERS)[number]) => number): string[] =>
       LAYERS.map((layer) => (layers[layer] ? percentage(value(layer)) : ""));
-    const peer = udpipe(name, train, test);
+    const peer = published ? undefined : udpipe(name, train, test);
     return [
       [language, "Tagsure, all layers", ...cells((layer) => layers[layer]!.accuracy), seconds],
       ["", "its calibration error", ...cells((layer) => layers[layer]!.calibration.error), ""],
       ["", "Tagsure, UPOS alone", percentage(alone.accuracy), "", "", "", aloneSeconds],
-      ["", "UDPipe 1", ...cells((layer) => peer.accuracy(COLUMNS[layer])), peer.seconds],
+      peer
+        ? ["", "UDPipe 1", ...cells((layer) => peer.accuracy(COLUMNS[layer])), peer.seconds]
+        : ["", "UDPipe 1, published", ...published!],
     ];
   });
   printTable(["Treebank", "Model", "UPOS", "XPOS", "FEATS", "Lemma", "Training, CPU s"], rows);

@@ -30,3 +30,15 @@ describe.skipIf(!existsSync(SHARED))("the bundled models on the English EWT test
     expect(accuracy).toBeGreaterThanOrEqual(evaluation().accuracy - 0.005);
   });
 });
+
+test.skipIf(!existsSync(SHARED)).each([
+  ["en", "en_ewt", { upos: 0.955, xpos: 0.948, feats: 0.9543, lemma: 0.9711 }],
+  ["fr", "fr_sequoia", { upos: 0.9803, feats: 0.9701, lemma: 0.9882 }],
+])("%s is accurate and calibrated in every layer", (model, name, least) => {
+  const command = ["eval", treebank(`${name}-ud-test.conllu`), "--json", "--model", model];
+  const { layers } = JSON.parse(workspace().output(command));
+  for (const [layer, accuracy] of Object.entries(least)) {
+    expect(layers[layer].accuracy, layer).toBeGreaterThanOrEqual(accuracy);
+    expect(layers[layer].calibration.error, layer).toBeLessThanOrEqual(0.01);
+  }
+});

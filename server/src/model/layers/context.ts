@@ -3,6 +3,8 @@ import type { Word } from "./words.js";
 
 /** A word that was seen less often than this has no weights of its own: its counts and its endings speak for it. */
 const COMMON = 3;
+/** A word that was seen this often, such as an auxiliary, is looked for by name from further off. */
+const FREQUENT = 30;
 /** How far off a token looks for a class. */
 const REACH = 6;
 const [OUTSIDE, RARE] = [1, 2];
@@ -36,14 +38,18 @@ export function contextOf(words: readonly Word[], token: number): number[] {
     pairHash(pairHash(before?.shape ?? OUTSIDE, word.shape), after?.shape ?? OUTSIDE),
     second?.usual?.hash ?? OUTSIDE,
     secondAfter?.usual?.hash ?? OUTSIDE,
+    pairHash(own, pairHash(nameOf(after), nameOf(secondAfter))),
+    pairHash(word.endings[0], before?.usual?.hash ?? OUTSIDE),
+    pairHash(word.endings[0], after?.usual?.hash ?? OUTSIDE),
   ].map(slotOf);
   // The nearest word of each class on the left, such as the subject or the preposition that a token agrees with.
   const classes: number[] = [];
   for (let offset = -1; offset >= -REACH; offset--) {
-    const { usual } = at(offset) ?? {};
+    const { usual, count = 0, hash = 0 } = at(offset) ?? {};
     if (!usual || classes.includes(usual.group)) continue;
     classes.push(usual.group);
     if (offset < -1) hashes.push(slotOf(usual.hash, -1));
+    if (count >= FREQUENT) hashes.push(slotOf(hash, -2));
   }
   return hashes;
 }
