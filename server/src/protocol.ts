@@ -3,12 +3,22 @@ import {
   type Position,
   type Range,
   RequestType,
-  type TextEdit,
   type WorkDoneProgressParams,
 } from "vscode-languageserver-protocol";
 import type { FormatOptions } from "./corpus/format.js";
-import type { LayerName, Tags } from "./corpus/layers.js";
+import type { LayerName } from "./corpus/layers.js";
 import type { Loss } from "./loss/losses.js";
+import type { Inspection } from "./protocol/inspection.js";
+import type {
+  Action,
+  Found,
+  Occurrence,
+  Proposal,
+  ReshapeResult,
+  Reshaping,
+  Search,
+  TokenInfo,
+} from "./protocol/tokens.js";
 
 /** What the client and the server agree on beyond standard LSP. docs/editors.md says which parts are public. */
 
@@ -26,6 +36,8 @@ export const BUNDLED_MODELS = {
 };
 
 export type { FormatOptions, Loss };
+export type * from "./protocol/inspection.js";
+export type * from "./protocol/tokens.js";
 
 export const OUTPUTS = ["same", "tok", "tsv", "csv", "conllu", "jsonl"] as const;
 export type Output = (typeof OUTPUTS)[number];
@@ -101,134 +113,6 @@ export interface Estimate {
   reviews: number;
   /** The confidence threshold under which all those tokens lie. */
   threshold: number;
-}
-
-/** Here and below, a token's tag is a joint tag where it has several layers to work on. */
-export interface Choice {
-  tag: string;
-  /** Where that is not the tag. */
-  label?: string;
-  /** Empty in blind annotation. */
-  probability: string;
-  gloss?: string;
-  /** In a merged file, the annotators who chose it. Such choices come first. */
-  by?: string[];
-}
-
-export interface TokenInfo {
-  version: number;
-  /** Of the form. */
-  range: Range;
-  /** Where its hint stands. */
-  hintAt: Position;
-  /** Whether the token has a line to itself. */
-  isRow: boolean;
-  form: string;
-  /** The form among its neighbours. */
-  context: string;
-  /** The written tag, or else the suggestion. */
-  tag?: string;
-  /** The tag in the file, even one that the model lacks, if no cell is open. */
-  written?: string;
-  /** Every tag of the model, the most probable first. */
-  choices: Choice[];
-  /** Where the choices are whole analyses: the one that is shown, the changes to it, and the less likely ones. */
-  analysis?: { shown: Tags; open: LayerName[]; changes: Choice[]; rare: Choice[] };
-}
-
-/** A hint's `data`: the mark of its file, and its tag. */
-export type HintData = [file: number, tag: string];
-
-/** A token's place in the order from least to most sure, in which equally sure ones keep the order of the file. */
-export type Rank = [posterior: number, segment: number, nth: number];
-
-/** `after` passes over the tokens up to that rank, which is how the least sure one is skipped. */
-export type Search = { target: "next" | "previous" | "disagreement" } | { target: "leastSure"; after?: Rank };
-
-export interface Found extends TokenInfo {
-  /** Only from a search for the least sure. */
-  rank?: Rank;
-}
-
-export interface PlacedTag {
-  position: Position;
-  tag: string;
-}
-
-/** Which suggestions are accepted. */
-export interface Acceptance {
-  ranges?: Range[];
-  atLeast?: number;
-  /** The hints as the user saw them, which beat newer suggestions. */
-  shown?: PlacedTag[];
-  /** Refuses the action unless `shown` has every tag. */
-  isShownOnly?: boolean;
-}
-
-/** Only `write` changes or clears a written tag, and only `split` changes anything but tags. */
-export type Action =
-  | { kind: "write"; position: Position; tag: string | undefined }
-  | { kind: "fill"; tags: PlacedTag[] }
-  | ({ kind: "accept" } & Acceptance)
-  | ({ kind: "acceptSentence"; position: Position } & Acceptance)
-  | { kind: "split"; ranges?: Range[] };
-
-export interface Proposal {
-  /** The edits hold for this version of the document only. */
-  version: number;
-  edits: TextEdit[];
-  tokens: number;
-  /** How many of the sentences would become impossible. */
-  impossible: number;
-  /** How many of the lines are prose that is not split into tokens. */
-  unsplit: number;
-  /** The first of the words that may end in a tag which the project lacks. */
-  newTag?: { form: string; tag: string };
-}
-
-/** Without `parts`, a token is split where the cursor stands in it. */
-export type Reshaping =
-  | { kind: "splitToken"; parts?: string[]; isMultiword?: boolean }
-  | { kind: "joinTokens" | "splitSentence" | "joinSentences" };
-
-/** The edit and the cursor's place after it, or the form for which `parts` are needed. */
-export type ReshapeResult = { version: number } & (
-  { edit: TextEdit; cursor: Position } | { question: { form: string; mayBeMultiword: boolean } }
-);
-
-export interface Occurrence {
-  position: Position;
-  context: string;
-  suggestion?: string;
-  /** Whether it is the word in another casing. */
-  isRecased: boolean;
-}
-
-export interface InspectedPath {
-  /** Those of the first layer. */
-  tags: string[];
-  /** Where a token has several layers, its joint tag. */
-  analyses?: string[];
-  probability: number;
-  expectedWrong: number;
-  /** The tokens that the path enters by an impossible step. The index past the last is the sentence's end. */
-  impossible: number[];
-}
-
-export interface Inspection {
-  uri: string;
-  version: number;
-  /** Whether the tokens are only a stretch of a longer sequence. */
-  isExcerpt: boolean;
-  /** The index of the token at the cursor. */
-  cursor: number;
-  tokens: { form: string; position: Position; confirmed?: string; marginals: [string, number][] }[];
-  loss: Loss;
-  lambda: number;
-  paths: Record<Exclude<Loss, "interpolated">, InspectedPath>;
-  /** The interpolated decoder's answers, each with the λ from which it holds. */
-  steps: { from: number; path: InspectedPath }[];
-  likeliest: InspectedPath[];
 }
 
 export interface ReviewGroup {
