@@ -17,7 +17,12 @@ const QUERIES = [
 
 /** A million tokens in 200 CoNLL-U files: untagged, and with every other file tagged and named in `train`. */
 export async function concordanceSpeed(treebanks: string): Promise<void> {
-  const sentences = repeated(ewt(treebanks, "test", "dev", "train"), 1_000_000);
+  const whole = ewt(treebanks, "test", "dev", "train");
+  // Each repeat of a sentence ends differently, so that only the treebank's own duplicates are copies.
+  const sentences = repeated(whole, 1_000_000).map((rows, index) => {
+    const ending = "!".repeat(Math.floor(index / whole.length));
+    return rows.map((row) => (row === rows.at(-1) ? row.with(1, row[1] + ending) : row));
+  });
   for (const learns of [false, true]) {
     const folder = join(scratch, learns ? "learning" : "untagged");
     mkdirSync(folder);

@@ -143,8 +143,14 @@ export class Learner {
         () => {},
       );
     }
-    const { suggesting, auditing } = this.keysFor(name, shared);
-    return { base: this.base, suggesting: this.whenNeeded(suggesting), auditing: this.whenNeeded(auditing) };
+    return this.modelsAt(this.keysFor(name, shared));
+  }
+
+  /** Each is made when it first decodes, since a search needs no audit and meets few copies. */
+  modelsAt({ suggesting, auditing }: Models<string>): Models {
+    const choiceAt = (choice: ModelChoice<string>): ModelChoice =>
+      this.whenNeeded({ ...choice, copies: choice.copies && this.whenNeeded(choice.copies) });
+    return { base: this.base, suggesting: choiceAt(suggesting), auditing: choiceAt(auditing) };
   }
 
   /** The models of a file with these sentences, as keys. Models that have learnt the same have one key. */
@@ -171,7 +177,7 @@ export class Learner {
     };
   }
 
-  model(key: string): Model {
+  private model(key: string): Model {
     if (key === BASE) return this.base;
     const model = this.models.get(key) ?? modelOf({ data: this.dataOf(key) });
     this.models.set(key, model);
@@ -195,18 +201,13 @@ export class Learner {
     return this.views.get(String(own))!;
   }
 
-  /** The model for copies is made when the first of them is decoded, which a search of written tags never does. */
-  private whenNeeded({ model, isLesson, copies }: ModelChoice<string>): ModelChoice {
+  private whenNeeded<T extends { model: string }>(choice: T): Omit<T, "model"> & { model: Model } {
     let made: Model | undefined;
-    const make = (): Model => (made ??= this.model(copies!.model));
+    const make = (): Model => (made ??= this.model(choice.model));
     return {
-      model: this.model(model),
-      isLesson,
-      copies: copies && {
-        ...copies,
-        get model() {
-          return make();
-        },
+      ...choice,
+      get model() {
+        return make();
       },
     };
   }

@@ -41,7 +41,7 @@ export async function evaluateFiles(
     );
   }
   const learner = await Learner.create(recipe);
-  const model = learner.model(learner.keysFor("", []).auditing.model);
+  const model = learner.modelsAt(learner.keysFor("", [])).auditing.model;
   const learnt = splitterIn(model, path);
   const sources = learnt ? await rereadable(inputs) : inputs;
   const { examples, layers, warnings } = await readExamples(sources, { model });

@@ -10,7 +10,6 @@ import { findTrainFiles } from "../../project/project.js";
 import type { Settings } from "../../protocol.js";
 import type { Concordance, DoubtedWord, Listing } from "../../protocol/concordance.js";
 import { type Tagging, taggingFor } from "../../tagger/findings.js";
-import { mapModels } from "../../tagger/models.js";
 import { learnerFor, type ReviewInput } from "../review.js";
 import { slipIn } from "./find.js";
 import { IndexedFile, type Visit } from "./indexed-file.js";
@@ -156,11 +155,7 @@ async function* scan(
       yield* file.search(
         matcher,
         JSON.stringify([models, settings]),
-        () =>
-          (tagging ??= taggingFor(
-            mapModels(models, (each) => learner.model(each)),
-            settings,
-          )),
+        () => (tagging ??= taggingFor(learner.modelsAt(models), settings)),
         visitorFor(input.uri, learner.tagset),
       );
     } catch (error) {
