@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { at, span, startServer } from "../test/support/lsp.mjs";
@@ -105,9 +105,12 @@ async function untilIdle(pid: number): Promise<void> {
 function findMemory(sentences: string[][][]): void {
   const probe = join(scratch, "probe.cjs");
   writeFileSync(probe, 'process.on("exit", () => console.error(process.resourceUsage().maxRSS / 1024));');
+  const million = Buffer.from(asTok(sentences));
   const rows = [1, 10, 30].map((millions) => {
     const path = join(scratch, "find.tok");
-    writeFileSync(path, asTok(sentences).repeat(millions));
+    writeFileSync(path, "");
+    // In pieces, because a child's peak memory starts from its parent's.
+    for (let piece = 0; piece < millions; piece++) appendFileSync(path, million);
     const command = ["--require", probe, "dist/cli.js", "find", "that */VERB", path];
     return [
       1e6 * millions,

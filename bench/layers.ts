@@ -83,7 +83,9 @@ function scale(): void {
 }
 
 async function hints(): Promise<void> {
-  const times = await editTimes(readRows(pathOf("en_ewt", "test")), ["en-upos", "en"]);
+  const treebank = readRows(pathOf("en_ewt", "test"));
+  // One after the other, since a server's learning would slow the other's hints.
+  const times = [await editTimes(treebank, "en-upos"), await editTimes(treebank, "en")];
   const rows = Object.entries({ Median: 0.5, "95th percentile": 0.95 }).map(([name, share]) => {
     const [alone, all] = times.map((sorted) => sorted[Math.floor(share * sorted.length)]);
     return [name, alone, all, all / alone];

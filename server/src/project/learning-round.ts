@@ -1,5 +1,5 @@
 import { finished } from "../model/make.js";
-import type { Model, PackedModel } from "../model/model.js";
+import type { Model, PackedData, PackedModel } from "../model/model.js";
 import type { Evidence } from "../tagger/evidence/corpus.js";
 import { mapModels, type Models } from "../tagger/models.js";
 import { BASE, Learner, type OpenLessons } from "./learner.js";
@@ -12,7 +12,7 @@ interface Round {
   /** What the corpus says of each. */
   evidence: (Evidence | undefined)[];
   /** Those that the caller did not have, finished, so that taking one into use is a swap. */
-  made: Map<string, PackedModel>;
+  made: Map<string, PackedData>;
   /** By the name of each open file. */
   teachers: Map<string, string[]>;
   warnings: readonly string[];
@@ -29,7 +29,7 @@ export const learningApi = {
 
   async learn(recipe: Recipe, open: OpenLessons[], known: string[]): Promise<Round> {
     const learner = await Learner.create(recipe, open, base);
-    const made = new Map<string, PackedModel>();
+    const made = new Map<string, PackedData>();
     const make = (key: string): string => {
       if (key === BASE || known.includes(key) || made.has(key)) return key;
       made.set(key, finished(learner.dataOf(key)));
@@ -50,5 +50,6 @@ export const learningApi = {
 
 function buffersIn(value: unknown): ArrayBuffer[] {
   if (ArrayBuffer.isView(value)) return [value.buffer as ArrayBuffer];
+  if (Array.isArray(value) && typeof value[0] === "string") return [];
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(buffersIn) : [];
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Tagset } from "../corpus/tagset.js";
 import { messageOf } from "../errors.js";
+import { modelOf, sharingWeights } from "../model/make.js";
 import type { Model } from "../model/model.js";
 import { stampOf } from "../platform/files.js";
 import { inRounds, inSlices } from "../platform/slices.js";
@@ -8,7 +9,6 @@ import { WorkerStopped, WorkerThread } from "../platform/worker-thread.js";
 import { mapModels, type Models, modelsOf } from "../tagger/models.js";
 import { BASE, changesBase, type OpenLessons } from "./learner.js";
 import type { learningApi } from "./learning-round.js";
-import { unpackModel } from "./models.js";
 import type { OpenFile } from "./open-file.js";
 import { findTrainFiles } from "./project.js";
 import { type Recipe, tagsetOf } from "./recipe.js";
@@ -118,17 +118,12 @@ export class LiveModel {
     if (!isBare) this.nextRoundAt = performance.now() + ROUND_MS;
     const round = isBare ? undefined : await this.thread.call.learn(recipe, open, [...before.models.keys()]);
     const models = new Map<string, Model>();
-    const modelOf = (key: string): Model => {
-      models.set(
-        key,
-        key === BASE
-          ? base
-          : (models.get(key) ?? before.models.get(key) ?? unpackModel(round!.made.get(key)!)),
-      );
-      return models.get(key)!;
-    };
+    const made = (key: string): Model =>
+      key === BASE ? base : modelOf(sharingWeights(round!.made.get(key)!, base.data!));
+    const modelAt = (key: string): Model =>
+      models.set(key, models.get(key) ?? before.models.get(key) ?? made(key)).get(key)!;
     const chosen = files.map(
-      (file, index) => [file, round ? mapModels(round.files[index], modelOf) : modelsOf(base)] as const,
+      (file, index) => [file, round ? mapModels(round.files[index], modelAt) : modelsOf(base)] as const,
     );
     this.learnt = {
       stamps,

@@ -33,7 +33,7 @@ interface Search {
 /** A search answers after this long, and then after twice as long each time. */
 const FIRST_ANSWER_MS = 150;
 const LATER_ANSWER_MS = 600;
-const AHEAD_MS = 60_000;
+const AHEAD_MS = 120_000;
 const MAX_WORDS = 5000;
 const EVERY_TOKEN = matcherFor(parseQuery("[]"));
 
