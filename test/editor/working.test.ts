@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { rows, TOY_TREEBANK } from "../support/layers.js";
 import { startWorkbench } from "../support/workbench.mjs";
 
 const WEATHER = {
@@ -142,4 +143,24 @@ test("a model is trained, used and evaluated, and a file is exported", async () 
   await expect
     .poll(() => window.webview().locator("body").innerText())
     .toMatch(/100\.00% of 752 tokens.*Confusion matrix/s);
+});
+
+test("every layer of a treebank is trained, and then suggested in its open cells", async () => {
+  const window = await open({ "gold.conllu": rows("chats", "ici", "") + TOY_TREEBANK });
+  const { page } = window;
+  const confirm = async (title) => {
+    await page.locator(".quick-input-title", { hasText: title }).waitFor();
+    await page.locator(".quick-input-list .monaco-list-row").first().waitFor();
+    await page.getByRole("button", { name: "OK", exact: true }).click();
+  };
+  await window.command("Tagsure: Train Model");
+  await confirm("Train on which files?");
+  await page.locator(".quick-input-title", { hasText: "Train what?" }).waitFor();
+  await window.pick("Every layer");
+  await confirm("Save the model as");
+  await expect.poll(window.notifications).toContain("78 tokens with 8 tags (upos, feats, lemma");
+  await page.getByRole("button", { name: "Use This Model" }).click();
+  await expect
+    .poll(async () => (await window.rows()).flatMap(({ hints }) => hints.join("").match(/\S+/g) ?? []))
+    .toEqual(["chat", "NOUN", "Gender=Masc|Number=Plur", "ici", "ADV", "∅"]);
 });

@@ -1,7 +1,8 @@
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { conlluRow, workspace } from "../support/cli.js";
+import { conlluRow, SHARED, treebank, workspace } from "../support/cli.js";
 import { faultsIn, FRENCH, treebankOf } from "../support/treebank.js";
 
 const { loadModel, tokenize } = createRequire(import.meta.url)("../../dist/index.js");
@@ -78,4 +79,14 @@ test("a missing model, and tokens from a file without a text, are refused", () =
   const { refusal } = workspace({ "a.tok": "We/PRON swim/VERB\n" });
   expect(refusal("tokenize --model gone.tagsure", "We swim.")).toMatch(/no such model/);
   expect(refusal("train a.tok --layers tokens --out m.tagsure")).toMatch(/learnt from CoNLL-U/);
+});
+
+test.skipIf(!existsSync(SHARED)).each([
+  ["en", "en_ewt", 0.989, 0.774],
+  ["fr", "fr_sequoia", 0.991, 0.875],
+])("%s finds words and sentences as well as UDPipe 1 is published to", (model, name, words, sentences) => {
+  const gold = treebank(`${name}-ud-test.conllu`);
+  const { tokenization } = JSON.parse(workspace().output(["eval", gold, "--json", "--model", model]));
+  expect(tokenization.words).toBeGreaterThanOrEqual(words);
+  expect(tokenization.sentences).toBeGreaterThanOrEqual(sentences);
 });
