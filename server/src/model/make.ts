@@ -1,5 +1,4 @@
 // Training, adapting and opening a model, whether it has one layer or several.
-import { isDeepStrictEqual } from "node:util";
 import type { LayerName } from "../corpus/layers.js";
 import type { Example } from "../corpus/sentence.js";
 import type { Scheme } from "../corpus/spans.js";
@@ -57,13 +56,4 @@ export function finished(data: TrainedData): PackedData {
     statistics: gatherStatistics(data.counts),
     tables: data.layered && gatherTables(data.layered),
   };
-}
-
-/** An adapted model from another thread has copies of its base's weights, and unpacking those again would stall hints. */
-export function sharingWeights(packed: PackedData, base: TrainedData): PackedData {
-  if (!packed.data.layered) return packed;
-  const layered = { ...packed.data.layered };
-  for (const name of ["guesser", "context", "lemmas"] as const)
-    if (isDeepStrictEqual(layered[name], base.layered![name])) layered[name] = base.layered![name];
-  return { ...packed, data: { ...packed.data, layered } };
 }

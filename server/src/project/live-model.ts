@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import type { Tagset } from "../corpus/tagset.js";
 import { messageOf } from "../errors.js";
-import { modelOf, sharingWeights } from "../model/make.js";
-import type { Model } from "../model/model.js";
+import { modelOf } from "../model/make.js";
+import type { Model, PackedData } from "../model/model.js";
+import type { TrainedData } from "../model/trained-data.js";
 import { stampOf } from "../platform/files.js";
 import { inRounds, inSlices } from "../platform/slices.js";
 import { WorkerStopped, WorkerThread } from "../platform/worker-thread.js";
@@ -146,4 +148,13 @@ export class LiveModel {
     this.train = { paths, searchAgainAt: start + 20 * (performance.now() - start) };
     return paths;
   }
+}
+
+/** An adapted model from another thread has copies of its base's weights, and unpacking those again would stall hints. */
+function sharingWeights(packed: PackedData, base: TrainedData): PackedData {
+  if (!packed.data.layered) return packed;
+  const layered = { ...packed.data.layered };
+  for (const name of ["guesser", "context", "lemmas"] as const)
+    if (isDeepStrictEqual(layered[name], base.layered![name])) layered[name] = base.layered![name];
+  return { ...packed, data: { ...packed.data, layered } };
 }
