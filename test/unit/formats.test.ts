@@ -299,7 +299,8 @@ test.each([
         forms: tokens.map(({ form }) => form),
         tags: tokens.map(({ tag }) => tag),
       }));
-      const text = (heading?.() ?? "") + examples.map((example, index) => writer(tagset)(example, index + 1)).join("");
+      const text =
+        (heading?.() ?? "") + examples.map((example, index) => writer(tagset)(example, index + 1)).join("");
       const { sentences } = read(text, recogniseFormat(text, "", options, tagset), tagset);
       const spelt = (form) => (output === "conllu" ? form.normalize() : form);
       expect(sentences.map(exampleOf)).toEqual(
