@@ -98,10 +98,15 @@ function windowOf(page, folder) {
     press: (key) => keyboard.press(key),
     type: (text) => keyboard.type(text),
     bytesOf: (name) => readFileSync(join(folder, name), "utf8"),
-    /** The status bar, from left to right. */
+    /** The status bar, from left to right, without the items that a narrow window wraps out of view. */
     status: () =>
       page.locator(".statusbar-item").evaluateAll((items) =>
         items
+          .filter(
+            (item) =>
+              item.getBoundingClientRect().top <
+              item.closest(".statusbar").getBoundingClientRect().bottom - 2,
+          )
           .sort((a, b) => a.getBoundingClientRect().x - b.getBoundingClientRect().x)
           .map(({ innerText }) => innerText)
           .join(" | "),

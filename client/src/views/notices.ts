@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { type Notice, PROJECT_FILE } from "../../../server/src/protocol.js";
 import { counted, inert } from "../messages.js";
 import type { Server } from "../server.js";
+import { statusItem } from "./status-item.js";
 
 const SHOWN_MS = 15_000;
 
@@ -11,18 +12,14 @@ const SHOWN_MS = 15_000;
  * notification, which is the only kind that an extension can take back.
  */
 export class NoticesView implements vscode.Disposable {
-  private readonly item = vscode.window.createStatusBarItem("notices", vscode.StatusBarAlignment.Right, 104);
+  private readonly item = statusItem("notices", "Tagsure Warnings", "tagsure.mendNotice");
   private readonly listener: vscode.Disposable;
   /** By message, each with the way to end it. */
   private readonly inForce = new Map<string, Notice & { id: number; ending: AbortController }>();
   private count = 0;
 
   constructor(server: Server) {
-    Object.assign(this.item, {
-      name: "Tagsure Warnings",
-      command: "tagsure.mendNotice",
-      backgroundColor: new vscode.ThemeColor("statusBarItem.warningBackground"),
-    });
+    this.item.backgroundColor = new vscode.ThemeColor("statusBarItem.warningBackground");
     this.listener = server.notices.event((notices) => this.update(notices));
   }
 

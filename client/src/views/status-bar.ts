@@ -5,19 +5,14 @@ import { activeCorpusEditor } from "../editors.js";
 import { counted, inert } from "../messages.js";
 import type { Server } from "../server.js";
 import { errorsLeft, explainEstimate, wayToGoal } from "./estimate.js";
+import { statusItem } from "./status-item.js";
 
 /** The model and loss, the counts, the estimate and the layout of the active file. */
 export function showStatus(server: Server): vscode.Disposable {
-  const item = (id: string, name: string, command: string, priority: number): vscode.StatusBarItem =>
-    Object.assign(vscode.window.createStatusBarItem(id, vscode.StatusBarAlignment.Right, priority), {
-      name,
-      command,
-    });
-  const counts = item("counts", "Tagsure Progress", "tagsure.nextUncertain", 103);
-  // A narrow window drops the leftmost item first.
-  const estimate = item("estimate", "Tagsure Estimate", "tagsure.leastSure", 104);
-  const model = item("model", "Tagsure Model and Loss", "tagsure.switchLoss", 102);
-  const layout = item("layout", "Tagsure Layout", "tagsure.setLayout", 101);
+  const counts = statusItem("counts", "Tagsure Progress", "tagsure.nextUncertain");
+  const estimate = statusItem("estimate", "Tagsure Estimate", "tagsure.leastSure");
+  const model = statusItem("model", "Tagsure Model and Loss", "tagsure.switchLoss");
+  const layout = statusItem("layout", "Tagsure Layout", "tagsure.setLayout");
   const warning = new vscode.ThemeColor("statusBarItem.warningBackground");
   let countedUri: string | undefined;
 
