@@ -63,8 +63,8 @@ test("opening a file withdraws no finding, though its mistakes vouch for each ot
   expect(await suspects("a.tok")).toEqual(["a.tok:1", "a.tok:2"]);
   const file = open("a.tok");
   await expect.poll(() => file.status()?.teachers.count).toBe(1);
-  expect((await file.ask("textDocument/hover", { position: at(0, 26) })).contents.value).toContain(
-    "in your corpus\\: VERB 2",
+  expect((await file.ask("textDocument/hover", { position: at(0, 26) })).contents.value).toMatch(
+    /\[in your corpus\]\(\S+\)\\: \[VERB 2\]/,
   );
   expect(file.diagnostics().map(({ code }) => code)).toEqual(["unlikely-tag", "unlikely-tag"]);
   expect(await suspects("a.tok")).toEqual(["a.tok:1", "a.tok:2"]);

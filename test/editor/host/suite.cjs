@@ -55,7 +55,9 @@ test("an untitled file gets hints, a hover and diagnostics", async () => {
     new vscode.Position(0, 3),
   );
   assert.match(hover.contents[0].value, /AUX.*%/);
-  assert.deepEqual(hover.contents[0].isTrusted, { enabledCommands: ["tagsure.writeTag"] });
+  assert.deepEqual(hover.contents[0].isTrusted, {
+    enabledCommands: ["tagsure.writeTag", "tagsure.concordance"],
+  });
   await run("setThreshold", 1);
   await eventually(() => vscode.languages.getDiagnostics(editor.document.uri)[0].code, "low-posterior");
 });
