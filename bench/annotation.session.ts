@@ -1,6 +1,6 @@
 import type { Example } from "../server/src/corpus/sentence.js";
 import { Tally } from "../server/src/model/counts/counts.js";
-import { adapt } from "../server/src/model/train/train.js";
+import { adapt } from "../server/src/model/train/adapt.js";
 import { TrainedModel } from "../server/src/model/trained.js";
 import type { TrainedData } from "../server/src/model/trained-data.js";
 import { decode } from "../server/src/tagger/decode.js";

@@ -2,7 +2,8 @@
 import type { Example } from "../server/src/corpus/sentence.js";
 import { countExamples } from "../server/src/model/counts/counts.js";
 import type { Model } from "../server/src/model/model.js";
-import { adapt, emptyModel, train } from "../server/src/model/train/train.js";
+import { adapt, emptyModel } from "../server/src/model/train/adapt.js";
+import { train } from "../server/src/model/train/train.js";
 import { TrainedModel } from "../server/src/model/trained.js";
 import type { TrainedData } from "../server/src/model/trained-data.js";
 import { DEFAULT_AUDIT_THRESHOLD } from "../server/src/tagger/audit.js";

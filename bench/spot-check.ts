@@ -3,7 +3,7 @@ import { read } from "../server/src/corpus/read.js";
 import { recogniseFormat } from "../server/src/corpus/recognise.js";
 import type { Example } from "../server/src/corpus/sentence.js";
 import type { Model } from "../server/src/model/model.js";
-import { emptyModel } from "../server/src/model/train/train.js";
+import { emptyModel } from "../server/src/model/train/adapt.js";
 import type { TrainedData } from "../server/src/model/trained-data.js";
 import { modelPath, readModel } from "../server/src/project/models.js";
 import { DEFAULT_SETTINGS } from "../server/src/protocol.js";

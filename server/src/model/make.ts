@@ -11,7 +11,8 @@ import type { Model, PackedData } from "./model.js";
 import { Origins } from "./rename/origins.js";
 import { RenamedModel } from "./rename/renamed.js";
 import { Names } from "./rename/renaming.js";
-import { adapt, train, type Training, type TrainOptions } from "./train/train.js";
+import { adapt } from "./train/adapt.js";
+import { train, type Training, type TrainOptions } from "./train/train.js";
 import { TrainedModel } from "./trained.js";
 import type { TrainedData } from "./trained-data.js";
 

@@ -6,7 +6,7 @@ import type { Model } from "../model/model.js";
 import { RenamedModel } from "../model/rename/renamed.js";
 import { resolveRenaming } from "../model/rename/renaming.js";
 import { tagsetOfModel } from "../model/tagset.js";
-import { emptyModel } from "../model/train/train.js";
+import { emptyModel } from "../model/train/adapt.js";
 import { TrainedModel } from "../model/trained.js";
 import { withFile } from "../platform/files.js";
 import { isBundled, modelPath, readModel } from "./models.js";

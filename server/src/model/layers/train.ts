@@ -7,7 +7,8 @@ import { checkSequenceLength, checkTagCount } from "../../limits.js";
 import { type Counts, mergeCounts, Tally, taggedTokens } from "../counts/counts.js";
 
 import { fingerprint } from "../counts/words.js";
-import { adapt, fromCounts, REFIT_SHARE, type Training, type TrainOptions } from "../train/train.js";
+import { adapt, REFIT_SHARE } from "../train/adapt.js";
+import { fromCounts, type Training, type TrainOptions } from "../train/train.js";
 import { piecesOf } from "../train/tune.js";
 import { TrainedModel } from "../trained.js";
 import type { TrainedData } from "../trained-data.js";

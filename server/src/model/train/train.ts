@@ -11,7 +11,6 @@ import { fingerprint } from "../counts/words.js";
 import { trainGuesser } from "../guesser/fit.js";
 import type { TrainedData } from "../trained-data.js";
 import { DEFAULT_SMOOTHING } from "../weights/smoothing.js";
-import { splitCounts } from "./split.js";
 import { tune } from "./tune.js";
 
 export interface TrainOptions {
@@ -51,56 +50,6 @@ export function train(examples: readonly Example[], options: TrainOptions = {}):
   };
 }
 
-/** A model that knows a list of tags and nothing else. */
-export function emptyModel(tags: readonly string[]): TrainedData {
-  return fromCounts(mergeCounts(tags, []));
-}
-
-/** A person's decision on their own corpus says more than a token of the corpus that the base model came from. */
-const LESSON_WEIGHT = 2;
-/** The guesser is fitted again once the lessons are this share of the base model's tokens. */
-export const REFIT_SHARE = 0.05;
-
-/** The base model after learning `lessons`, with `extraTags` added. It depends on nothing else, order included. */
-export function adapt(
-  base: TrainedData,
-  extraTags: readonly string[],
-  lessons: readonly Counts[],
-  declared?: Scheme,
-): TrainedData {
-  const tags = [...new Set([...base.counts.tags, ...extraTags])];
-  const baseTokens = taggedTokens(base.counts);
-  const learnt = mergeCounts(tags, lessons);
-  const lessonWeight = baseTokens > 0 ? LESSON_WEIGHT : 1;
-  const weighted = { ...learnt, counts: learnt.counts.map((count) => count * lessonWeight) };
-  const { counts: split, moved } = splitCounts(base.counts, learnt, base.scheme !== "none");
-  const counts = mergeCounts(tags, [split, weighted]);
-  const hasNewTags = tags.length > base.counts.tags.length;
-  const refit = hasNewTags || taggedTokens(learnt) > REFIT_SHARE * baseTokens;
-  return {
-    ...base,
-    counts,
-    moved,
-    lessonWeight,
-    taught: baseTokens > 0 ? keysBeyond(base.counts, counts) : new Uint8Array(),
-    guesser: refit ? trainGuesser(gatherLexicon(counts)) : base.guesser,
-    scheme:
-      declared || hasNewTags || baseTokens === 0
-        ? schemeOf(moved ? mergeCounts(tags, [base.counts, weighted]) : counts, declared, base.scheme)
-        : base.scheme,
-  };
-}
-
-/** Marks the keys of `counts` that `base` lacks. Both lists are sorted, and the first holds the second. */
-function keysBeyond(base: Counts, { keys }: Counts): Uint8Array {
-  const isNew = new Uint8Array(keys.length);
-  for (let id = 0, baseId = 0; id < keys.length; id++) {
-    if (keys[id] === base.keys[baseId]) baseId++;
-    else isNew[id] = 1;
-  }
-  return isNew;
-}
-
 export function fromCounts(counts: Counts, declared?: Scheme): TrainedData {
   return {
     counts,
@@ -114,7 +63,7 @@ export function fromCounts(counts: Counts, declared?: Scheme): TrainedData {
   };
 }
 
-function schemeOf(
+export function schemeOf(
   { tags, pairs: [, , codes, codesBefore], counts }: Counts,
   declared?: Scheme,
   expected?: Scheme,
