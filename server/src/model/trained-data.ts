@@ -1,4 +1,5 @@
 import type { Scheme } from "../corpus/spans.js";
+import type { WordClasses } from "./classes/classes.js";
 import type { Counts } from "./counts/counts.js";
 import type { Guesser } from "./guesser/guesser.js";
 import type { LayeredData } from "./layers/data.js";
@@ -19,6 +20,8 @@ export interface TrainedData {
   taught: Uint8Array;
   /** By key, how many of the base corpus's tokens each tag gained or lost by a split. No file holds this. */
   moved?: Map<string, Map<string, number>>;
+  /** What a young project knows of words that have no tag yet. No file holds this. */
+  classes?: WordClasses;
   /** Who made the training data, and under which licence. */
   credit: string;
   /** For a model of several layers. All of the above is then its HMM over classes. */

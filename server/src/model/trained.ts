@@ -1,4 +1,5 @@
 import { type Lattice, OPEN } from "../hmm/lattice.js";
+import { withClasses } from "./classes/classes.js";
 import { lowerBound } from "./counts/count-table.js";
 import { BOUNDARY, FIRST_TAG, indexOfEach, UNTAGGED } from "./counts/counts.js";
 import { addCounts, idOf, totalOf } from "./counts/lexicon.js";
@@ -30,7 +31,7 @@ export class TrainedModel implements Model {
   constructor(
     readonly data: TrainedData,
     private readonly statistics: Statistics = gatherStatistics(data.counts),
-    describe: Describe = describeWith(data.guesser, statistics),
+    describe: Describe = withClasses(describeWith(data.guesser, statistics), data, statistics),
   ) {
     this.tags = data.counts.tags;
     this.tagIndex = indexOfEach(this.tags);
