@@ -13,6 +13,7 @@ import { tagsetOfModel } from "./model/tagset.js";
 import { modelPath, readModel, writeModel } from "./project/models.js";
 import { DEFAULT_SETTINGS, PROSE_OUTPUTS } from "./protocol.js";
 import { splitterIn } from "./services/tokenize.js";
+import { readVectors } from "./services/vectors.js";
 import { marginalsIn, probabilityIn } from "./tagger/analyses.js";
 import { decode } from "./tagger/decode.js";
 import { validate } from "./validate.js";
@@ -32,6 +33,8 @@ export type Token = string | ({ form: string; tag?: string | null } & { [layer i
 export interface TrainOptions {
   /** The layers to learn, from the tokens' fields of those names. `all` is each that some token has. */
   layers?: "all" | readonly Layer[];
+  /** The path of a text file of word vectors, as GloVe and fastText write them. The model keeps what it needs. */
+  vectors?: string;
 }
 
 export interface TagOptions {
@@ -83,9 +86,10 @@ export function loadModel(nameOrPath: string = DEFAULT_SETTINGS.model): Model {
 
 /** Trains and tunes a model. Tokens without a tag give context only. */
 export function train(sentences: Iterable<readonly Token[]>, options: TrainOptions = {}): Model {
-  const { layers: wanted } = validate(TrainOptionsSchema, options);
+  const { layers: wanted, vectors: path } = validate(TrainOptionsSchema, options);
+  const vectors = path === undefined ? undefined : readVectors(path);
   const all = Array.from(sentences);
-  if (!wanted) return publish(modelOf(trainData(all.map(exampleFrom))));
+  if (!wanted) return publish(modelOf(trainData(all.map(exampleFrom), { vectors })));
   const examples = all.map((tokens) =>
     jointExampleFrom(
       tokens,
@@ -105,7 +109,7 @@ export function train(sentences: Iterable<readonly Token[]>, options: TrainOptio
     modelOf(
       trainData(
         examples.map((example) => within(example, layers)),
-        { layers },
+        { layers, vectors },
       ),
     ),
   );
@@ -136,6 +140,7 @@ const OptionsSchema = v.object({
 });
 
 const TrainOptionsSchema = v.object({
+  vectors: v.optional(v.string()),
   layers: v.optional(
     v.union([
       v.literal("all"),

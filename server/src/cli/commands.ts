@@ -40,8 +40,9 @@ export async function tag(files: string[], flags: Flags & TagOptions & { jobs: n
   }
 }
 
-export async function train(files: string[], flags: Flags & { out: string; credit?: string }): Promise<void> {
-  const job = { inputs: inputsOf(files, flags), credit: flags.credit, layers: flags.layers?.names };
+export async function train(files: string[], flags: Flags & { out: string; credit?: string; vectors?: string }): Promise<void> {
+  const { credit, vectors } = flags;
+  const job = { inputs: inputsOf(files, flags), credit, vectors, layers: flags.layers?.names };
   const { tokens, tags, layers, heldOutAccuracy, warnings, columns } = await withProgress(
     "Training",
     (progress) => trainModel(job, flags.out, (each) => fitModel(each, progress)),

@@ -55,6 +55,7 @@ const trainCommand = program
   .argument("[files...]", FILES)
   .requiredOption("--out <model>", "the model file to write")
   .option("--credit <text>", "who made the data and under which licence, to store in the model")
+  .option("--vectors <file>", "word vectors in the text format of GloVe or fastText, to store in the model")
   .action(train);
 
 const evalCommand = decoding(modelled(program.command("eval")))

@@ -38,6 +38,12 @@ export class Lattice {
     return this.firstNode[this.columns];
   }
 
+  get edgeCount(): number {
+    let count = 0;
+    for (let column = 1; column < this.columns; column++) count += this.blockSize(column);
+    return count;
+  }
+
   /** Forgets the last sentence and adds the start column. */
   reset(): void {
     this.columns = 0;
@@ -72,6 +78,28 @@ export class Lattice {
     this.weights[node] = confirmed === OPEN || confirmed === tag ? weight : 0;
   }
 
+  /** Sets a token's weights from its open weights. */
+  clamp(token: number, confirmed: number): void {
+    const { firstNode, tags, weights, openWeights } = this;
+    for (let node = firstNode[token + 1], end = firstNode[token + 2]; node < end; node++)
+      weights[node] = confirmed === OPEN || confirmed === tags[node] ? openWeights[node] : 0;
+  }
+
+  /** A lattice that takes no more room than it needs, and borrows the same edges. */
+  copy(): Lattice {
+    const { columns, nodes, edges, extreme } = this;
+    return Object.assign(new Lattice(), {
+      columns,
+      edges,
+      extreme,
+      firstNode: this.firstNode.slice(0, columns + 1),
+      firstEdge: this.firstEdge.slice(0, columns),
+      tags: this.tags.slice(0, nodes),
+      weights: this.weights.slice(0, nodes),
+      openWeights: this.openWeights.slice(0, nodes),
+    });
+  }
+
   size(column: number): number {
     return this.firstNode[column + 1] - this.firstNode[column];
   }
@@ -97,9 +125,7 @@ export class Lattice {
   /** Gives each column a block of its own, in a buffer of the same precision. */
   private copyEdges(): void {
     const { edges, firstEdge } = this;
-    let length = 0;
-    for (let column = 1; column < this.columns; column++) length += this.blockSize(column);
-    const copy = (this.edges = this.ownEdges = grown(edges.subarray(0, 0), length));
+    const copy = (this.edges = this.ownEdges = grown(edges.subarray(0, 0), this.edgeCount));
     for (let column = 1, cell = 0; column < this.columns; column++) {
       const block = firstEdge[column];
       const size = this.blockSize(column);

@@ -4,6 +4,8 @@ import type { Counts } from "./counts/counts.js";
 import type { Guesser } from "./guesser/guesser.js";
 import type { LayeredData } from "./layers/data.js";
 import type { Renaming } from "./rename/renaming.js";
+import type { SecondPassData } from "./second-pass/data.js";
+import type { Vectors } from "./vectors/vectors.js";
 import type { Smoothing } from "./weights/smoothing.js";
 
 /** Everything that defines a trained model, as plain data that can go to a file or a worker. */
@@ -12,6 +14,10 @@ export interface TrainedData {
   guesser: Guesser;
   smoothing: Smoothing;
   scheme: Scheme;
+  /** Present where training found that it helps. */
+  secondPass?: SecondPassData;
+  /** The word vectors that the second pass weighs. */
+  vectors?: Vectors;
   /** The sorted fingerprints of the training sentences. */
   sentences: Int32Array;
   /** How many times each confirmed tag was counted when the model was adapted; 0 if it was not. */

@@ -7,6 +7,8 @@ import { pairCount } from "./counts/pairs.js";
 import { gatherStatistics, type Statistics } from "./counts/statistics.js";
 import { CASINGS, fingerprint, spell } from "./counts/words.js";
 import type { Model, PackedModel, Sequence } from "./model.js";
+import { SecondPass } from "./second-pass/second-pass.js";
+import { type Traits, traitsWith } from "./second-pass/traits.js";
 import type { TrainedData } from "./trained-data.js";
 import { type Describe, describeWith } from "./weights/describe.js";
 import { Edges } from "./weights/edges.js";
@@ -19,6 +21,7 @@ import { Vocabulary } from "./weights/vocabulary.js";
  *     p(t | s, v) · p(s | t, w) / p(s | t) · boost(v, s, w, t)
  *
  * and the node p(t | w) / p(t). By Bayes' rule the middle terms and the node make p(w | t, s) up to a constant.
+ * A `SecondPass` may then scale the nodes.
  */
 export class TrainedModel implements Model {
   readonly isLiteral = false;
@@ -26,6 +29,7 @@ export class TrainedModel implements Model {
   readonly tagIndex: ReadonlyMap<string, number>;
   private readonly vocabulary: Vocabulary;
   private readonly edges: Edges;
+  private readonly secondPass?: SecondPass;
 
   /** Tuning passes `describe`, to share work between models that differ only in smoothing. */
   constructor(
@@ -35,7 +39,8 @@ export class TrainedModel implements Model {
   ) {
     this.tags = data.counts.tags;
     this.tagIndex = indexOfEach(this.tags);
-    this.vocabulary = new Vocabulary(data, statistics, describe);
+    this.vocabulary = new Vocabulary(data, statistics, describe, traitsWith(data, statistics.lexicon));
+    this.secondPass = data.secondPass && new SecondPass(data.secondPass, this.tags, data.vectors);
     this.edges = new Edges(this.vocabulary, statistics, data.smoothing, data.scheme === "none");
   }
 
@@ -66,30 +71,37 @@ export class TrainedModel implements Model {
 
   refusalOf(): undefined {}
 
-  build(lattice: Lattice, { forms, confirmed, cutBefore, cutAfter }: Sequence): void {
+  build(lattice: Lattice, sequence: Sequence): void {
+    const { confirmed } = sequence;
+    const words = this.buildOpen(lattice, sequence);
+    this.secondPass?.adjust(lattice, words);
+    for (let token = 0; token < words.length; token++) lattice.clamp(token, confirmed[token]);
+  }
+
+  /** Fills the lattice with the HMM's own weights, as if nothing were confirmed. A tag that is only there for being confirmed weighs zero. */
+  buildOpen(lattice: Lattice, { forms, confirmed, cutBefore, cutAfter }: Sequence): Traits[] {
     const { vocabulary, edges } = this;
+    const words: Traits[] = [];
     this.startSequence();
     lattice.reset();
     let before = vocabulary.boundary;
     for (let token = 0; token < forms.length; token++) {
-      const written = confirmed[token];
-      const entry = vocabulary.advance(forms[token], written);
+      const entry = vocabulary.advance(forms[token], confirmed[token]);
       const first = lattice.addColumn(entry.size, edges.between(before, entry));
       const { codes, weights } = vocabulary;
       for (let node = 0; node < entry.size; node++) {
-        lattice.setNode(
-          first + node,
-          codes[entry.first + node] - FIRST_TAG,
-          weights[entry.first + node],
-          written,
-        );
+        const tag = codes[entry.first + node] - FIRST_TAG;
+        lattice.setNode(first + node, tag, weights[entry.first + node], OPEN);
+        if (tag === entry.added) lattice.weights[first + node] = 0;
       }
+      words.push(entry.traits);
       before = entry;
     }
     lattice.addBoundary(edges.between(before, vocabulary.boundary));
     lattice.edges = edges.cells;
     if (cutBefore) lattice.detach(1);
     if (cutAfter) lattice.detach(lattice.columns - 1);
+    return words;
   }
 
   ownEvidence({ forms, confirmed }: Sequence, isLesson: boolean): number[] {
@@ -130,7 +142,7 @@ export class TrainedModel implements Model {
   }
 
   pack(): PackedModel {
-    return { data: this.data };
+    return { data: this.data, statistics: this.statistics };
   }
 
   private startSequence(): void {

@@ -1,3 +1,4 @@
+import { dirname, resolve } from "node:path";
 import { LAYER_NAMES } from "../corpus/layers.js";
 import { hasRoleIn, marksSpans, type Scheme, slipsIn } from "../corpus/spans.js";
 import { at, InputError } from "../errors.js";
@@ -5,20 +6,24 @@ import { encodeModel } from "../model/file/model-file.js";
 import { trainData } from "../model/make.js";
 import { encodeTokenizer } from "../model/tokens/file.js";
 import { trainTokenizer } from "../model/tokens/train.js";
+import { withFile } from "../platform/files.js";
 import type { Progress } from "../platform/worker-thread.js";
 import { checkDestination, writeWhole } from "../platform/write.js";
-import { inColumnsOf } from "../project/project.js";
+import { checkInside, inColumnsOf } from "../project/project.js";
 import { type Input, nameOf } from "../project/source.js";
 import type { TrainedLayers, TrainResult } from "../protocol.js";
 import { impossibleMessage } from "../tagger/decode.js";
 import { readExamples } from "./examples.js";
 import type { PlacedExample } from "./layered-examples.js";
 import { readTreebanks, rereadable } from "./tokenize.js";
+import { readVectors, vectorNotes } from "./vectors.js";
 
 export interface TrainJob {
   /** The first one's project gives the scheme, and the tags that the model gets even if no file uses them. */
   inputs: Input[];
   credit?: string;
+  /** The path of a file of word vectors. Without it, the first input's project may name one. */
+  vectors?: string;
   /** Without it, what the files' own options say: by default, one column. */
   layers?: TrainedLayers;
 }
@@ -31,8 +36,9 @@ export async function trainModel(
   out: string,
   fit: (job: TrainJob) => ReturnType<typeof fitModel>,
 ): Promise<TrainResult> {
+  const vectors = vectorsFor(job);
   const sources = {
-    paths: job.inputs.map(({ path }) => path),
+    paths: [...job.inputs.map(({ path }) => path), ...(vectors === undefined ? [] : [vectors])],
     refusal: "the model would replace one of its training files",
   };
   checkDestination(out, sources);
@@ -42,9 +48,10 @@ export async function trainModel(
 }
 
 export async function fitModel(
-  { inputs, credit, layers: wanted }: TrainJob,
+  job: TrainJob,
   onProgress: Progress,
 ): Promise<TrainResult & { file: Uint8Array }> {
+  const { inputs, credit, layers: wanted } = job;
   const { project, scheme } = inputs[0].recipe;
   const tags = project?.tags;
   const wantsTokens = wanted === "all" || !!wanted?.includes("tokens");
@@ -53,6 +60,8 @@ export async function fitModel(
   );
   const treebank = wantsTokens ? await readTreebanks(sources) : [];
   const { examples, layers, warnings, columns } = await readExamples(sources, { tags });
+  const vectorsPath = vectorsFor(job);
+  const vectors = vectorsPath === undefined ? undefined : readVectors(vectorsPath);
   const { data, tokens, heldOutAccuracy } = at(inputs.map(nameOf).join(", "), () => {
     const listed = Array.isArray(wanted) ? LAYER_NAMES.filter((layer) => wanted.includes(layer)) : [];
     const lacking = listed.filter((layer) => !(layers ?? ["upos"]).includes(layer));
@@ -62,10 +71,11 @@ export async function fitModel(
       throw new InputError(
         "tokens are learnt from CoNLL-U, since no other layout records how the text was written",
       );
-    return trainData(examples, { layers, tags, scheme, credit, onProgress });
+    return trainData(examples, { layers, tags, scheme, credit, vectors, onProgress });
   });
   if (scheme && scheme !== "none" && !marksSpans(data.counts.tags))
     warnings.push("note: the tags mark no spans, so the declared scheme is not used");
+  if (vectors) warnings.push(...vectorNotes(vectors, data).map((note) => `${vectorsPath}: note: ${note}`));
   warnings.push(...slipNotes(examples, data.scheme));
   const tokenizer = treebank.length > 0 ? encodeTokenizer(trainTokenizer(treebank)) : undefined;
   return {
@@ -77,6 +87,14 @@ export async function fitModel(
     warnings,
     columns,
   };
+}
+
+function vectorsFor({ vectors, inputs }: TrainJob): string | undefined {
+  const { project } = inputs[0].recipe;
+  if (vectors !== undefined || project?.vectors === undefined) return vectors;
+  const path = resolve(dirname(project.path), project.vectors);
+  withFile(path, () => checkInside(path, project.bounds));
+  return path;
 }
 
 /** The file with the layers of the job in place of its own, but in the columns that it states. */

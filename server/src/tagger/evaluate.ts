@@ -6,7 +6,7 @@ import { type Loss, LOSS_NAMES } from "../loss/losses.js";
 import { modelOf, trainData } from "../model/make.js";
 import type { Model } from "../model/model.js";
 
-import { piecesOf } from "../model/train/tune.js";
+import { piecesOf } from "../model/train/folds.js";
 import { marginalsIn, probabilityIn } from "./analyses.js";
 import { decode } from "./decode.js";
 import { type Evaluation, type Outcome, type SentenceOutcome, summarise } from "./scores.js";

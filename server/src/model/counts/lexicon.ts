@@ -21,13 +21,20 @@ export interface Lexicon {
 }
 
 export function gatherLexicon(counts: Counts): Lexicon {
-  const { keys } = counts;
   const [words, , codes] = counts.pairs;
   const [wordCount, , codeCount] = pairSizes(counts);
   const tagged = new Int32Array(codes.length);
+  for (let row = 0; row < codes.length; row++) if (codes[row] >= FIRST_TAG) tagged[row] = counts.counts[row];
+  return lexiconOf(counts, tabulate([words, codes], [wordCount, codeCount], tagged));
+}
+
+export function lexiconOf({ keys, tags }: Pick<Counts, "keys" | "tags">, table: CountTable): Lexicon {
+  const { first, counts } = table;
   const totals = new Int32Array(keys.length);
-  for (let row = 0; row < codes.length; row++) {
-    if (codes[row] >= FIRST_TAG) totals[(words[row] / CASINGS) | 0] += tagged[row] = counts.counts[row];
+  const types = new Int32Array(CASINGS);
+  for (let word = 0; word + 1 < first.length; word++) {
+    for (let row = first[word]; row < first[word + 1]; row++) totals[(word / CASINGS) | 0] += counts[row];
+    if (first[word + 1] > first[word]) types[word % CASINGS]++;
   }
   const slots = new Int32Array(4 << (32 - Math.clz32(keys.length)));
   for (let id = 1; id < keys.length; id++) {
@@ -35,12 +42,8 @@ export function gatherLexicon(counts: Counts): Lexicon {
     while (slots[(slot &= slots.length - 1)] !== 0) slot++;
     slots[slot] = id;
   }
-  const table = tabulate([words, codes], [wordCount, codeCount], tagged);
-  const types = new Int32Array(CASINGS);
-  for (let word = 0; word < wordCount; word++)
-    if (table.first[word + 1] > table.first[word]) types[word % CASINGS]++;
   const capitalOdds = Math.min(1, types[Casing.Capital] / (types[Casing.Lower] + 1));
-  return { keys, tagCount: counts.tags.length, table, totals, capitalOdds, slots };
+  return { keys, tagCount: tags.length, table, totals, capitalOdds, slots };
 }
 
 /** The number of the key `text.slice(start, end)`, or -1 for one that stands in no pair. */

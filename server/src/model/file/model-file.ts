@@ -6,28 +6,33 @@ import { InputError } from "../../errors.js";
 import { checkTagCount, MAX_MODEL_BYTES } from "../../limits.js";
 import { parseJson, validate } from "../../validate.js";
 import { pairSizes } from "../counts/counts.js";
+import { gatherStatistics } from "../counts/statistics.js";
 import { SLOTS } from "../guesser/features.js";
 import { modelOf } from "../make.js";
-import type { Model } from "../model.js";
+import type { Model, PackedData } from "../model.js";
 import { TableModel } from "../table.js";
 
 import type { TrainedData } from "../trained-data.js";
 import { rangeOf, SMOOTHING_NAMES } from "../weights/smoothing.js";
 import { fromPlanes, isWithin, toPlanes } from "./arrays.js";
 import { decodeLayers, encodeLayers } from "./layers.js";
+import { decodeSecondPass, decodeVectors, encodeSecondPass, encodeVectors } from "./second-pass.js";
+import { checkFit } from "./section.js";
+import { decodeStatistics, encodeStatistics } from "./statistics.js";
 
 /*
  * A trained model's file is the line "tagsure-model VERSION" and then one gzip stream, whose checksum
  * finds damage. Unpacked, the stream is a line of JSON followed by arrays of 32-bit integers. An array
  * is stored as four planes of bytes, lowest first, and a sorted one as differences, since that packs well.
- * Version 2 adds sections after the arrays, whose names and sizes are in the JSON. A model that has none
- * is written as version 1, which older releases read too.
+ * Version 2 adds sections after the arrays, whose names and sizes are in the JSON, and version 3 those that
+ * come with a second pass. A model is written in the lowest version that holds it, which older releases may read.
  */
-const VERSION = 2;
+const VERSION = 3;
 const TABLE_VERSION = 1;
 const SIGNATURE = /^tagsure-model (\d{1,9})\n/;
 /** In the order of `arraysOf`. */
 const IS_SORTED = [true, false, false, false, false, true, true, false, false, true];
+const SECTIONS = ["layers", "tokenizer", "statistics", "secondPass", "vectors"] as const;
 
 /** Sums of counts must fit 32 bits, with room for lessons. */
 const MAX_PAIRS = 2 ** 30;
@@ -49,7 +54,7 @@ const HeaderSchema = v.object({
   credit: v.string(),
   lengths: v.pipe(v.array(v.pipe(v.number(), v.integer(), v.minValue(0))), v.length(IS_SORTED.length)),
   sections: v.optional(
-    v.array(v.tuple([v.picklist(["layers", "tokenizer"]), v.pipe(v.number(), v.integer(), v.minValue(0))])),
+    v.array(v.tuple([v.picklist(SECTIONS), v.pipe(v.number(), v.integer(), v.minValue(0))])),
     [],
   ),
 });
@@ -61,6 +66,9 @@ export function encodeModel(data: TrainedData): Uint8Array {
   const sections = Object.entries({
     layers: data.layered && encodeLayers(data.layered),
     tokenizer: data.tokenizer,
+    statistics: data.secondPass && encodeStatistics(gatherStatistics(counts)),
+    secondPass: data.secondPass && encodeSecondPass(data.secondPass),
+    vectors: data.vectors && encodeVectors(data.vectors),
   }).flatMap(([name, bytes]) => (bytes ? [{ name, bytes }] : []));
   const sizes = sections.length > 0 ? sections.map(({ name, bytes }) => [name, bytes.length]) : undefined;
   const header = JSON.stringify({
@@ -75,7 +83,11 @@ export function encodeModel(data: TrainedData): Uint8Array {
   const planes = arrays.map((array, index) => toPlanes(array, IS_SORTED[index]));
   const body = Buffer.concat([Buffer.from(`${header}\n`), ...planes, ...sections.map(({ bytes }) => bytes)]);
   if (body.length > MAX_MODEL_BYTES) throw tooLarge();
-  return Buffer.concat([Buffer.from(`tagsure-model ${sizes ? VERSION : 1}\n`), gzipSync(body)]);
+  const version = data.secondPass ? 3 : sizes ? 2 : 1;
+  // Vectors hardly pack, and would take long to unpack, so they are a member of the stream that is only stored.
+  const end = data.vectors ? body.length - sections.at(-1)!.bytes.length : body.length;
+  const stored = data.vectors ? [gzipSync(body.subarray(end), { level: 0 })] : [];
+  return Buffer.concat([Buffer.from(`tagsure-model ${version}\n`), gzipSync(body.subarray(0, end)), ...stored]);
 }
 
 /** Reads a trained model or a table model. Anything else is an input error that says what the file is. */
@@ -85,7 +97,7 @@ export function decodeModel(file: Buffer): Model {
   checkVersion(Number(signature[1]), VERSION);
   const body = unpack(file.subarray(signature[0].length));
   try {
-    return modelOf({ data: decodeBody(body) });
+    return modelOf(decodeBody(body));
   } catch (error) {
     if (!(error instanceof InputError || error instanceof SyntaxError)) throw error;
     throw new InputError(`the model file is damaged (${error.message})`);
@@ -133,7 +145,7 @@ function arraysOf({ counts, guesser, sentences }: TrainedData): Int32Array[] {
   ];
 }
 
-function decodeBody(body: Buffer): TrainedData {
+function decodeBody(body: Buffer): PackedData {
   let offset = body.indexOf("\n") + 1;
   const { tags, keys, lengths, sections, ...rest } = validate(
     HeaderSchema,
@@ -158,13 +170,16 @@ function decodeBody(body: Buffer): TrainedData {
     isWithin(first, 0, cellTags.length + 1) &&
     isWithin(cellTags, 0, tags.length) &&
     weights.length === cellTags.length + SLOTS;
-  if (!isSound) throw new InputError("its tables do not fit together");
+  checkFit(isSound);
   const guesser = { hashes, first, tags: cellTags, weights };
-  const { layers, tokenizer } = Object.fromEntries(
+  const { layers, tokenizer, ...others } = Object.fromEntries(
     sections.map(([name, size]) => [name, body.subarray(offset, (offset += size))]),
   );
-  return {
+  const vectors = others.vectors && decodeVectors(others.vectors);
+  const data: TrainedData = {
     ...rest,
+    ...(vectors && { vectors }),
+    ...(others.secondPass && { secondPass: decodeSecondPass(others.secondPass, tags.length, vectors) }),
     ...(layers && { layered: decodeLayers(layers, keys, tags) }),
     ...(tokenizer && { tokenizer: new Uint8Array(tokenizer) }),
     counts: { tags, keys, pairs, counts },
@@ -173,6 +188,7 @@ function decodeBody(body: Buffer): TrainedData {
     lessonWeight: 0,
     taught: new Uint8Array(),
   };
+  return { data, statistics: others.statistics && decodeStatistics(others.statistics, data.counts) };
 }
 
 function areKeys(keys: unknown): boolean {

@@ -1,4 +1,4 @@
-import { lowerBound } from "../counts/count-table.js";
+import { indexOfHashes } from "../counts/hash-index.js";
 import { Features } from "./features.js";
 import type { Lexicon } from "../counts/lexicon.js";
 
@@ -21,14 +21,14 @@ export type Guess = (key: string, id: number, casing: number, into: Float64Array
 
 export function guessWith({ hashes, first, tags, weights }: Guesser, lexicon: Lexicon): Guess {
   const features = new Features(lexicon);
+  const index = indexOfHashes(hashes);
   return (key, id, casing, into) => {
     features.clear();
     features.add(key, id, casing);
     into.fill(0);
     for (let position = 0; position < features.hashCount; position++) {
-      const hash = features.hashes[position];
-      const feature = lowerBound(hashes, 0, hashes.length, hash);
-      if (feature === hashes.length || hashes[feature] !== hash) continue;
+      const feature = index.find(features.hashes[position]);
+      if (feature < 0) continue;
       for (let cell = first[feature], end = first[feature + 1]; cell < end; cell++)
         into[tags[cell]] += weights[cell];
     }

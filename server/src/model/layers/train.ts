@@ -7,11 +7,14 @@ import { checkSequenceLength, checkTagCount } from "../../limits.js";
 import { type Counts, mergeCounts, Tally, taggedTokens } from "../counts/counts.js";
 
 import { fingerprint } from "../counts/words.js";
+import { trySecondPass } from "../second-pass/fit.js";
 import { adapt, REFIT_SHARE } from "../train/adapt.js";
 import { fromCounts, type Training, type TrainOptions } from "../train/train.js";
-import { piecesOf } from "../train/tune.js";
+import { heldOutOf, piecesOf } from "../train/folds.js";
+import { samplesOf, secondPassFor } from "../train/second-pass.js";
 import { TrainedModel } from "../trained.js";
 import type { TrainedData } from "../trained-data.js";
+import type { Vectors } from "../vectors/vectors.js";
 import { calibrate, type Trial } from "./calibrate.js";
 import { Columns } from "./columns.js";
 import type { LayeredData } from "./data.js";
@@ -25,6 +28,13 @@ import { Words } from "./words.js";
 
 type Structure = Pick<LayeredData, "layers" | "counts" | "inventory" | "parts">;
 type Held = Sample & { written: (Slots | undefined)[] };
+
+interface Fold {
+  /** The numbers of its pieces of text. */
+  members: number[];
+  /** What the other pieces teach. It is worked out on the first call. */
+  rest: () => { counts: Counts; hmm: TrainedData };
+}
 
 /** The text is cut into runs, which are dealt into folds, since neighbouring sentences share more words than new text does. */
 const RUNS = 30;
@@ -55,10 +65,13 @@ export function trainLayers(
   if (taggedTokens(classCounts(counts, classes, layers)) === 0)
     throw new InputError("no tagged token to learn from");
   const structure = structureOf({ layers, inventory: [], parts: [] }, counts, classes);
-  const hmm = fromCounts(classCounts(counts, classes, layers), "none");
+  const pieces = piecesOf(examples).filter(({ tags }) => tags.some((tag) => tag !== undefined));
+  const folds = foldsOf(pieces, structure, classes);
+  const plain = fromCounts(classCounts(counts, classes, layers), "none");
+  const hmm = options.vectors ? withVectors(plain, options.vectors, pieces, folds, layers) : plain;
   const fitted = fitWords(structure, classes);
   onProgress(0.2);
-  const samples = heldOutSamples(examples, structure, classes, (share) => onProgress(0.2 + 0.5 * share));
+  const samples = heldOutSamples(pieces, folds, structure, classes, (share) => onProgress(0.2 + 0.5 * share));
   const { accuracy, ...field } = fitField(samples, structure);
   onProgress(1);
   const sentences = Int32Array.from(new Set(examples.map(({ forms }) => fingerprint(forms)))).sort();
@@ -153,16 +166,9 @@ function lexicalModel(
   return { inventory, tables, weights, words };
 }
 
-/** Each sentence's candidates, from a model that has not seen it, so that the field learns how far to trust such a model. */
-function heldOutSamples(
-  examples: readonly Example[],
-  all: Structure,
-  classes: readonly string[],
-  onProgress: (share: number) => void,
-): Held[] {
-  const { layers } = all;
+/** None for a corpus that is too small. */
+function foldsOf(pieces: readonly Example[], all: Structure, classes: readonly string[]): Fold[] {
   const tokens = taggedTokens(all.counts);
-  const pieces = piecesOf(examples).filter(({ tags }) => tags.some((tag) => tag !== undefined));
   const folds = Math.min(
     pieces.length,
     Math.max(MIN_FOLDS, Math.min(MAX_FOLDS, Math.round(FOLD_TOKENS / tokens))),
@@ -172,20 +178,69 @@ function heldOutSamples(
     Math.floor((piece * Math.min(RUNS, pieces.length)) / pieces.length) % folds;
   const tally = new Tally();
   const receipts = pieces.map((piece) => tally.add(piece));
+  return Array.from({ length: folds }, (_, fold) => {
+    const members = [...pieces.keys()].filter((piece) => foldOf(piece) === fold);
+    let rest: ReturnType<Fold["rest"]> | undefined;
+    const count = (): ReturnType<Fold["rest"]> => {
+      for (const piece of members) tally.remove(receipts[piece]);
+      const counts = mergeCounts(all.counts.tags, [tally.snapshot()]);
+      for (const piece of members) tally.add(pieces[piece]);
+      return { counts, hmm: fromCounts(classCounts(counts, classes, all.layers), "none") };
+    };
+    return { members, rest: () => (rest ??= count()) };
+  });
+}
+
+/**
+ * The HMM over classes with a second pass that weighs the vectors, if that helps. Each fold's HMM gets one too, which
+ * is fitted to the other folds.
+ */
+function withVectors(
+  hmm: TrainedData,
+  vectors: Vectors,
+  pieces: readonly Example[],
+  folds: readonly Fold[],
+  layers: readonly LayerName[],
+): TrainedData {
+  const samples = folds.map(({ members, rest }) => {
+    const model = new TrainedModel({ ...rest().hmm, vectors });
+    const heldOut = members.map((piece) => {
+      const { forms, tags } = pieces[piece];
+      return heldOutOf({ forms, tags: tags.map((joint) => joint && classOf(slotsOf(joint), layers)) }, model.tagIndex);
+    });
+    return samplesOf(model, heldOut, folds.length);
+  });
+  const trial = trySecondPass(samples, hmm.counts.tags.length, vectors, () => {});
+  if (!trial) return hmm;
+  const withPass = (data: TrainedData, from: typeof samples): TrainedData => ({
+    ...data,
+    vectors,
+    secondPass: secondPassFor({ ...data, vectors }, from.flat(), trial.strength),
+  });
+  folds.forEach(({ rest }, fold) => (rest().hmm = withPass(rest().hmm, samples.toSpliced(fold, 1))));
+  return withPass(hmm, samples);
+}
+
+/** Each sentence's candidates, from a model that has not seen it, so that the field learns how far to trust such a model. */
+function heldOutSamples(
+  pieces: readonly Example[],
+  folds: readonly Fold[],
+  all: Structure,
+  classes: readonly string[],
+  onProgress: (share: number) => void,
+): Held[] {
+  if (folds.length === 0) return [];
   const oneForEachClass = new Inventory(all, classes).groups.map(({ tags }) => all.inventory[tags[0].index]);
   const samples = new Array<Held>(pieces.length);
   let work = 0;
-  for (let fold = 0; fold < folds && work < MAX_WORK; fold++) {
-    const members = [...pieces.keys()].filter((piece) => foldOf(piece) === fold);
-    for (const piece of members) tally.remove(receipts[piece]);
-    const counts = mergeCounts(all.counts.tags, [tally.snapshot()]);
-    for (const piece of members) tally.add(pieces[piece]);
-    const hmm = new TrainedModel(fromCounts(classCounts(counts, classes, layers), "none"));
+  for (let fold = 0; fold < folds.length && work < MAX_WORK; fold++) {
+    const { members, rest } = folds[fold];
+    const { counts, hmm } = rest();
     const { inventory, tables, words } = lexicalModel(
       structureOf({ ...all, inventory: oneForEachClass }, counts, classes),
       classes,
     );
-    const source = new Columns(hmm, inventory, tables, words);
+    const source = new Columns(new TrainedModel(hmm), inventory, tables, words);
     inEpochs(members, 1, (piece) => {
       if (work >= MAX_WORK) return;
       const { forms, tags } = pieces[piece];
@@ -202,7 +257,7 @@ function heldOutSamples(
       work += columns.reduce((sum, { links }) => sum + TOKEN_WORK + links.length, 0);
       samples[piece] = { columns, stop: trellis.stop, right, written };
     });
-    onProgress(Math.min(1, Math.max((fold + 1) / folds, work / MAX_WORK)));
+    onProgress(Math.min(1, Math.max((fold + 1) / folds.length, work / MAX_WORK)));
   }
   return samples.flat();
 }

@@ -10,7 +10,10 @@ import { gatherLexicon } from "../counts/lexicon.js";
 import { fingerprint } from "../counts/words.js";
 import { trainGuesser } from "../guesser/fit.js";
 import type { TrainedData } from "../trained-data.js";
+import type { Vectors } from "../vectors/vectors.js";
 import { DEFAULT_SMOOTHING } from "../weights/smoothing.js";
+import { Folds } from "./folds.js";
+import { trainSecondPass } from "./second-pass.js";
 import { tune } from "./tune.js";
 
 export interface TrainOptions {
@@ -20,6 +23,7 @@ export interface TrainOptions {
   scheme?: Scheme;
   /** Stored in the model: who made the training data, and under which licence. */
   credit?: string;
+  vectors?: Vectors;
   /** Called with the share of the work that is done. */
   onProgress?: (share: number) => void;
 }
@@ -41,12 +45,18 @@ export function train(examples: readonly Example[], options: TrainOptions = {}):
     .sort();
   const counts = mergeCounts(tags, [found]);
   const untuned = { ...fromCounts(counts, options.scheme), credit: options.credit ?? "" };
-  const { smoothing, accuracy } = tune(examples, untuned, options.onProgress);
+  const { vectors, onProgress = () => {} } = options;
+  const folds = new Folds(examples, { ...untuned, vectors });
+  const { smoothing, accuracy } = tune(folds, (share) => onProgress(0.1 + 0.3 * share));
+  const { secondPass, accuracy: better } = trainSecondPass(folds, smoothing, (share) =>
+    onProgress(0.4 + 0.6 * share),
+  );
+  onProgress(1);
   const sentences = Int32Array.from(new Set(examples.map(({ forms }) => fingerprint(forms)))).sort();
   return {
-    data: { ...untuned, smoothing, sentences },
+    data: { ...untuned, smoothing, sentences, ...(secondPass && { secondPass }), ...(secondPass && vectors && { vectors }) },
     tokens: taggedTokens(counts),
-    heldOutAccuracy: accuracy,
+    heldOutAccuracy: better ?? accuracy,
   };
 }
 

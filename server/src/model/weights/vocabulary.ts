@@ -4,8 +4,9 @@ import { BOUNDARY, FIRST_TAG } from "../counts/counts.js";
 import { addCounts, idOf } from "../counts/lexicon.js";
 import type { Statistics } from "../counts/statistics.js";
 import { Casing, detached, spell, type Spelling } from "../counts/words.js";
+import { BOUNDARY_TRAITS, type Traits } from "../second-pass/traits.js";
 import type { TrainedData } from "../trained-data.js";
-import type { Describe } from "./describe.js";
+import type { Describe, Word } from "./describe.js";
 import { Emissions } from "./emissions.js";
 import { type Level, Neighbours } from "./neighbours.js";
 import type { Smoothing } from "./smoothing.js";
@@ -19,6 +20,10 @@ export interface Entry {
   size: number;
   casing: number;
   groups: number[];
+  /** The tag that it has only because a token was confirmed as that, or `OPEN`. */
+  added: number;
+  /** What a second pass sees of it. */
+  traits: Traits;
 }
 
 /** A form that was met, with its entries for where its case is telling and for where it is not. */
@@ -67,6 +72,7 @@ export class Vocabulary {
     { counts: { tags }, scheme, smoothing, taught }: TrainedData,
     private readonly statistics: Statistics,
     private readonly describe: Describe,
+    private readonly traitsOf: (spelling: Spelling, word: Word) => Traits,
   ) {
     this.scheme = scheme;
     this.smoothing = smoothing;
@@ -158,13 +164,13 @@ export class Vocabulary {
         this.addNode(word.groups, tag + FIRST_TAG, emissions.weight(tag), emissions.masses[tag]);
       }
     }
-    return { id: word.id, first, size: this.nodes - first, casing: word.casing, groups: word.groups };
+    return { id: word.id, first, size: this.nodes - first, casing: word.casing, groups: word.groups, added: confirmed, traits: this.traitsOf(spelling, word) };
   }
 
   private addBoundary(): Entry {
     const groups = [0, -1, -1, -1];
     this.addNode(groups, BOUNDARY, 1, 1);
-    return { id: 0, first: this.nodes - 1, size: 1, casing: Casing.Lower, groups };
+    return { id: 0, first: this.nodes - 1, size: 1, casing: Casing.Lower, groups, added: OPEN, traits: BOUNDARY_TRAITS };
   }
 
   private addNode(groups: number[], code: number, weight: number, mass: number): void {

@@ -1,0 +1,73 @@
+import { Posterior } from "../../hmm/forward-backward.js";
+import { Lattice, OPEN } from "../../hmm/lattice.js";
+import type { Sequence } from "../model.js";
+import type { TrainedModel } from "../trained.js";
+import { addWordFeatures, FeatureList, Survey } from "./features.js";
+import { logMarginal } from "./scores.js";
+import type { Traits } from "./traits.js";
+
+/** A sentence as a model that has not seen it leaves it to the second pass. */
+export interface Sample {
+  /** Its `openWeights` are the HMM's. */
+  lattice: Lattice;
+  /** [tokens] The node of the written tag, `OPEN` where there is none, or `CUT`. */
+  gold: number[];
+  features: FeatureList;
+  doubts: Doubt[];
+}
+
+export interface Doubt {
+  token: number;
+  word: Traits;
+  /** Its part of the features. */
+  from: number;
+  to: number;
+  /** [candidates] */
+  logMarginals: number[];
+  logEmissions: number[];
+}
+
+/** The written tag is not among the word's candidates. */
+export const CUT = -2;
+
+/** Makes the samples of one model. They share its edges, and one list of features. */
+export class Sampler {
+  private readonly lattice = new Lattice();
+  private readonly posterior = new Posterior();
+  private readonly features = new FeatureList();
+  private readonly survey: Survey;
+
+  constructor(
+    private readonly model: TrainedModel,
+  ) {
+    this.survey = new Survey(model.tags);
+  }
+
+  sample(sequence: Sequence, tags: readonly number[]): Sample | undefined {
+    const { lattice, posterior, features, survey } = this;
+    const words = this.model.buildOpen(lattice, sequence);
+    if (!posterior.compute(lattice)) return undefined;
+    survey.read(lattice, posterior.marginals, words);
+    const partOf = <T extends Int32Array | Float64Array>(values: T, token: number): T =>
+      values.subarray(lattice.firstNode[token + 1], lattice.firstNode[token + 2]) as T;
+    const gold = tags.map((tag, token) => {
+      if (tag === OPEN) return OPEN;
+      const place = partOf(lattice.tags, token).indexOf(tag);
+      return place < 0 ? CUT : lattice.firstNode[token + 1] + place;
+    });
+    const doubts = Array.from(survey.doubts.subarray(0, survey.doubtCount), (token): Doubt => {
+      const from = features.length;
+      addWordFeatures(words[token], features);
+      survey.addFeatures(token, features);
+      return {
+        token,
+        word: words[token],
+        from,
+        to: features.length,
+        logMarginals: [...partOf(posterior.marginals, token)].map(logMarginal),
+        logEmissions: [...partOf(lattice.openWeights, token)].map(Math.log),
+      };
+    });
+    return { lattice: lattice.copy(), gold, features, doubts };
+  }
+}

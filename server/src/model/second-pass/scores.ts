@@ -1,0 +1,64 @@
+// The linear scores of one token's candidates. Fitting and tagging share them.
+import type { PassWeights } from "./data.js";
+import { bandSlot, type FeatureList, lookSlot } from "./features.js";
+import { BANDS, type Traits } from "./traits.js";
+
+/** The candidates that have weights are the nodes first .. first + size - 1, and `scores` is indexed from 0. */
+export interface Candidates {
+  tags: Int32Array;
+  first: number;
+  size: number;
+  scores: Float64Array;
+}
+
+/** No score moves a tag's weight by more than this, in nats, so enough counts outweigh any. */
+const MAX_SCORE = 8;
+
+export function addFeatureScores(
+  { sparse, unit, tagCount }: PassWeights,
+  { hashes }: FeatureList,
+  from: number,
+  to: number,
+  { tags, first, size, scores }: Candidates,
+): void {
+  const mask = sparse.length - tagCount - 1;
+  for (let candidate = 0; candidate < size; candidate++) {
+    const tag = tags[first + candidate];
+    let sum = 0;
+    for (let feature = from; feature < to; feature++)
+      sum += sparse[(hashes[feature] & mask) + tag];
+    scores[candidate] += unit * sum;
+  }
+}
+
+export function addVectorScores(
+  { dense, tagCount }: PassWeights,
+  word: Traits,
+  vector: Float64Array,
+  { tags, first, size, scores }: Candidates,
+): void {
+  const { length } = vector;
+  for (let candidate = 0; candidate < size; candidate++) {
+    const byBand = (bandSlot(word) * tagCount + tags[first + candidate]) * length;
+    const byLook = (lookSlot(word) * tagCount + tags[first + candidate]) * length;
+    let sum = 0;
+    for (let axis = 0; axis < length; axis++) sum += (dense[byBand + axis] + dense[byLook + axis]) * vector[axis];
+    scores[candidate] += sum;
+  }
+}
+
+export function marginalScale({ band }: Traits): number {
+  return band;
+}
+
+export function emissionScale({ band }: Traits): number {
+  return BANDS + band;
+}
+
+export function logMarginal(marginal: number): number {
+  return Math.log(marginal + 1e-6);
+}
+
+export function factorOf(score: number): number {
+  return Math.exp(Math.max(-MAX_SCORE, Math.min(MAX_SCORE, score)));
+}

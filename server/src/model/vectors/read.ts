@@ -1,0 +1,75 @@
+// Word vectors as text: a word and its numbers on each line. fastText and word2vec put the two sizes on a line above.
+import { InputError } from "../../errors.js";
+import { Casing, spell } from "../counts/words.js";
+import { reduceVectors } from "./reduce.js";
+import { vectorHash, type Vectors } from "./vectors.js";
+
+/** Such files list the commonest words first. */
+export const MAX_WORDS = 60_000;
+const MAX_NUMBERS = 2048;
+const MAX_LINE = 64 * MAX_NUMBERS;
+const MAX_VALUE = 1e18;
+
+/** Takes a file's text in pieces that are cut anywhere. A fault is an input error that starts with `name:line`. */
+export class VectorReader {
+  private readonly rows = new Map<number, Float32Array>();
+  /** How many numbers each word has; 0 until that is known. */
+  private width = 0;
+  /** How many more words the header has promised. */
+  private promised = 0;
+  private line = 0;
+  private rest = "";
+
+  constructor(private readonly name: string) {}
+
+  /** Whether the rest of the file would not be used. */
+  get isFull(): boolean {
+    return this.rows.size >= MAX_WORDS;
+  }
+
+  add(piece: string): void {
+    const lines = (this.rest + piece).split(/\r\n|\n|\r(?!$)/);
+    this.rest = lines.pop()!;
+    for (const line of lines) if (!this.isFull) this.addLine(line);
+    if (this.rest.length > MAX_LINE) this.refuse("the line is too long for a word and its vector", this.line + 1);
+  }
+
+  finish(): Vectors {
+    this.add("\n");
+    if (this.rows.size === 0) throw new InputError(`${this.name}: the file holds no word vectors`);
+    if (this.promised > 0 && !this.isFull)
+      throw new InputError(`${this.name}: the file is cut short, since its first line promises more words`);
+    return reduceVectors(this.rows);
+  }
+
+  private addLine(text: string): void {
+    // Other kinds of space may be part of a word.
+    const fields = (this.line++ === 0 ? text.replace(/^\uFEFF/, "") : text).replaceAll("\t", " ").split(" ").filter(Boolean);
+    if (fields.length === 0) return;
+    if (this.width === 0) {
+      const isHeader = fields.length === 2 && fields.every((field) => /^\d+$/.test(field));
+      this.width = isHeader ? Number(fields[1]) : fields.length - 1;
+      if (this.width === 0) this.refuse("expected a word and then its numbers, with spaces between them");
+      if (this.width > MAX_NUMBERS) this.refuse(`more than ${MAX_NUMBERS.toLocaleString("en")} numbers for a word`);
+      if (isHeader) return void (this.promised = Number(fields[0]));
+    }
+    // A word may hold spaces, so long as what follows them is no number.
+    const first = fields.length - this.width;
+    if (first < 1 || (first > 1 && Number.isFinite(Number(fields[first - 1]))))
+      this.refuse(`expected a word and ${this.width} numbers, but ${fields.length - 1} follow the word`);
+    const values = new Float32Array(this.width);
+    for (let axis = 0; axis < values.length; axis++) {
+      const field = fields[first + axis];
+      if (!(Math.abs((values[axis] = Number(field))) <= MAX_VALUE))
+        this.refuse(`expected a number such as -0.25, but found ${JSON.stringify(field.slice(0, 40))}`);
+    }
+    this.promised--;
+    const { key, casing } = spell(fields.slice(0, first).join(" "));
+    const hash = vectorHash(key, casing !== Casing.Lower);
+    if (!this.rows.has(hash)) this.rows.set(hash, values);
+  }
+
+  private refuse(cause: string, line = this.line): never {
+    throw new InputError(`${this.name}:${line}: ${cause}`);
+  }
+}
