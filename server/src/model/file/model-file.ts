@@ -15,6 +15,7 @@ import { TableModel } from "../table.js";
 import type { TrainedData } from "../trained-data.js";
 import { rangeOf, SMOOTHING_NAMES } from "../weights/smoothing.js";
 import { fromPlanes, isWithin, toPlanes } from "./arrays.js";
+import { decodeGuesses, encodeGuesses } from "./guesses.js";
 import { decodeLayers, encodeLayers } from "./layers.js";
 import { decodeSecondPass, decodeVectors, encodeSecondPass, encodeVectors } from "./second-pass.js";
 import { checkFit } from "./section.js";
@@ -32,7 +33,7 @@ const TABLE_VERSION = 1;
 const SIGNATURE = /^tagsure-model (\d{1,9})\n/;
 /** In the order of `arraysOf`. */
 const IS_SORTED = [true, false, false, false, false, true, true, false, false, true];
-const SECTIONS = ["layers", "tokenizer", "statistics", "secondPass", "vectors"] as const;
+const SECTIONS = ["layers", "tokenizer", "statistics", "guesses", "secondPass", "vectors"] as const;
 
 /** Sums of counts must fit 32 bits, with room for lessons. */
 const MAX_PAIRS = 2 ** 30;
@@ -66,7 +67,8 @@ export function encodeModel(data: TrainedData): Uint8Array {
   const sections = Object.entries({
     layers: data.layered && encodeLayers(data.layered),
     tokenizer: data.tokenizer,
-    statistics: data.secondPass && encodeStatistics(gatherStatistics(counts)),
+    statistics: data.secondPass && !data.layered && encodeStatistics(gatherStatistics(counts)),
+    guesses: data.guesser.known && encodeGuesses(data.guesser.known),
     secondPass: data.secondPass && encodeSecondPass(data.secondPass),
     vectors: data.vectors && encodeVectors(data.vectors),
   }).flatMap(([name, bytes]) => (bytes ? [{ name, bytes }] : []));
@@ -171,7 +173,6 @@ function decodeBody(body: Buffer): PackedData {
     isWithin(cellTags, 0, tags.length) &&
     weights.length === cellTags.length + SLOTS;
   checkFit(isSound);
-  const guesser = { hashes, first, tags: cellTags, weights };
   const { layers, tokenizer, ...others } = Object.fromEntries(
     sections.map(([name, size]) => [name, body.subarray(offset, (offset += size))]),
   );
@@ -183,7 +184,7 @@ function decodeBody(body: Buffer): PackedData {
     ...(layers && { layered: decodeLayers(layers, keys, tags) }),
     ...(tokenizer && { tokenizer: new Uint8Array(tokenizer) }),
     counts: { tags, keys, pairs, counts },
-    guesser,
+    guesser: { hashes, first, tags: cellTags, weights, ...(others.guesses && { known: decodeGuesses(others.guesses) }) },
     sentences,
     lessonWeight: 0,
     taught: new Uint8Array(),

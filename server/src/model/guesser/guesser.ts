@@ -1,5 +1,6 @@
 import { indexOfHashes } from "../counts/hash-index.js";
 import { Features } from "./features.js";
+import { gatherGuesses, type KnownGuesses, recallWith } from "./known.js";
 import type { Lexicon } from "../counts/lexicon.js";
 
 /** A logistic regression from a word's features to its tag. Weights are whole multiples of `UNIT`. */
@@ -12,6 +13,8 @@ export interface Guesser {
   tags: Int32Array;
   /** [weights + SLOTS] The shared weights come last. */
   weights: Int32Array;
+  /** What it guessed for the words that it was fitted to. They are for the tags that it had then. */
+  known?: KnownGuesses;
 }
 
 export const UNIT = 1 / 64;
@@ -19,10 +22,12 @@ export const UNIT = 1 / 64;
 /** Sets `into` to q(tag | word). */
 export type Guess = (key: string, id: number, casing: number, into: Float64Array) => void;
 
-export function guessWith({ hashes, first, tags, weights }: Guesser, lexicon: Lexicon): Guess {
+export function guessWith({ hashes, first, tags, weights, known }: Guesser, lexicon: Lexicon): Guess {
   const features = new Features(lexicon);
   const index = indexOfHashes(hashes);
+  const recall = known && known.gaps.length === known.hashes.length * lexicon.tagCount ? recallWith(known) : undefined;
   return (key, id, casing, into) => {
+    if (id >= 0 && recall?.(key, casing, into)) return;
     features.clear();
     features.add(key, id, casing);
     into.fill(0);
@@ -38,6 +43,12 @@ export function guessWith({ hashes, first, tags, weights }: Guesser, lexicon: Le
     }
     softmax(into, UNIT);
   };
+}
+
+/** The guesser, with its guesses for the lexicon's words ready. */
+export function withKnown(guesser: Guesser, lexicon: Lexicon): Guesser {
+  const known = gatherGuesses(lexicon, guessWith(guesser, lexicon));
+  return known ? { ...guesser, known } : guesser;
 }
 
 /** No tag falls further than this behind the best, so that any tag can be confirmed. */

@@ -11,7 +11,7 @@ import { trySecondPass } from "../second-pass/fit.js";
 import { adapt, REFIT_SHARE } from "../train/adapt.js";
 import { fromCounts, type Training, type TrainOptions } from "../train/train.js";
 import { heldOutOf, piecesOf } from "../train/folds.js";
-import { samplesOf, secondPassFor } from "../train/second-pass.js";
+import { samplesOf, withSecondPass } from "../train/second-pass.js";
 import { TrainedModel } from "../trained.js";
 import type { TrainedData } from "../trained-data.js";
 import type { Vectors } from "../vectors/vectors.js";
@@ -212,11 +212,7 @@ function withVectors(
   });
   const trial = trySecondPass(samples, hmm.counts.tags.length, vectors, () => {});
   if (!trial) return hmm;
-  const withPass = (data: TrainedData, from: typeof samples): TrainedData => ({
-    ...data,
-    vectors,
-    secondPass: secondPassFor({ ...data, vectors }, from.flat(), trial.strength),
-  });
+  const withPass = (data: TrainedData, from: typeof samples): TrainedData => withSecondPass({ ...data, vectors }, from.flat(), trial.strength);
   folds.forEach(({ rest }, fold) => (rest().hmm = withPass(rest().hmm, samples.toSpliced(fold, 1))));
   return withPass(hmm, samples);
 }

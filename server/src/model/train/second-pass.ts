@@ -1,7 +1,8 @@
 import { gatherLexicon } from "../counts/lexicon.js";
-import type { SecondPassData } from "../second-pass/data.js";
+import { withKnown } from "../guesser/guesser.js";
 import { fitted, trySecondPass } from "../second-pass/fit.js";
 import { gatherHabits } from "../second-pass/habits.js";
+import { narrowed } from "../second-pass/narrow.js";
 import { type Sample, Sampler } from "../second-pass/samples.js";
 import type { TrainedModel } from "../trained.js";
 import type { TrainedData } from "../trained-data.js";
@@ -12,12 +13,12 @@ import type { Folds, HeldOut } from "./folds.js";
 const MAX_WORK = 60_000_000;
 const TOKEN_WORK = 100;
 
-/** Learns from what each fold's model makes of the text that it has not seen. */
+/** Learns from what each fold's model makes of the text that it has not seen. Gives nothing if that does not help. */
 export function trainSecondPass(
   folds: Folds,
   smoothing: Smoothing,
   onProgress: (share: number) => void,
-): { secondPass?: SecondPassData; accuracy?: number } {
+): { data: TrainedData; accuracy: number } | undefined {
   const samples = Array.from({ length: folds.count }, (_, index) => {
     const { model, heldOut } = folds.at(index);
     onProgress((0.5 * index) / folds.count);
@@ -25,8 +26,7 @@ export function trainSecondPass(
   });
   const { counts, vectors } = folds.data;
   const trial = trySecondPass(samples, counts.tags.length, vectors, (share) => onProgress(0.5 + 0.35 * share));
-  if (!trial) return {};
-  return { secondPass: secondPassFor(folds.data, samples.flat(), trial.strength), accuracy: trial.accuracy };
+  return trial && { data: withSecondPass({ ...folds.data, smoothing }, samples.flat(), trial.strength), accuracy: trial.accuracy };
 }
 
 /** The samples of one of `folds` folds. */
@@ -42,9 +42,11 @@ export function samplesOf(model: TrainedModel, heldOut: readonly HeldOut[], fold
   return samples;
 }
 
-export function secondPassFor({ counts, vectors }: TrainedData, samples: readonly Sample[], strength: number): SecondPassData {
-  return {
-    ...fitted(samples, counts.tags.length, vectors).pack(strength),
-    habits: gatherHabits(gatherLexicon(counts)),
-  };
+/** The model with a second pass that is fitted to the samples, and with what that needs of the model's vectors. */
+export function withSecondPass(data: TrainedData, samples: readonly Sample[], strength: number): TrainedData {
+  const { counts, guesser, vectors } = data;
+  const lexicon = gatherLexicon(counts);
+  const secondPass = { ...fitted(samples, counts.tags.length, vectors).pack(strength), habits: gatherHabits(lexicon) };
+  // Known guesses need a newer format of file, as a second pass does anyway.
+  return { ...data, guesser: withKnown(guesser, lexicon), ...(vectors ? narrowed(secondPass, vectors) : { secondPass }) };
 }

@@ -46,17 +46,17 @@ export function train(examples: readonly Example[], options: TrainOptions = {}):
   const counts = mergeCounts(tags, [found]);
   const untuned = { ...fromCounts(counts, options.scheme), credit: options.credit ?? "" };
   const { vectors, onProgress = () => {} } = options;
-  const folds = new Folds(examples, { ...untuned, vectors });
+  const folds = new Folds(examples, vectors ? { ...untuned, vectors } : untuned);
   const { smoothing, accuracy } = tune(folds, (share) => onProgress(0.1 + 0.3 * share));
-  const { secondPass, accuracy: better } = trainSecondPass(folds, smoothing, (share) =>
+  const better = trainSecondPass(folds, smoothing, (share) =>
     onProgress(0.4 + 0.6 * share),
   );
   onProgress(1);
   const sentences = Int32Array.from(new Set(examples.map(({ forms }) => fingerprint(forms)))).sort();
   return {
-    data: { ...untuned, smoothing, sentences, ...(secondPass && { secondPass }), ...(secondPass && vectors && { vectors }) },
+    data: { ...(better?.data ?? { ...untuned, smoothing }), sentences },
     tokens: taggedTokens(counts),
-    heldOutAccuracy: better ?? accuracy,
+    heldOutAccuracy: better?.accuracy ?? accuracy,
   };
 }
 

@@ -5,7 +5,7 @@ import { reduceVectors } from "./reduce.js";
 import { vectorHash, type Vectors } from "./vectors.js";
 
 /** Such files list the commonest words first. */
-export const MAX_WORDS = 60_000;
+const MAX_WORDS = 100_000;
 const MAX_NUMBERS = 2048;
 const MAX_LINE = 64 * MAX_NUMBERS;
 const MAX_VALUE = 1e18;

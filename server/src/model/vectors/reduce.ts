@@ -1,9 +1,9 @@
-// Makes a file's vectors small enough to store: their principal components, in four bits each.
+// Makes a file's vectors ready for training: their principal components, in four bits each.
 import { sharedArray } from "../shared-array.js";
-import { packVector, PER_CELL, type Vectors } from "./vectors.js";
+import { dot, principalAxes, times } from "./axes.js";
+import { emptyVectors, packVector, PER_CELL, type Vectors } from "./vectors.js";
 
 const MAX_DIMENSIONS = 96;
-const ROUNDS = 30;
 /** The components are found from about this many words, evenly spread. */
 const SAMPLE = 10_000;
 
@@ -19,13 +19,10 @@ export function reduceVectors(rows: ReadonlyMap<number, Float32Array>): Vectors 
   const typical = Math.hypot(...deviations) / Math.sqrt(axes.length) || 1;
 
   const dimensions = PER_CELL * Math.ceil((axes.length + 1) / PER_CELL);
-  const vectors = {
-    spreads: Float32Array.from({ length: dimensions }, (_, axis) =>
-      axis === 0 ? 1 : (deviations[axis - 1] ?? 0) / typical,
-    ),
-    hashes: sharedArray<Int32Array>(Int32Array, all.length),
-    cells: sharedArray<Int32Array>(Int32Array, (all.length * dimensions) / PER_CELL),
-  };
+  const spreads = Float32Array.from({ length: dimensions }, (_, axis) =>
+    axis === 0 ? 1 : (deviations[axis - 1] ?? 0) / typical,
+  );
+  const vectors = emptyVectors(sharedArray<Int32Array>(Int32Array, all.length), spreads);
   const centred = new Float64Array(mean.length);
   const values = new Float64Array(dimensions);
   const order = Array.from(rows.keys(), (hash, rank) => ({ hash, rank })).sort((a, b) => a.hash - b.hash);
@@ -48,33 +45,3 @@ function covarianceOf(rows: readonly Float32Array[], mean: Float64Array): Float6
   return matrix;
 }
 
-/** Orthogonal iteration, from a fixed start. An axis along which nothing varies comes out as zeros. */
-function principalAxes(matrix: Float64Array[], count: number): Float64Array[] {
-  let random = 1;
-  let axes = Array.from({ length: count }, (): Float64Array =>
-    Float64Array.from(matrix, () => (random = (random * 48271) % 0x7fffffff) / 0x7fffffff - 0.5),
-  );
-  for (let round = 0; round < ROUNDS; round++) {
-    axes = axes.map((axis) => times(matrix, axis));
-    axes.forEach((axis, index) => {
-      const before = Math.sqrt(dot(axis, axis));
-      for (const earlier of axes.slice(0, index)) {
-        const overlap = dot(axis, earlier);
-        for (let at = 0; at < axis.length; at++) axis[at] -= overlap * earlier[at];
-      }
-      const length = Math.sqrt(dot(axis, axis));
-      for (let at = 0; at < axis.length; at++) axis[at] = length > 1e-9 * before ? axis[at] / length : 0;
-    });
-  }
-  return axes;
-}
-
-function times(matrix: Float64Array[], vector: Float64Array): Float64Array {
-  return Float64Array.from(matrix, (row) => dot(row, vector));
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let total = 0;
-  for (let index = 0; index < a.length; index++) total += a[index] * b[index];
-  return total;
-}

@@ -1,5 +1,6 @@
 import { indexOfHashes } from "../counts/hash-index.js";
 import { Casing, HASH_SEED, hashText, mix } from "../counts/words.js";
+import { sharedArray } from "../shared-array.js";
 
 /** What a model keeps of a file of word vectors. A word is found by its hash alone, so no word is stored. */
 export interface Vectors {
@@ -27,6 +28,10 @@ export function vectorOf({ hashes }: Vectors, key: string, casing: number): numb
   const hasCapital = casing === Casing.Capital || casing === Casing.Upper;
   const row = index.find(vectorHash(key, hasCapital));
   return row >= 0 ? row : index.find(vectorHash(key, !hasCapital));
+}
+
+export function emptyVectors(hashes: Int32Array, spreads: Float32Array): Vectors {
+  return { spreads, hashes, cells: sharedArray<Int32Array>(Int32Array, (hashes.length * spreads.length) / PER_CELL) };
 }
 
 /** `values` are counted in spreads. */
