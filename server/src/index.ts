@@ -6,7 +6,7 @@ import { tokenize as splitProse } from "./corpus/prose/tokenize.js";
 import { type Example, jointIn, within } from "./corpus/sentence.js";
 import { notFeaturesMessage, Tagset } from "./corpus/tagset.js";
 import { InputError } from "./errors.js";
-import { LOSS_NAMES } from "./loss/losses.js";
+import { LOSS_NAMES, type LossChoice } from "./loss/losses.js";
 import type { Model as CoreModel } from "./model/model.js";
 import { modelOf, trainData } from "./model/make.js";
 import { tagsetOfModel } from "./model/tagset.js";
@@ -14,12 +14,13 @@ import { modelPath, readModel, writeModel } from "./project/models.js";
 import { DEFAULT_SETTINGS, PROSE_OUTPUTS } from "./protocol.js";
 import { splitterIn } from "./services/tokenize.js";
 import { marginalsIn, probabilityIn } from "./tagger/analyses.js";
+import { costFaults, CostsSchema } from "./tagger/costs.js";
 import { decode } from "./tagger/decode.js";
 import { validate } from "./validate.js";
 
 export { InputError } from "./errors.js";
 
-export type Loss = "sequence" | "label" | "label-valid" | "interpolated";
+export type Loss = "sequence" | "label" | "label-valid" | "interpolated" | "cost" | "span";
 
 export type Layer = "upos" | "xpos" | "feats" | "lemma";
 
@@ -39,6 +40,10 @@ export interface TagOptions {
   loss?: Loss;
   /** The weight of the sequence loss in `interpolated`, from 0 to 1. The default is 0.5. */
   lambda?: number;
+  /** What a missed span costs under `span`, from 0 to 1. A wrong one costs the rest. The default is 0.7. */
+  recallWeight?: number;
+  /** For `cost`: by the true tag and then by the shown one, where `*` is any other. Other mistakes cost 1. */
+  costs?: Record<string, Record<string, number>>;
 }
 
 export interface TaggedCell {
@@ -133,6 +138,8 @@ const TokenizeOptionsSchema = v.object({ output: v.optional(v.picklist(PROSE_OUT
 const OptionsSchema = v.object({
   loss: v.optional(v.picklist(LOSS_NAMES satisfies Loss[]), DEFAULT_SETTINGS.loss),
   lambda: v.optional(v.pipe(v.number(), v.minValue(0), v.maxValue(1)), DEFAULT_SETTINGS.lambda),
+  recallWeight: v.optional(v.pipe(v.number(), v.minValue(0), v.maxValue(1)), DEFAULT_SETTINGS.recallWeight),
+  costs: v.optional(CostsSchema),
 });
 
 const TrainOptionsSchema = v.object({
@@ -161,10 +168,12 @@ function tagSentence(
   model: CoreModel,
   tagset: Tagset,
   tokens: readonly Token[],
-  choice: Required<TagOptions>,
+  choice: LossChoice,
 ): TaggedSentence {
   if (!Array.isArray(tokens))
     throw new InputError("expected an array of tokens; tokenize() makes them from prose");
+  const [fault] = choice.costs ? costFaults(choice.costs, tagset) : [];
+  if (fault) throw new InputError(`costs: ${fault}`);
   const { layers } = model;
   const example = layers ? jointExampleFrom(tokens, layers, tagset) : exampleFrom(tokens);
   const foreign = example.tags.find((tag) => tag !== undefined && !layers && !model.tagIndex.has(tag));

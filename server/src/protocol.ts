@@ -48,6 +48,7 @@ export type ProseOutput = (typeof PROSE_OUTPUTS)[number];
 export interface Settings {
   loss: Loss;
   lambda: number;
+  recallWeight: number;
   threshold: number;
   auditThreshold: number;
   goal: number;
@@ -61,6 +62,7 @@ export interface Settings {
 export const DEFAULT_SETTINGS: Settings = {
   loss: "sequence",
   lambda: 0.5,
+  recallWeight: 0.7,
   threshold: 0.8,
   auditThreshold: 0.05,
   goal: 0.99,
@@ -84,7 +86,7 @@ export interface Place {
 }
 
 /** What is in force for an open file. */
-export interface Status extends Pick<Settings, "loss" | "lambda"> {
+export interface Status extends Pick<Settings, "loss" | "lambda" | "recallWeight"> {
   uri: string;
   version: number;
   model?: { name: string; path?: string };

@@ -26,6 +26,7 @@ export async function switchLoss(server: Server, given?: Loss): Promise<void> {
     label: loss,
     description: [
       loss === "interpolated" && `λ = ${setting("lambda")}`,
+      loss === "span" && `recall weight ${setting("recallWeight")}`,
       loss === setting("loss") && "current",
     ]
       .filter(Boolean)

@@ -1,6 +1,6 @@
 import { basename, resolve } from "node:path";
 import { tokenizeStream } from "../corpus/prose/outputs.js";
-import type { LossChoice } from "../loss/losses.js";
+import { choiceIn, type LossChoice } from "../loss/losses.js";
 import { inWorker } from "../platform/worker-thread.js";
 import { checkDestination, writeWhole } from "../platform/write.js";
 import { findTrainFiles, isExport } from "../project/project.js";
@@ -19,13 +19,13 @@ import { print, warn, withProgress } from "./output.js";
 type Flags = InputFlags & { out?: string; json?: boolean };
 
 export async function tag(files: string[], flags: Flags & TagOptions & { jobs: number }): Promise<void> {
-  const { loss, lambda, output, retag, jobs, out = "-" } = flags;
+  const { output, retag, jobs, out = "-" } = flags;
   const sources = inputsOf(files, flags);
   const modelFor = async (input: Input): Promise<ModelChoice> => (await modelsFor(input)).suggesting;
   const job = {
     sources,
     modelFor,
-    options: { loss, lambda, output, retag },
+    optionsFor: ({ recipe }: Input) => ({ ...choiceIn(flags), costs: recipe.project?.costs, output, retag }),
     threads: jobs > 1 ? jobs : 0,
     warn,
   };
@@ -62,12 +62,12 @@ export async function evaluate(
   files: string[],
   flags: Flags & LossChoice & { folds?: number; html?: string },
 ): Promise<void> {
-  const { loss, lambda, folds, html } = flags;
+  const { folds, html } = flags;
   const inputs = inputsOf(files, flags);
   const sources = { paths: files, refusal: "the report would replace one of the files that it scores" };
   if (html !== undefined) checkDestination(html, sources);
   const evaluation = await withProgress("Evaluating", (progress) =>
-    evaluateFiles({ inputs, loss, lambda, folds }, progress),
+    evaluateFiles({ inputs, ...choiceIn(flags), folds }, progress),
   );
   evaluation.warnings?.forEach(warn);
   if (html !== undefined) {

@@ -2,21 +2,22 @@ import { statSync } from "node:fs";
 import { matcherFor } from "../corpus/query/match.js";
 import { parseQuery } from "../corpus/query/parse.js";
 import { InputError } from "../errors.js";
+import { choiceIn, type LossChoice } from "../loss/losses.js";
 import { stampOf } from "../platform/files.js";
 import { checkDestination, writeWhole } from "../platform/write.js";
 import type { Input } from "../project/source.js";
-import { DEFAULT_SETTINGS, type Settings } from "../protocol.js";
+import { DEFAULT_SETTINGS } from "../protocol.js";
 import { findIn, type FindJob, type Hit, retagIn, slipIn } from "../services/concordance/find.js";
 import { taggingFor } from "../tagger/findings.js";
 import { type InputFlags, inputsOf, modelsFor } from "./inputs.js";
 import { print, warn } from "./output.js";
 
 type Flags = InputFlags &
-  Pick<Settings, "loss" | "lambda"> & { json?: boolean; set?: string; write?: boolean };
+  LossChoice & { json?: boolean; set?: string; write?: boolean };
 
 /** Nothing is written until every file has been read, and every change has been found sound. */
 export async function find(text: string, files: string[], flags: Flags): Promise<void> {
-  const { json, set, write, loss, lambda } = flags;
+  const { json, set, write } = flags;
   if (write && set === undefined) throw new InputError("--write needs --set, with the tag to write");
   const query = parseQuery(text);
   const matcher = matcherFor(query);
@@ -24,7 +25,7 @@ export async function find(text: string, files: string[], flags: Flags): Promise
   const jobFor = async (input: Input): Promise<FindJob> => ({
     matcher,
     set,
-    tagging: taggingFor(await modelsFor(input), { ...DEFAULT_SETTINGS, loss, lambda }),
+    tagging: taggingFor(await modelsFor(input), { ...DEFAULT_SETTINGS, ...choiceIn(flags) }, input.recipe.project?.costs),
   });
   const changed = new Map<Input, string>();
   let count = 0;

@@ -166,7 +166,7 @@ function modelled(command: Command): Command {
 function decoding(command: Command): Command {
   const loss = new Option(
     "--loss <loss>",
-    "what a mistake costs: a whole sentence, a token, a token on a possible sequence, or a mix",
+    "what a mistake costs: a whole sentence, a token, a token on a possible sequence, a mix, the costs in tagsure.json, or a span",
   ).choices(LOSS_NAMES);
   return command
     .addOption(loss.default(DEFAULT_SETTINGS.loss))
@@ -175,7 +175,8 @@ function decoding(command: Command): Command {
       "the weight of the sequence loss in interpolated, 0 to 1",
       share,
       DEFAULT_SETTINGS.lambda,
-    );
+    )
+    .option("--recall-weight <x>", "what a missed span costs under span, 0 to 1; a wrong one costs the rest", share, DEFAULT_SETTINGS.recallWeight);
 }
 
 function reading(command: Command): Command {

@@ -1,5 +1,5 @@
 import { InputError } from "../errors.js";
-import type { LossChoice } from "../loss/losses.js";
+import { choiceIn, type LossChoice } from "../loss/losses.js";
 import { DEFAULT_SEED, drawSample, writeSheet } from "../services/spot-check/draw.js";
 import { figuresOf } from "../services/spot-check/report.js";
 import { scoreSheet } from "../services/spot-check/score.js";
@@ -10,7 +10,7 @@ type Flags = InputFlags &
   LossChoice & { size?: number; seed?: number; out?: string; score?: string; json?: boolean };
 
 export async function spotCheck(files: string[], flags: Flags): Promise<void> {
-  const { size, seed = DEFAULT_SEED, out, score: sheet, loss, lambda } = flags;
+  const { size, seed = DEFAULT_SEED, out, score: sheet } = flags;
   if (sheet !== undefined) return score(files, sheet, flags);
   if (size === undefined || out === undefined)
     throw new InputError("spot-check: give --size and --out to draw a sheet, or --score to score one");
@@ -18,7 +18,7 @@ export async function spotCheck(files: string[], flags: Flags): Promise<void> {
     inputs: inputsOf(files, flags),
     size,
     seed,
-    method: { loss, lambda, lessons: "train" as const },
+    method: { ...choiceIn(flags), lessons: "train" as const },
   };
   const { sampled, tokens, notes } = await withProgress("Drawing", (progress) =>
     writeSheet(job, out, (each) => drawSample(each, progress)),

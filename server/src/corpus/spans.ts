@@ -49,7 +49,7 @@ const ROLES: Record<string, SpanTag["role"]> = {
   U: "S",
   W: "S",
 };
-const ROLES_IN = { iob1: "OBI", iob2: "OBI", ioe1: "OIE", ioe2: "OIE", bioes: "OBIES", none: "OBIES" };
+export const ROLES_IN = { iob1: "OBI", iob2: "OBI", ioe1: "OIE", ioe2: "OIE", bioes: "OBIES", none: "OBIES" };
 
 /** A sentence's edge, and a tag that is not spelt as a span's, count as outside. */
 export function spanTag(tag: string | undefined): SpanTag {
@@ -124,6 +124,11 @@ export function slipsIn(tags: readonly (string | undefined)[], scheme: Scheme): 
   return [...tags.keys(), tags.length].filter((token) => breaks(scheme, at(token - 1), at(token)));
 }
 
+/** Whether two tags, side by side, are in one span. */
+export function areJoined(before: SpanTag, after: SpanTag): boolean {
+  return (after.role === "I" || after.role === "E") && mayFollow("bioes", before, after);
+}
+
 /** The spans of a sentence, read as leniently as the CoNLL scorer reads them. */
 export function spansOf(tags: readonly (string | undefined)[]): Span[] {
   const spans: Span[] = [];
@@ -131,7 +136,7 @@ export function spansOf(tags: readonly (string | undefined)[]): Span[] {
   let before = OUTSIDE;
   for (let token = 0; token <= tags.length; token++) {
     const current = spanTag(tags[token]);
-    if (!((current.role === "I" || current.role === "E") && mayFollow("bioes", before, current))) {
+    if (!areJoined(before, current)) {
       if (before.role !== "O") spans.push({ first, last: token - 1, type: before.type });
       first = token;
     }

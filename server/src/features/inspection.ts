@@ -45,7 +45,7 @@ export function inspect(analysis: Analysis, position: Position): Inspection | nu
   });
   const paths = LOSS_NAMES.filter((loss) => loss !== "interpolated").map((loss) => [
     loss,
-    inspected(decoded.best({ loss, lambda })),
+    inspected(decoded.best({ ...tagging, loss })),
   ]);
   return {
     uri: document.uri,
@@ -69,7 +69,7 @@ export function inspect(analysis: Analysis, position: Position): Inspection | nu
 }
 
 function pathOf(
-  { tags, logProbability, expectedWrong, impossible }: Decoding,
+  { tags, logProbability, expectedWrong, impossible, expectedLoss }: Decoding & { expectedLoss?: number },
   layers?: LayerName[],
 ): InspectedPath {
   const analyses = layers && tags.map((joint) => tagsIn(slotsOf(joint!), layers));
@@ -78,6 +78,7 @@ function pathOf(
     analyses: layers && layers.length > 1 ? analyses!.map((each) => jointOfTags(each)!) : undefined,
     probability: Math.exp(logProbability),
     expectedWrong,
+    expectedLoss,
     impossible: [...impossible],
   };
 }

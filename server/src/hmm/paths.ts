@@ -58,12 +58,13 @@ export function viterbi(lattice: Lattice): number[] | undefined {
   return traceBack(lattice);
 }
 
-/** The possible sequence with the highest `logWeight` · ln p(c | s) + `rightWeight` · Σᵢ p(cᵢ | s). */
+/** The possible sequence with the highest `logWeight` · ln p(c | s) + `rightWeight` · the sum of its nodes' gains. */
 export function bestMixedPath(
   lattice: Lattice,
   posterior: Posterior,
   logWeight: number,
   rightWeight: number,
+  gains = posterior.gains,
 ): Path {
   const { columns, firstNode, firstEdge, weights, edges } = lattice;
   const worth = (weight: number): number => (weight > 0 ? logWeight * Math.log(weight) : -Infinity);
@@ -81,7 +82,7 @@ export function bestMixedPath(
           cameFrom[to] = from;
         }
       }
-      scores[to] = best + worth(weights[to]) + rightWeight * posterior.gains[to];
+      scores[to] = best + worth(weights[to]) + rightWeight * gains[to];
     }
   }
   return measure(lattice, posterior, traceBack(lattice));
@@ -175,7 +176,7 @@ function traceBack(lattice: Lattice): number[] {
   return nodes;
 }
 
-function measure(lattice: Lattice, posterior: Posterior, nodes: number[]): Path {
+export function measure(lattice: Lattice, posterior: Posterior, nodes: number[]): Path {
   let logWeight = 0;
   let product = 1;
   let expectedRight = 0;

@@ -1,7 +1,7 @@
 import type { Posterior } from "../hmm/forward-backward.js";
 import type { Lattice } from "../hmm/lattice.js";
 import { bestMixedPath, labelPath, mostProbablePath, type Path } from "../hmm/paths.js";
-import { labelValid } from "./label-valid.js";
+import { validLabelPath } from "./label-valid.js";
 import type { LossFunction } from "./loss.js";
 
 const TOLERANCE = 1e-12;
@@ -111,7 +111,7 @@ function searchHull(
   mayImprove: (likelier: Path, righter: Path) => boolean,
 ): void {
   const stretches = [
-    [mostProbablePath(lattice, posterior), labelValid.decode(lattice, posterior, { lambda: 0 })],
+    [mostProbablePath(lattice, posterior), validLabelPath(lattice, posterior)],
   ];
   stretches[0].forEach((path) => visit(path));
   for (let stretch = stretches.pop(); stretch; stretch = stretches.pop()) {

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import type { OpenFile } from "../project/open-file.js";
+import { listPathsOf } from "../project/project.js";
 import type { Workspace } from "../project/workspace.js";
 import type { Notice } from "../protocol.js";
 
@@ -22,8 +23,10 @@ export class Notices {
   update(): void {
     const all = [...this.workspace.members].flatMap(([file, { project, live, notices }]): Notice[] => {
       const [name, misfit] = [basename(file.name), this.misfits.get(file)];
-      const remedy = (message: string): Notice["remedy"] =>
-        project && message.startsWith(project.path) ? { path: project.path } : undefined;
+      const remedy = (message: string): Notice["remedy"] => {
+        const path = project && [project.path, ...listPathsOf(project)].find((each) => message.startsWith(`${each}:`));
+        return path === undefined ? undefined : { path };
+      };
       return [
         ...notices,
         ...(live?.learnt.warnings ?? [])

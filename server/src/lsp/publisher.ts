@@ -97,7 +97,7 @@ export class Publisher {
   private show(file: OpenFile, diagnostics: Diagnostic[], counts?: Counts, doubts?: DoubtTally): void {
     const { workspace } = this;
     const { uri, version } = file.document;
-    const { loss, lambda, learn, blind } = workspace.settings;
+    const { loss, lambda, recallWeight, learn, blind } = workspace.settings;
     const { live, project } = workspace.members.get(file)!;
     const teachers = live?.learnt.teachers.get(file.name) ?? [];
     const status = {
@@ -105,6 +105,7 @@ export class Publisher {
       version,
       loss,
       lambda,
+      recallWeight,
       counts,
       estimate: blind || file.merge ? undefined : doubts?.estimate(workspace.settings.goal),
       model: live && {

@@ -5,6 +5,7 @@ import { tokenizeStream } from "../corpus/prose/outputs.js";
 import type { Splitter } from "../corpus/prose/prose.js";
 import { Tagset } from "../corpus/tagset.js";
 import { InputError } from "../errors.js";
+import { choiceIn } from "../loss/losses.js";
 import { inWorker } from "../platform/worker-thread.js";
 import { addExport, setLayout, setModel } from "../project/edits.js";
 import { modelPath } from "../project/models.js";
@@ -41,13 +42,13 @@ export function serveServices(session: Session): void {
   );
 
   session.onRequest(Requests.evaluate, ({ uris, folds, ...rest }, cancel) => {
-    const { loss, lambda } = workspace.settings;
+    const choice = choiceIn(workspace.settings);
     const inputs = inputsFor(uris);
     return inWorker(
       async (api: ServiceApi) => {
         return {
           html: await api.htmlReport(
-            await api.evaluateFiles({ inputs, loss, lambda, folds }),
+            await api.evaluateFiles({ inputs, ...choice, folds }),
             titleOf(inputs),
           ),
         };
@@ -74,17 +75,15 @@ export function serveServices(session: Session): void {
   session.onRequest(Requests.export, async ({ uri, out, output, confirmedOnly, encoding }, cancel) => {
     const { tagging, document } = needed(await session.analysisOf(uri));
     const { source } = files.get(uri)!;
-    const { loss, lambda } = tagging;
     const warnings: string[] = [];
     const job = {
       sources: [{ ...source, options: { ...source.options, encoding: source.options.encoding ?? encoding } }],
       modelFor: async () => tagging.models.suggesting,
-      options: {
-        loss,
-        lambda,
+      optionsFor: () => ({
+        ...choiceIn(tagging),
         output: keepsLayout(output, document.format) ? ("same" as const) : output,
         confirmedOnly,
-      },
+      }),
       threads: 1,
       warn: (warning: string) => void warnings.push(warning),
       signal: signalOf(cancel),

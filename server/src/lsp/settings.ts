@@ -10,6 +10,7 @@ const RULES: Record<keyof Settings, { schema: v.GenericSchema; expected: string 
     expected: `one of ${LOSS_NAMES.join(", ")}`,
   },
   lambda: Share,
+  recallWeight: Share,
   threshold: Share,
   auditThreshold: Share,
   goal: Share,

@@ -3,6 +3,7 @@ import { dirname, sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { InputError } from "../errors.js";
+import { choiceIn } from "../loss/losses.js";
 import { inWorker } from "../platform/worker-thread.js";
 import { SpotCheckRequests } from "../protocol/spot-check.js";
 import { writeSheet } from "../services/spot-check/draw.js";
@@ -25,10 +26,10 @@ export function serveSpotCheck(session: Session): void {
   });
 
   session.onRequest(SpotCheckRequests.draw, async ({ uris, size, seed, sheet, ...rest }, cancel) => {
-    const { loss, lambda, learn } = workspace.settings;
+    const { settings } = workspace;
     const job = {
       inputs: uris.map((uri) => workspace.inputFor(uri)),
-      method: { loss, lambda, lessons: learn ? ("files" as const) : ("none" as const) },
+      method: { ...choiceIn(settings), lessons: settings.learn ? ("files" as const) : ("none" as const) },
       size,
       seed,
       folder: dirname(sheet),

@@ -2,6 +2,8 @@ import type { LayerName, Slots } from "../corpus/layers.js";
 import type { Lattice } from "../hmm/lattice.js";
 import type { Statistics } from "./counts/statistics.js";
 import type { Tables } from "./layers/tables.js";
+import type { Guidance } from "./lists/guided.js";
+import type { Match } from "./lists/word-list.js";
 import type { Renaming } from "./rename/renaming.js";
 import type { TrainedData } from "./trained-data.js";
 
@@ -13,6 +15,8 @@ export interface Sequence {
   /** In place of that, for a model with `layers`: each token's joint tag, and whether the model was adapted to them. */
   written?: readonly (string | undefined)[];
   isLesson?: boolean;
+  /** By token, tags of the first layer that must be among its candidates. */
+  wanted?: readonly (readonly string[] | undefined)[];
   /** True when the tokens are a window on a longer sequence that goes on before or after them. */
   cutBefore?: boolean;
   cutAfter?: boolean;
@@ -40,6 +44,8 @@ export interface Model {
   wasTrainedOn(forms: readonly string[]): boolean;
   /** Why a sentence with this form cannot be decoded, if it cannot. */
   refusalOf(form: string): string | undefined;
+  /** What the project's word lists say of a sentence, if it has any. */
+  listedIn?(forms: readonly string[]): Match[];
   /**
    * Fills the lattice. It throws an input error for a form that is refused. A model with `layers` returns the
    * analyses that its nodes' tags are indexes into.
@@ -60,4 +66,4 @@ export interface PackedData {
   tables?: Tables;
 }
 
-export type PackedModel = { table: unknown; renaming?: Renaming } | PackedData;
+export type PackedModel = ({ table: unknown; renaming?: Renaming } | PackedData) & { guidance?: Guidance };

@@ -65,14 +65,14 @@ export class TrainedModel implements Model {
 
   refusalOf(): undefined {}
 
-  build(lattice: Lattice, { forms, confirmed, cutBefore, cutAfter }: Sequence): void {
+  build(lattice: Lattice, { forms, confirmed, wanted, cutBefore, cutAfter }: Sequence): void {
     const { vocabulary, edges } = this;
     this.startSequence();
     lattice.reset();
     let before = vocabulary.boundary;
     for (let token = 0; token < forms.length; token++) {
       const written = confirmed[token];
-      const entry = vocabulary.advance(forms[token], written);
+      const entry = vocabulary.advance(forms[token], written, wanted?.[token]?.flatMap((tag) => this.tagIndex.get(tag) ?? []));
       const first = lattice.addColumn(entry.size, edges.between(before, entry));
       const { codes, weights } = vocabulary;
       for (let node = 0; node < entry.size; node++) {

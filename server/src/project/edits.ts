@@ -20,7 +20,7 @@ export function addTag(file: ProjectFile, tag: string, model: string): Promise<v
   validate(TagSchema, tag);
   return edit(file, ({ tags = [], model: own }) => {
     if (tags.includes(tag)) return [];
-    const changes = own === undefined && tags.length === 0 ? [modelChange(file, model)] : [];
+    const changes = own === undefined && tags.length === 0 && model !== "" ? [modelChange(file, model)] : [];
     return [...changes, [["tags", tags.length], tag]];
   });
 }

@@ -6,14 +6,17 @@ import type { Tagset } from "../corpus/tagset.js";
 import type { FileLessons } from "../document/lessons.js";
 import type { Counts } from "../model/counts/counts.js";
 import { checksumOf, fingerprintOf } from "../model/counts/lessons.js";
+import { type Guidance, guided } from "../model/lists/guided.js";
 import { adaptData, modelOf } from "../model/make.js";
 import type { Model } from "../model/model.js";
 import type { TrainedData } from "../model/trained-data.js";
 import { isEncoding } from "../platform/encoding.js";
+import { costFaults } from "../tagger/costs.js";
 import { type ModelChoice, type Models } from "../tagger/models.js";
 import { annotatorFaults, annotatorsOf, areApart } from "./annotators.js";
 import { Copies, COPY_GROUPS } from "./copies.js";
 import { Corpora } from "./corpora.js";
+import { readLists } from "./lexicon.js";
 import { findTrainFiles, isExport, readOptionsFor } from "./project.js";
 import { readBase, type Recipe, renameFaults, tagsetOf } from "./recipe.js";
 import { batchesOf, fullNameOf, isRereadable, type Source } from "./source.js";
@@ -46,8 +49,9 @@ export class Learner {
     readonly tagset: Tagset,
     /** The open files and the `train` files, by name. */
     private readonly files: readonly Teacher[],
-    /** What is wrong in tagsure.json or in a `train` file, each as `file: cause`. */
+    /** What is wrong in tagsure.json, a list or a `train` file, each as `file: cause`. */
     readonly warnings: readonly string[],
+    readonly guidance: Guidance,
   ) {
     const { project, learns } = recipe;
     for (const file of files) this.annotators.set(file, annotatorsOf(project, file.name));
@@ -84,8 +88,11 @@ export class Learner {
     ];
     // In one order, whichever are open.
     files.sort((a, b) => (a.name < b.name ? -1 : 1));
+    const { lists, warnings: inLists } = readLists(project, tagset.tags);
     const inProject = [
+      ...(lists.length > 0 && base.isLiteral ? ["lexicon: a table model is used as given, so it takes no lists"] : []),
       ...renameFaults(base, recipe),
+      ...costFaults(project?.costs ?? {}, tagset).map((fault) => `costs: ${fault}`),
       ...annotatorFaults(project, [...open.map(({ name }) => name), ...closed]),
       ...unmatched.map(
         (pattern) =>
@@ -100,9 +107,10 @@ export class Learner {
     ];
     const warnings = [
       ...inProject.map((cause) => `${project?.path}: ${cause}`),
+      ...inLists,
       ...readings.flatMap(({ warning }) => warning ?? []),
     ];
-    return new Learner(base, recipe, tagset, files, warnings);
+    return new Learner(base, recipe, tagset, files, warnings, { lists, isNew: recipe.path === undefined });
   }
 
   /** Whether some file teaches a sentence with these forms. */
@@ -203,7 +211,7 @@ export class Learner {
 
   private whenNeeded<T extends { model: string }>(choice: T): Omit<T, "model"> & { model: Model } {
     let made: Model | undefined;
-    const make = (): Model => (made ??= this.model(choice.model));
+    const make = (): Model => (made ??= guided(this.model(choice.model), this.guidance));
     return {
       ...choice,
       get model() {

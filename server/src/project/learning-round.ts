@@ -1,3 +1,4 @@
+import type { Guidance } from "../model/lists/guided.js";
 import { finished } from "../model/make.js";
 import type { Model, PackedData, PackedModel } from "../model/model.js";
 import type { Evidence } from "../tagger/evidence/corpus.js";
@@ -16,6 +17,8 @@ interface Round {
   /** By the name of each open file. */
   teachers: Map<string, string[]>;
   warnings: readonly string[];
+  /** Only if it was asked for. */
+  guidance?: Guidance;
   transfer: ArrayBuffer[];
 }
 
@@ -27,7 +30,7 @@ export const learningApi = {
     base = unpackModel(packed);
   },
 
-  async learn(recipe: Recipe, open: OpenLessons[], known: string[]): Promise<Round> {
+  async learn(recipe: Recipe, open: OpenLessons[], known: string[], needsGuidance: boolean): Promise<Round> {
     const learner = await Learner.create(recipe, open, base);
     const made = new Map<string, PackedData>();
     const make = (key: string): string => {
@@ -44,7 +47,7 @@ export const learningApi = {
     const evidence = open.map(({ name, lessons }) => learner.corpora.evidenceFor(name, lessons.usage));
     const kept = buffersIn(base.data);
     const transfer = [...new Set(buffersIn([...made.values()]))].filter((buffer) => !kept.includes(buffer));
-    return { files, evidence, made, teachers, warnings: learner.warnings, transfer };
+    return { files, evidence, made, teachers, warnings: learner.warnings, guidance: needsGuidance ? learner.guidance : undefined, transfer };
   },
 };
 

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { Tagset } from "../corpus/tagset.js";
 import { messageOf } from "../errors.js";
+import { type Guidance, guided } from "../model/lists/guided.js";
 import { modelOf } from "../model/make.js";
 import type { Model, PackedData } from "../model/model.js";
 import type { TrainedData } from "../model/trained-data.js";
@@ -11,6 +12,7 @@ import { WorkerStopped, WorkerThread } from "../platform/worker-thread.js";
 import { mapModels, type Models, modelsOf } from "../tagger/models.js";
 import { BASE, changesBase, type OpenLessons } from "./learner.js";
 import type { learningApi } from "./learning-round.js";
+import { listStampOf } from "./lexicon.js";
 import type { OpenFile } from "./open-file.js";
 import { findTrainFiles } from "./project.js";
 import { type Recipe, tagsetOf } from "./recipe.js";
@@ -27,6 +29,8 @@ interface Learnt {
   /** What it was made from: the stamps of the `train` files, and the open files' lessons. */
   stamps: string;
   open: readonly OpenLessons[];
+  /** With the stamp of the lists that it was read from. */
+  guidance?: Guidance & { stamp: string };
   models: ReadonlyMap<string, Model>;
   /** By the name of each open file, the files that it has learnt from. */
   teachers: ReadonlyMap<string, readonly string[]>;
@@ -67,7 +71,8 @@ export class LiveModel {
     void this.relearn();
     const { learns, project } = this.recipe;
     const hasTeachers = this.base.data && learns && (this.files.size > 1 || project?.train?.length);
-    return hasTeachers || changesBase(this.base, this.recipe) ? undefined : modelsOf(this.base);
+    const isGuided = project?.lexicon?.length || this.recipe.path === undefined;
+    return hasTeachers || isGuided || changesBase(this.base, this.recipe) ? undefined : modelsOf(this.base);
   }
 
   remove(file: OpenFile): void {
@@ -100,6 +105,8 @@ export class LiveModel {
     const { base, recipe, learnt: before } = this;
     const files = [...this.files];
     const stamps = JSON.stringify((await this.trainFiles()).map((path) => [path, stampOf(path)]));
+    const stamp = listStampOf(recipe.project);
+    const hasNewLists = stamp !== before.guidance?.stamp && !!recipe.project;
     const open: OpenLessons[] = [];
     for (const file of files) {
       const counting = this.files.has(file) && (await inSlices(file.lessons!.update(), file.signal));
@@ -113,23 +120,26 @@ export class LiveModel {
     }
     const isSame = ({ lessons, teaches }: OpenLessons, index: number): boolean =>
       lessons === before.open[index].lessons && teaches === before.open[index].teaches;
-    if (stamps === before.stamps && open.length === before.open.length && open.every(isSame)) return;
+    if (!hasNewLists && stamps === before.stamps && open.length === before.open.length && open.every(isSame)) return;
 
     const isBare = !recipe.project && open.every(({ lessons }) => lessons.rows.length === 0);
     this.idle.refresh();
     if (!isBare) this.nextRoundAt = performance.now() + ROUND_MS;
-    const round = isBare ? undefined : await this.thread.call.learn(recipe, open, [...before.models.keys()]);
+    const round = isBare ? undefined : await this.thread.call.learn(recipe, open, [...before.models.keys()], hasNewLists);
+    const guidance = round?.guidance ? { ...round.guidance, stamp } : before.guidance;
     const models = new Map<string, Model>();
     const made = (key: string): Model =>
       key === BASE ? base : modelOf(sharingWeights(round!.made.get(key)!, base.data!));
     const modelAt = (key: string): Model =>
       models.set(key, models.get(key) ?? before.models.get(key) ?? made(key)).get(key)!;
+    const guidedAt = (key: string): Model => guided(modelAt(key), guidance);
     const chosen = files.map(
-      (file, index) => [file, round ? mapModels(round.files[index], modelAt) : modelsOf(base)] as const,
+      (file, index) => [file, round ? { ...mapModels(round.files[index], guidedAt), base } : modelsOf(base)] as const,
     );
     this.learnt = {
       stamps,
       open,
+      guidance,
       models,
       teachers: round?.teachers ?? new Map(),
       warnings: round?.warnings ?? [],

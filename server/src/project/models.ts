@@ -3,6 +3,7 @@ import { basename, dirname, relative, resolve, sep } from "node:path";
 import { InputError } from "../errors.js";
 import { MAX_MODEL_BYTES } from "../limits.js";
 import { decodeModel, encodeModel } from "../model/file/model-file.js";
+import { guided } from "../model/lists/guided.js";
 import { modelOf } from "../model/make.js";
 import type { Model, PackedModel } from "../model/model.js";
 import { RenamedModel } from "../model/rename/renamed.js";
@@ -54,7 +55,7 @@ export function writeModel(path: string, model: PackedModel): Promise<void> {
 }
 
 export function unpackModel(packed: PackedModel): Model {
-  if (!("table" in packed)) return modelOf(packed);
+  if (!("table" in packed)) return guided(modelOf(packed), packed.guidance);
   const table = new TableModel(packed.table);
   return packed.renaming ? new RenamedModel(table, packed.renaming) : table;
 }

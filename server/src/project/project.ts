@@ -101,6 +101,10 @@ export function isExport(project: Project | undefined, file: string): boolean {
   return EXPORT_NAME.test(basename(file)) && !project?.train?.some((pattern) => EXPORT_NAME.test(pattern));
 }
 
+export function listPathsOf(project: Project | undefined): string[] {
+  return [...new Set(project?.lexicon?.map((name) => resolve(dirname(project.path), withSlashes(name))))];
+}
+
 /** The files that the `train` globs match, exports among them, and the globs that match none. */
 export async function findTrainFiles(
   project: Project | undefined,
@@ -129,13 +133,16 @@ export async function findTrainFiles(
     if (inside.length === 0) unmatched.push(pattern);
     for (const path of inside) paths.add(path);
   }
+  for (const path of listPathsOf(project)) paths.delete(path);
   return { paths: [...paths].sort(), unmatched };
 }
 
 /** Those of the files that the project names, among its `files` or its `train` files. */
 export async function claimedBy(project: Project, files: readonly string[]): Promise<string[]> {
   const train = new Set((await findTrainFiles(project)).paths);
+  const lists = listPathsOf(project);
   const isOwn = (file: string): boolean =>
+    lists.includes(file) ||
     [PROJECT_FILE, INTENDED_FILE].includes(basename(file)) ||
     picomatch.isMatch(basename(file), SHEETS) ||
     [".tagsure", DISPUTES_ENDING].some((ending) => file.endsWith(ending));

@@ -9,6 +9,7 @@ import { tagsetOfModel } from "../model/tagset.js";
 import { emptyModel } from "../model/train/adapt.js";
 import { TrainedModel } from "../model/trained.js";
 import { withFile } from "../platform/files.js";
+import { tagsFromLists } from "./lexicon.js";
 import { isBundled, modelPath, readModel } from "./models.js";
 import { checkInside, type Project } from "./project.js";
 
@@ -16,6 +17,8 @@ import { checkInside, type Project } from "./project.js";
 export interface Recipe {
   /** The model's file. A project that starts from its tags alone has none. */
   path?: string;
+  /** In place of that: the project's own, or those of its word lists. */
+  tags?: readonly string[];
   project?: Project;
   scheme?: Scheme;
   /** Whether the model learns from the project's `train` files. */
@@ -25,8 +28,12 @@ export interface Recipe {
 /** A `chosen` model beats the project's, and that beats the `fallback`. Both are paths. */
 export function recipeFor(project: Project | undefined, fallback: string, chosen?: string): Recipe {
   const own = project?.model === undefined ? undefined : modelPath(project.model, dirname(project.path));
-  const path = chosen ?? own ?? (project?.tags?.length ? undefined : fallback);
-  return { path, project, scheme: project?.scheme && SCHEME_NAMES[project.scheme], learns: true };
+  const scheme = project?.scheme && SCHEME_NAMES[project.scheme];
+  const path = chosen ?? own;
+  if (path !== undefined || !project) return { path: path ?? fallback, project, scheme, learns: true };
+  const listed = isBundled(fallback) || project.tags?.length ? tagsFromLists(project, scheme) : undefined;
+  const tags = listed ?? [...new Set(project.tags)];
+  return { ...(tags.length > 0 ? { tags } : { path: fallback }), project, scheme, learns: true };
 }
 
 /** The base model, under the project's names for its tags. */
@@ -64,8 +71,8 @@ export function renameFaults(base: Model, { path, project }: Recipe): string[] {
   return resolveRenaming(rename, tagset).faults.map((fault) => `rename: ${fault}`);
 }
 
-export function readUnrenamed({ path, project }: Recipe): Model {
-  if (path === undefined) return new TrainedModel(emptyModel([...new Set(project?.tags)]));
+export function readUnrenamed({ path, tags, project }: Recipe): Model {
+  if (path === undefined) return new TrainedModel(emptyModel(tags!));
   if (project?.model !== undefined && !isBundled(path))
     withFile(path, () => checkInside(path, project.bounds));
   return readModel(path);

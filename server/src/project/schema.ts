@@ -4,6 +4,7 @@ import { LAYOUT_NAMES } from "../corpus/layouts/layouts.js";
 import { SCHEME_NAMES } from "../corpus/spans.js";
 import { TagSchema } from "../corpus/tagset.js";
 import { MAX_TAGS } from "../limits.js";
+import { CostsSchema } from "../tagger/costs.js";
 
 const described = <Schema extends v.GenericSchema>(
   schema: Schema,
@@ -90,6 +91,14 @@ export const ProjectSchema = v.strictObject({
   train: described(
     v.array(Name),
     "Globs, relative to this file, of the files whose confirmed tags the model learns from.",
+  ),
+  lexicon: described(
+    v.array(Name),
+    "Word lists, relative to this file. Each row has a phrase, a tab, and a tag or an entity type.",
+  ),
+  costs: described(
+    CostsSchema,
+    "For the cost loss: by the true tag and then by the shown one, what a mistake costs. * is any other tag, and other mistakes cost 1.",
   ),
   annotators: described(
     v.record(Name, v.union([Name, v.array(Name)], "expected a glob, or a list of globs")),

@@ -56,7 +56,7 @@ export class Workspace {
     this.settings = settings;
     if (needsOtherModels) this.poll();
     const files = [...this.members.keys()];
-    for (const file of files) file.tagWith(file.tagging && taggingFor(file.tagging.models, settings));
+    for (const file of files) if (file.tagging) this.tag(file, file.tagging.models);
     this.onChange(files, true);
   }
 
@@ -83,7 +83,7 @@ export class Workspace {
     const isRemerged = file.mergeWith(this.recordOf(file, notices));
     if (isMoved) before?.live?.remove(file);
     const models = isMoved ? live?.add(file) : void live?.relearn();
-    if (models) file.tagWith(taggingFor(models, this.settings));
+    if (models) this.tag(file, models);
     const areHintsStale = isMoved || isRelaid || isRemerged;
     if (areHintsStale || JSON.stringify(notices) !== JSON.stringify(before.notices))
       this.onChange([file], areHintsStale);
@@ -130,11 +130,15 @@ export class Workspace {
     return modelName(path, project, path && this.rootOf(path));
   }
 
+  private tag(file: OpenFile, models: Models): void {
+    file.tagWith(taggingFor(models, this.settings, this.members.get(file)?.project?.costs));
+  }
+
   private use(chosen: Map<OpenFile, Models>): void {
     const changed = [...chosen].filter(
       ([{ tagging }, models]) => !tagging || !isSameModels(tagging.models, models),
     );
-    for (const [file, models] of changed) file.tagWith(taggingFor(models, this.settings));
+    for (const [file, models] of changed) this.tag(file, models);
     this.onChange([...chosen.keys()], false);
     this.onChange(
       changed.map(([file]) => file),
@@ -166,7 +170,7 @@ export class Workspace {
       const recipe = { ...recipeFor(project, modelPath(setting, root)), learns: this.settings.learn };
       const isSetting = project?.model === undefined && recipe.path !== undefined;
       if (isBroken) return { project, recipe, notices, isBroken };
-      const key = JSON.stringify(recipe.path ? [recipe.path, !isSetting && project?.bounds] : project!.tags);
+      const key = JSON.stringify(recipe.path ? [recipe.path, !isSetting && project?.bounds] : recipe.tags);
       const { value, fault } = watch(this.bases, key, recipe.path ?? "", () => readUnrenamed(recipe));
       const base = value && renamedFor(recipe, value);
       const fallsBack = !base && isSetting && setting !== DEFAULT_SETTINGS.model;

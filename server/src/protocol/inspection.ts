@@ -9,6 +9,8 @@ export interface InspectedPath {
   analyses?: string[];
   probability: number;
   expectedWrong: number;
+  /** Under the loss that picked it, unless that is the interpolated one. */
+  expectedLoss?: number;
   /** The tokens that the path enters by an impossible step. The index past the last is the sentence's end. */
   impossible: number[];
 }

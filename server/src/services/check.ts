@@ -73,7 +73,7 @@ export async function judged(input: Input, learner: Learner, settings: Settings)
   const source = await withHeldBatches(input, learner.tagset);
   const usage = learner.lessonsOf(source)?.usage ?? (await readUsage(source, learner.tagset));
   const evidence = learner.corpora.evidenceFor(fullNameOf(source), usage);
-  const tagging = taggingFor(await learner.modelsFor(source), settings);
+  const tagging = taggingFor(await learner.modelsFor(source), settings, input.recipe.project?.costs);
   return { source, tagging, audit: { evidence, intended }, usage };
 }
 

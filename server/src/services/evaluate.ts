@@ -5,6 +5,7 @@ import { at, InputError } from "../errors.js";
 import type { LossChoice } from "../loss/losses.js";
 import type { Progress } from "../platform/worker-thread.js";
 import { Learner } from "../project/learner.js";
+import { readLists } from "../project/lexicon.js";
 import { modelName } from "../project/models.js";
 import { type Input, nameOf } from "../project/source.js";
 import { crossValidate, evaluate } from "../tagger/evaluate.js";
@@ -20,19 +21,21 @@ export interface EvaluateJob extends LossChoice {
 
 /** Scores the files' model as it is without the lessons of open files, or cross-validates. */
 export async function evaluateFiles(
-  { inputs, folds, loss, lambda }: EvaluateJob,
+  { inputs, folds, ...choice }: EvaluateJob,
   onProgress: Progress,
 ): Promise<Evaluation> {
   const { recipe } = inputs[0];
   const { path, project, scheme } = recipe;
   const files = inputs.map(nameOf).join(", ");
-  const options = { loss, lambda, scheme, onProgress };
+  const options = { ...choice, costs: project?.costs, scheme, onProgress };
   if (folds) {
     const { examples, layers, warnings } = await readExamples(inputs, { tags: project?.tags });
+    const tags = new Set(examples.flatMap(({ tags }) => tags.flatMap((tag) => tag?.split("\t")[0] ?? [])));
+    const { lists, warnings: inLists } = readLists(project, [...tags]);
     return {
-      ...at(files, () => crossValidate(examples, folds, { ...options, layers })),
+      ...at(files, () => crossValidate(examples, folds, { ...options, layers, guidance: { lists, isNew: false } })),
       model: `trained on the files themselves, in ${folds} folds`,
-      warnings,
+      warnings: [...inLists, ...warnings],
     };
   }
   if (inputs.some((input) => input.recipe.project?.path !== project?.path || input.recipe.path !== path)) {

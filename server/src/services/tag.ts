@@ -15,7 +15,7 @@ import { layersToFill } from "./tag-layers.js";
 export interface TagJob<S extends Source> {
   sources: readonly S[];
   modelFor(source: S): Promise<ModelChoice>;
-  options: TagOptions;
+  optionsFor(source: S): TagOptions;
   /** How many workers take the batches in turn. With none, this thread tags them. */
   threads: number;
   warn(warning: string): void;
@@ -41,11 +41,12 @@ export function exportFiles<S extends Source>(
 
 /** Streams the files tagged. Output in their own layout keeps their encoding, and converted output is UTF-8. */
 export async function* tagFiles<S extends Source>(job: TagJob<S>): AsyncGenerator<string | Uint8Array> {
-  const { output } = job.options;
   let sentences = 0;
   let gap: string | Uint8Array = "";
   for (const source of job.sources) {
     const choice = await job.modelFor(source);
+    const options = job.optionsFor(source);
+    const { output } = options;
     const tagset = tagsetOfModel(choice.model);
     const codec = at(nameOf(source), () => codecFor(source.options.encoding));
     const converter: Converter | undefined = CONVERTERS[output as keyof typeof CONVERTERS];
@@ -54,7 +55,7 @@ export async function* tagFiles<S extends Source>(job: TagJob<S>): AsyncGenerato
     if (gap.length > 0) yield gap;
     gap = "";
     const batches = batchesOf(output === "same" ? await withMark(source, codec) : source, tagset, codec);
-    for await (const [batch, { content, warnings, note }] of tagBatches(batches, choice, job)) {
+    for await (const [batch, { content, warnings, note }] of tagBatches(batches, choice, options, job.threads)) {
       job.signal?.throwIfAborted();
       warnings.forEach((warning) => job.warn(warning));
       firstNote ??= note;
@@ -82,7 +83,8 @@ export async function* tagFiles<S extends Source>(job: TagJob<S>): AsyncGenerato
 async function* tagBatches(
   batches: AsyncIterable<Batch>,
   choice: ModelChoice,
-  { options, threads }: Pick<TagJob<Source>, "options" | "threads">,
+  options: TagOptions,
+  threads: number,
 ): AsyncGenerator<[Batch, TaggedBatch]> {
   const workers = Array.from(
     { length: threads },

@@ -3,10 +3,14 @@ import type { Example } from "../corpus/sentence.js";
 import { Posterior } from "../hmm/forward-backward.js";
 import { Lattice, OPEN } from "../hmm/lattice.js";
 import { deadEnds, impossibleSteps, mostProbablePaths, type Path } from "../hmm/paths.js";
+import { SpanPosterior } from "../hmm/spans.js";
 import { checkSequenceLength } from "../limits.js";
 import { interpolationSteps } from "../loss/interpolated.js";
+import type { Meaning } from "../loss/loss.js";
 import { type LossChoice, LOSSES } from "../loss/losses.js";
 import type { Model, Sequence } from "../model/model.js";
+import { spanningOf } from "../model/spans.js";
+import { analysisCosts, tagCosts } from "./costs.js";
 import { cellGains } from "./gains.js";
 
 export interface Marginal {
@@ -113,11 +117,10 @@ export class DecodedSentence {
   best(choice: LossChoice): Decoding & { expectedLoss: number } {
     const { lattice, posterior } = this.solved();
     const loss = LOSSES[choice.loss];
-    const { tags, posteriors, logProbability, expectedWrong, impossible } =
-      this.hasPath && lattice.tokens > 0
-        ? this.describe(loss.decode(lattice, posterior, choice))
-        : this.withoutPath();
-    const expectedLoss = loss.expectedLoss({ probability: Math.exp(logProbability), expectedWrong }, choice);
+    const path =
+      this.hasPath && lattice.tokens > 0 ? loss.decode(lattice, posterior, choice, this.meaning(choice)) : undefined;
+    const { tags, posteriors, logProbability, expectedWrong, impossible } = path ? this.describe(path) : this.withoutPath();
+    const expectedLoss = path?.expectedLoss ?? loss.expectedLoss({ probability: Math.exp(logProbability), expectedWrong }, choice);
     return { tags, posteriors, logProbability, expectedWrong, impossible, expectedLoss };
   }
 
@@ -175,6 +178,26 @@ export class DecodedSentence {
     };
   }
 
+  /** The probabilities of spans. The tags must mark spans, and there must be a path. */
+  spans(): SpanPosterior {
+    const { lattice, posterior } = this.solved();
+    return new SpanPosterior(lattice, posterior, spanningOf(this.model)!.roles);
+  }
+
+  /** The same as if the tokens `first` .. `last` were not confirmed, by a model that has not learnt from them. */
+  openSpans(first: number, last: number, isLesson: boolean): SpanPosterior {
+    const { confirmed } = this.sequence;
+    const factors = this.model.ownEvidence(this.sequence, isLesson);
+    const { lattice, posterior } = this.solved();
+    cache.sentence = -1;
+    for (let token = first; token <= last; token++)
+      for (let node = lattice.firstNode[token + 1]; node < lattice.firstNode[token + 2]; node++)
+        lattice.weights[node] =
+          lattice.openWeights[node] * (lattice.tags[node] === confirmed[token] ? Math.max(factors[token], 1e-9) : 1);
+    posterior.compute(lattice);
+    return new SpanPosterior(lattice, posterior, spanningOf(this.model)!.roles);
+  }
+
   /** Under a model with layers, every candidate of a token. */
   analyses(token: number): Analysed[] {
     const { lattice, posterior, analyses } = this.solved();
@@ -191,6 +214,13 @@ export class DecodedSentence {
     }
     for (const each of found) each.openProbability /= total;
     return found;
+  }
+
+  private meaning({ loss, costs }: LossChoice): Meaning {
+    if (loss === "span") return { roles: spanningOf(this.model)?.roles };
+    if (loss !== "cost" || !costs) return {};
+    const { analyses } = cache;
+    return { costOf: analyses ? analysisCosts(costs, analyses, this.layers!) : tagCosts(costs, this.model.tags) };
   }
 
   private nameOf(tag: number): string {

@@ -1,22 +1,23 @@
 import { type LayerName, Slot, slotsOf } from "../corpus/layers.js";
 import type { Example } from "../corpus/sentence.js";
-import { marksSpans, type Scheme, spansOf } from "../corpus/spans.js";
+import { marksSpans, type Scheme, type Span, spansOf } from "../corpus/spans.js";
 import { InputError } from "../errors.js";
-import { type Loss, LOSS_NAMES } from "../loss/losses.js";
+import { LOSS_NAMES, type LossChoice } from "../loss/losses.js";
+import { type Guidance, guided } from "../model/lists/guided.js";
 import { modelOf, trainData } from "../model/make.js";
 import type { Model } from "../model/model.js";
-
+import { spanningOf } from "../model/spans.js";
 import { piecesOf } from "../model/train/tune.js";
 import { marginalsIn, probabilityIn } from "./analyses.js";
-import { decode } from "./decode.js";
-import { type Evaluation, type Outcome, type SentenceOutcome, summarise } from "./scores.js";
+import { costOf } from "./costs.js";
+import { decode, type DecodedSentence } from "./decode.js";
+import { type Evaluation, type Judged, type Outcome, type SentenceOutcome, summarise } from "./scores.js";
 
-export interface EvaluateOptions {
-  /** The loss that the detailed figures are for. Accuracy is given for every loss. */
-  loss: Loss;
-  lambda: number;
+/** The detailed figures are for the chosen loss. Accuracy is given for every loss. */
+export interface EvaluateOptions extends LossChoice {
   /** For the models that cross-validation trains. */
   scheme?: Scheme;
+  guidance?: Guidance;
   /** Those to score, where the examples have joint tags. */
   layers?: readonly LayerName[];
   onProgress?: (share: number) => void;
@@ -40,7 +41,7 @@ export function crossValidate(
     const [from, to] = [fold, fold + 1].map((edge) => Math.floor((edge * parts.length) / folds));
     const onProgress = (share: number): void => options.onProgress?.((fold + share) / folds);
     const { data } = trainData(parts.toSpliced(from, to - from), { ...options, onProgress });
-    return outcomesOf(modelOf({ data }), parts.slice(from, to), { ...options, onProgress: undefined });
+    return outcomesOf(guided(modelOf({ data }), options.guidance), parts.slice(from, to), { ...options, onProgress: undefined });
   });
   return summariseAll(outcomes, options);
 }
@@ -99,9 +100,10 @@ function layerOutcomes(
       }));
       const byLoss = decodings.map((slots) => {
         const right = scored.filter((token, at) => textOf(slots[token], token) === tokens[at].gold).length;
-        return { right, impossible: false, spans: 0, rightSpans: 0 };
+        const cost = costIn(options, scored.map((token, at) => [tokens[at].gold, textOf(slots[token], token)]));
+        return { right, cost, impossible: false, spans: 0, rightSpans: 0 };
       });
-      lists[list].push({ tokens, goldSpans: 0, byLoss });
+      lists[list].push({ tokens, spans: [], goldSpans: 0, byLoss });
     });
   });
   return lists;
@@ -131,15 +133,35 @@ function tagOutcomes(
       const spans = goldSpans ? [...spanKeys(tags)] : [];
       return {
         right: scored.filter((token) => tags[token] === gold[token]).length,
+        cost: costIn(options, scored.map((token) => [gold[token]!, tags[token] ?? ""])),
         impossible: impossible.length > 0,
         spans: spans.length,
         rightSpans: spans.filter((span) => goldSpans?.has(span)).length,
       };
     });
-    return [{ tokens, goldSpans: goldSpans?.size ?? 0, byLoss }];
+    const spans = goldSpans && spanningOf(model) && decoded.hasPath ? spanOutcomes(decoded, shown.tags, goldSpans) : [];
+    return [{ tokens, spans, goldSpans: goldSpans?.size ?? 0, byLoss }];
   });
 }
 
+function spanOutcomes(decoded: DecodedSentence, tags: Example["tags"], gold: Set<string>): Judged[] {
+  const spans = spansOf(tags);
+  const odds = spans.length > 0 ? decoded.spans() : undefined;
+  const { types } = spanningOf(decoded.model)!.notation;
+  return spans.map((span) => ({
+    posterior: odds!.probabilityOf(span.first, span.last, types.indexOf(span.type)),
+    isRight: gold.has(keyOf(span)),
+  }));
+}
+
+function costIn({ costs }: LossChoice, pairs: [gold: string, tag: string][]): number | undefined {
+  return costs && pairs.reduce((sum, [gold, tag]) => sum + costOf(costs, gold, tag), 0);
+}
+
 export function spanKeys(tags: Example["tags"]): Set<string> {
-  return new Set(spansOf(tags).map(({ first, last, type }) => `${first} ${last} ${type}`));
+  return new Set(spansOf(tags).map(keyOf));
+}
+
+function keyOf({ first, last, type }: Span): string {
+  return `${first} ${last} ${type}`;
 }

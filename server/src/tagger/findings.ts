@@ -1,6 +1,8 @@
 import { Slot, slotsOf } from "../corpus/layers.js";
 import { type Cell, cellOf, type Example, exampleOf, type Token } from "../corpus/sentence.js";
 import { notFeaturesMessage, Tagset, unknownTagMessage } from "../corpus/tagset.js";
+import type { Costs } from "../loss/loss.js";
+import { choiceIn, type LossChoice } from "../loss/losses.js";
 import type { Model } from "../model/model.js";
 import { tagsetOfModel } from "../model/tagset.js";
 import type { Settings } from "../protocol.js";
@@ -19,7 +21,7 @@ import { type Passage, passageAround, shownLineOf } from "./evidence/passage.js"
 import { isLessonFor, modelFor, type Models } from "./models.js";
 
 /** All that decides what is said of a sentence, besides its text. */
-export interface Tagging extends Pick<Settings, "loss" | "lambda" | "threshold" | "auditThreshold"> {
+export interface Tagging extends LossChoice, Pick<Settings, "threshold" | "auditThreshold"> {
   models: Models;
   /** The one that suggests most tags. They all have its tagset. */
   model: Model;
@@ -28,10 +30,10 @@ export interface Tagging extends Pick<Settings, "loss" | "lambda" | "threshold" 
   isBlind: boolean;
 }
 
-export function taggingFor(models: Models, settings: Settings): Tagging {
-  const { loss, lambda, threshold, auditThreshold, blind: isBlind } = settings;
+export function taggingFor(models: Models, settings: Settings, costs?: Costs): Tagging {
+  const { threshold, auditThreshold, blind: isBlind } = settings;
   const { model } = models.suggesting;
-  return { models, model, tagset: tagsetOfModel(model), loss, lambda, threshold, auditThreshold, isBlind };
+  return { models, model, tagset: tagsetOfModel(model), ...choiceIn(settings), costs, threshold, auditThreshold, isBlind };
 }
 
 /** What the model says of one cell. */

@@ -1,6 +1,6 @@
 import type { LayerName } from "../corpus/layers.js";
 import { InputError } from "../errors.js";
-import { type Loss, LOSS_NAMES } from "../loss/losses.js";
+import { type Loss, LOSS_NAMES, type LossChoice } from "../loss/losses.js";
 import type { TokenScores } from "./token-scores.js";
 
 export interface Outcome {
@@ -10,11 +10,18 @@ export interface Outcome {
   known: boolean;
 }
 
+/** A token or a span that was suggested. */
+export interface Judged {
+  posterior: number;
+  isRight: boolean;
+}
+
 export interface SentenceOutcome {
   tokens: Outcome[];
+  spans: Judged[];
   goldSpans: number;
   /** In the order of `LOSS_NAMES`. */
-  byLoss: { right: number; impossible: boolean; spans: number; rightSpans: number }[];
+  byLoss: { right: number; cost?: number; impossible: boolean; spans: number; rightSpans: number }[];
 }
 
 export interface LossScore {
@@ -23,6 +30,10 @@ export interface LossScore {
   impossibleSentences: number;
   /** Only for entity tags. */
   spanF1?: number;
+  spanPrecision?: number | null;
+  spanRecall?: number;
+  /** Only with `costs`: what a token's mistake costs, on average over all tokens. */
+  meanCost?: number;
 }
 
 /** What `tagsure eval --json` prints. Every rate is a share from 0 to 1, and null where it is a share of nothing. */
@@ -33,6 +44,7 @@ export interface Evaluation extends LossScore {
   warnings?: string[];
   loss: Loss;
   lambda: number;
+  recallWeight: number;
   tokens: number;
   sentences: number;
   losses: Record<Loss, LossScore>;
@@ -41,6 +53,8 @@ export interface Evaluation extends LossScore {
   tags: { tag: string; tokens: number; precision: number | null; recall: number | null }[];
   confusion: { gold: string; tag: string; tokens: number }[];
   calibration: { error: number; bins: { tokens: number; posterior: number; accuracy: number }[] };
+  /** Only for entity tags: the same for the suggested spans, whose number `tokens` is. */
+  spanCalibration?: Evaluation["calibration"];
   thresholds: { threshold: number; flagged: number; caught: number | null }[];
   /** The state after each hundredth of the tokens is reviewed, least sure first. */
   review: { reviewed: number; caught: number | null; accuracy: number }[];
@@ -57,7 +71,7 @@ const THRESHOLDS = [0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99];
 
 export function summarise(
   sentences: SentenceOutcome[],
-  { loss, lambda }: { loss: Loss; lambda: number },
+  { loss, lambda, recallWeight }: LossChoice,
   scoresTags = true,
 ): Evaluation {
   const tokens = sentences.flatMap((sentence) => sentence.tokens).sort((a, b) => a.posterior - b.posterior);
@@ -72,9 +86,11 @@ export function summarise(
   const errors = [0];
   for (const outcome of tokens) errors.push(errors[errors.length - 1] + Number(!isRight(outcome)));
   const allErrors = errors[tokens.length];
+  const spans = sentences.flatMap((sentence) => sentence.spans);
   return {
     loss,
     lambda,
+    recallWeight,
     tokens: tokens.length,
     sentences: sentences.length,
     ...losses[loss],
@@ -82,7 +98,8 @@ export function summarise(
     known: part(tokens.filter(({ known }) => known)),
     unknown: part(tokens.filter(({ known }) => !known)),
     ...tagScores(scoresTags ? tokens : []),
-    calibration: calibration(tokens),
+    calibration: calibration(tokens.map((each) => ({ posterior: each.posterior, isRight: isRight(each) }))),
+    ...(spans.length > 0 && { spanCalibration: calibration(spans) }),
     thresholds: THRESHOLDS.map((threshold) => {
       const flagged = sum(tokens, ({ posterior }) => Number(posterior < threshold));
       return { threshold, flagged: flagged / tokens.length, caught: rate(errors[flagged], allErrors) };
@@ -101,14 +118,14 @@ export function summarise(
 function lossScore(sentences: SentenceOutcome[], index: number, tokens: number): LossScore {
   const results = sentences.map(({ byLoss }) => byLoss[index]);
   const goldSpans = sum(sentences, (sentence) => sentence.goldSpans);
-  const spanF1 =
-    (2 * sum(results, ({ rightSpans }) => rightSpans)) / (goldSpans + sum(results, ({ spans }) => spans));
+  const [found, shown] = [sum(results, ({ rightSpans }) => rightSpans), sum(results, ({ spans }) => spans)];
   return {
     accuracy: sum(results, ({ right }) => right) / tokens,
     sentenceAccuracy:
       results.filter(({ right }, at) => right === sentences[at].tokens.length).length / results.length,
     impossibleSentences: results.filter(({ impossible }) => impossible).length,
-    ...(goldSpans > 0 && { spanF1 }),
+    ...(goldSpans > 0 && { spanF1: (2 * found) / (goldSpans + shown), spanPrecision: rate(found, shown), spanRecall: found / goldSpans }),
+    ...(results[0].cost !== undefined && { meanCost: sum(results, ({ cost }) => cost!) / tokens }),
   };
 }
 
@@ -130,8 +147,8 @@ function tagScores(tokens: Outcome[]): Pick<Evaluation, "tags" | "confusion"> {
   return { tags: tags.sort((a, b) => b.tokens - a.tokens), confusion };
 }
 
-function calibration(tokens: Outcome[]): Evaluation["calibration"] {
-  const groups = Array.from({ length: BINS }, (): Outcome[] => []);
+function calibration(tokens: Judged[]): Evaluation["calibration"] {
+  const groups = Array.from({ length: BINS }, (): Judged[] => []);
   for (const outcome of tokens)
     groups[Math.min(BINS - 1, Math.floor(outcome.posterior * BINS))].push(outcome);
   const bins = groups
@@ -139,7 +156,7 @@ function calibration(tokens: Outcome[]): Evaluation["calibration"] {
     .map((group) => ({
       tokens: group.length,
       posterior: sum(group, ({ posterior }) => posterior) / group.length,
-      accuracy: group.filter(isRight).length / group.length,
+      accuracy: group.filter((each) => each.isRight).length / group.length,
     }));
   return {
     error: sum(bins, (bin) => bin.tokens * Math.abs(bin.posterior - bin.accuracy)) / tokens.length,

@@ -15,7 +15,7 @@ export function Lines({ paths, isReversed, cellAt }: Props): JSX.Element {
   const port = (token: number, tags: string[], isExit: boolean, lane: number): number[] => {
     const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = cellAt(token, tags[token]);
     const x = offsetLeft + (isExit === isReversed ? 0 : offsetWidth);
-    return [x, offsetTop + offsetHeight / 2 + 4 * (lane - middle)];
+    return [x, offsetTop + offsetHeight / 2 + 3 * (lane - middle)];
   };
   const [[, { tags: first }]] = paths;
   const isShared = (token: number): boolean =>

@@ -53,7 +53,8 @@ function Page({ inspection }: { inspection: Inspection }): JSX.Element {
     lambda === 1
       ? inspection.paths.sequence
       : steps.findLast(({ from }, step) => step === 0 || from < lambda)!.path;
-  const paths = Object.entries({ ...inspection.paths, interpolated }) as NamedPath[];
+  const { cost, span, ...plain } = inspection.paths;
+  const paths = Object.entries({ ...plain, interpolated, cost, span }) as NamedPath[];
   return (
     <>
       <Lattice

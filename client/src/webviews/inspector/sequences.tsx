@@ -40,7 +40,7 @@ export function Sequences({ inspection, paths, lambda, onConfirm }: Props): JSX.
     </tr>
   );
   const picks = paths.map(([loss, path]) => {
-    const weight = loss === "sequence" ? 1 : loss === "interpolated" ? lambda : 0;
+    const mixed = lambda * (1 - path.probability) + (1 - lambda) * path.expectedWrong;
     const heading = (
       <th scope="row" aria-current={loss === inspection.loss}>
         <svg class="swatch" aria-hidden>
@@ -49,7 +49,7 @@ export function Sequences({ inspection, paths, lambda, onConfirm }: Props): JSX.
         {loss}
       </th>
     );
-    return row(heading, path, weight * (1 - path.probability) + (1 - weight) * path.expectedWrong);
+    return row(heading, path, loss === "interpolated" ? mixed : path.expectedLoss);
   });
   const ranked = inspection.likeliest.map((path, rank) => row(<th scope="row">{rank + 1}.</th>, path));
   const figures = ["Probability", "Expected wrong tags"];

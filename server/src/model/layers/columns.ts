@@ -43,7 +43,7 @@ export class Columns {
   ) {}
 
   /** A column for each token, and the logarithms of the HMM's edges from the last one's tags to the stop. */
-  of({ forms, written = [], isLesson = false, cutBefore, cutAfter }: Sequence): {
+  of({ forms, written = [], wanted, isLesson = false, cutBefore, cutAfter }: Sequence): {
     columns: TokenColumn[];
     stop: number[];
   } {
@@ -58,7 +58,7 @@ export class Columns {
     );
     const confirmed = fitting.map((tags, token) => (tags ? likeliestGroup(tags, words[token]) : OPEN));
     const read = words.map(({ form, plain }) => plain ?? form);
-    this.solveClasses({ forms: read, confirmed, cutBefore, cutAfter }, fitting);
+    this.solveClasses({ forms: read, confirmed, wanted, cutBefore, cutAfter }, fitting);
 
     const times = isWritten
       ? Number(this.hmm.wasTrainedOn(forms)) + (isLesson ? this.hmm.data!.lessonWeight : 0)
@@ -71,7 +71,7 @@ export class Columns {
       const weightOf = (node: number): number =>
         lattice.openWeights[node] *
         (own && lattice.tags[node] === counted[token] ? Math.max(1e-6, factors[token]) : 1);
-      const candidates = this.candidates(token, word, weightOf, own, slots[token], fitting[token]);
+      const candidates = this.candidates(token, word, weightOf, own, slots[token], fitting[token], wanted?.[token]);
       const options = candidates.map(({ option }) => option);
       const nodes = candidates.map(({ node }) => node);
       const column = {
@@ -112,6 +112,7 @@ export class Columns {
     own: Own | undefined,
     written: Slots | undefined,
     fitting: Tag[] | undefined,
+    wanted: readonly string[] = [],
   ): Candidate[] {
     const { lattice, posterior } = coarse;
     const classes: { node: number; weight: number }[] = [];
@@ -128,7 +129,11 @@ export class Columns {
       found.sort((a, b) => b.weight - a.weight);
       return found.filter(({ weight }, rank) => rank < MAX_CANDIDATES && weight >= CUT * found[0].weight);
     };
-    const open = within(classes, (group) => this.words.likeliest(word, group, own));
+    const likeliest = (group: number): Option[] => this.words.likeliest(word, group, own);
+    const open = within(classes, likeliest);
+    for (const each of wanted.length > 0 ? classes : [])
+      if (wanted.includes(this.hmm.tags[lattice.tags[each.node]]) && !open.some(({ node }) => node === each.node))
+        open.push(...within([each], likeliest));
     if (!written) return open;
 
     const fits = new Set(fitting);

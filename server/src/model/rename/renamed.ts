@@ -62,7 +62,10 @@ export class RenamedModel implements Model {
     return this.inner.refusalOf(form);
   }
 
-  build(lattice: Lattice, sequence: Sequence): Slots[] | void {
+  build(lattice: Lattice, given: Sequence): Slots[] | void {
+    const membersOf = (tags?: readonly string[]): string[] | undefined =>
+      tags && this.inner.tags.filter((_, tag) => tags.includes(this.tags[this.places[tag]]));
+    const sequence = { ...given, wanted: given.wanted?.map(membersOf) };
     if (this.layers) return this.buildAnalyses(lattice, sequence);
     if (!this.names.merges) return this.inner.build(lattice, sequence);
     this.buildMembers(sequence);

@@ -53,8 +53,8 @@ export class Vocabulary {
   private nodes = 0;
   private characters = 0;
   private readonly forms = new Map<string, Form>();
-  /** Entries with a confirmed tag added that is not among the word's candidates. */
-  private readonly widenedEntries = new Map<number, Entry>();
+  /** Entries with confirmed or wanted tags added that are not among the word's candidates. */
+  private readonly widenedEntries = new Map<string, Entry>();
   private readonly scheme: Scheme;
   private readonly smoothing: Smoothing;
   private readonly emissions: Emissions;
@@ -106,7 +106,7 @@ export class Vocabulary {
   }
 
   /** The entry for the sequence's next token. */
-  advance(text: string, confirmed: number): Entry {
+  advance(text: string, confirmed: number, wanted?: readonly number[]): Entry {
     const form = this.forms.get(text) ?? this.addForm(detached(text));
     if (form.casing !== Casing.Lower) this.caselessTokens = 0;
     else if (this.opens && form.isSmall && this.statistics.lexicon.capitalOdds > 0)
@@ -115,12 +115,14 @@ export class Vocabulary {
     this.opens = form.closes;
     if (this.caselessTokens > 0) this.caselessTokens--;
     const entry = isUnsure
-      ? (form.unsure ??= this.compile(form, true, OPEN))
-      : (form.sure ??= this.compile(form, false, OPEN));
-    if (confirmed === OPEN || this.nodeOf(entry, confirmed + FIRST_TAG) >= 0) return entry;
-    const name = entry.first * this.statistics.shares.length + confirmed;
+      ? (form.unsure ??= this.compile(form, true))
+      : (form.sure ??= this.compile(form, false));
+    if (confirmed === OPEN && !wanted) return entry;
+    const added = [confirmed, ...(wanted ?? [])].filter((tag) => tag !== OPEN && this.nodeOf(entry, tag + FIRST_TAG) < 0);
+    if (added.length === 0) return entry;
+    const name = `${entry.first} ${added.join()}`;
     let widened = this.widenedEntries.get(name);
-    if (!widened) this.widenedEntries.set(name, (widened = this.compile(form, isUnsure, confirmed)));
+    if (!widened) this.widenedEntries.set(name, (widened = this.compile(form, isUnsure, added)));
     return widened;
   }
 
@@ -146,7 +148,7 @@ export class Vocabulary {
     return form;
   }
 
-  private compile(spelling: Spelling, isUnsure: boolean, confirmed: number): Entry {
+  private compile(spelling: Spelling, isUnsure: boolean, added?: readonly number[]): Entry {
     const { emissions } = this;
     const word = this.describe(spelling, isUnsure);
     emissions.load(word);
@@ -154,7 +156,7 @@ export class Vocabulary {
     const keepsAll = this.scheme !== "none";
     const first = this.nodes;
     for (let tag = 0; tag < emissions.masses.length; tag++) {
-      if (keepsAll || emissions.isCandidate(tag) || tag === confirmed) {
+      if (keepsAll || emissions.isCandidate(tag) || added?.includes(tag)) {
         this.addNode(word.groups, tag + FIRST_TAG, emissions.weight(tag), emissions.masses[tag]);
       }
     }

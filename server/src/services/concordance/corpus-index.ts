@@ -6,6 +6,7 @@ import type { Tagset } from "../../corpus/tagset.js";
 import { InputError } from "../../errors.js";
 import { stampOf } from "../../platform/files.js";
 import type { Learner } from "../../project/learner.js";
+import { listStampOf } from "../../project/lexicon.js";
 import { findTrainFiles } from "../../project/project.js";
 import type { Settings } from "../../protocol.js";
 import type { Concordance, DoubtedWord, Listing } from "../../protocol/concordance.js";
@@ -131,7 +132,7 @@ async function* scan(
   notes: Set<string>,
 ): AsyncGenerator<void> {
   const groups = new Map<string, Corpus["inputs"]>();
-  const keys = inputs.map(({ recipe }) => JSON.stringify([recipe, recipe.path && stampOf(recipe.path)]));
+  const keys = inputs.map(({ recipe }) => JSON.stringify([recipe, recipe.path && stampOf(recipe.path), listStampOf(recipe.project)]));
   inputs.forEach((input, index) => groups.get(keys[index])?.push(input) ?? groups.set(keys[index], [input]));
   keepOnly(learners, keys);
   keepOnly(
@@ -155,7 +156,7 @@ async function* scan(
       yield* file.search(
         matcher,
         JSON.stringify([models, settings]),
-        () => (tagging ??= taggingFor(learner.modelsAt(models), settings)),
+        () => (tagging ??= taggingFor(learner.modelsAt(models), settings, input.recipe.project?.costs)),
         visitorFor(input.uri, learner.tagset),
       );
     } catch (error) {

@@ -1,3 +1,4 @@
+import { describeLoss, type Loss } from "../../loss/losses.js";
 import type { Evaluation } from "../../tagger/scores.js";
 
 export interface Table {
@@ -22,6 +23,7 @@ export function headline({
   loss,
   calibration,
   spanF1,
+  spanCalibration,
   model,
   layers,
 }: Evaluation): string {
@@ -29,7 +31,7 @@ export function headline({
     (layers ? `${Object.keys(layers)[0].toUpperCase()}: ` : "") +
     `${rate(accuracy)} of ${count(tokens)} tokens in ${count(sentences)} ${sentences === 1 ? "sentence" : "sentences"} are right under the ${loss} loss. ` +
     (spanF1 === undefined ? "" : `Span F1: ${rate(spanF1)}. `) +
-    `Calibration error: ${rate(calibration.error)}.` +
+    `Calibration error: ${rate(calibration.error)}${spanCalibration ? `, and of spans ${rate(spanCalibration.error)}` : ""}.` +
     (model === undefined ? "" : ` Model: ${model}.`)
   );
 }
@@ -39,8 +41,9 @@ export function tablesOf(
   evaluation: Evaluation,
   maxTags = Infinity,
 ): Record<"losses" | "words" | "thresholds" | "tags", Table> {
-  const { losses, lambda, known, unknown, thresholds, tags } = evaluation;
+  const { losses, known, unknown, thresholds, tags } = evaluation;
   const hasSpans = evaluation.spanF1 !== undefined;
+  const hasCosts = evaluation.meanCost !== undefined;
   return {
     losses: {
       title: "Which loss?",
@@ -48,14 +51,16 @@ export function tablesOf(
         "Loss",
         "Tokens right",
         "Sentences right",
-        ...(hasSpans ? ["Span F1"] : []),
+        ...(hasSpans ? ["Span F1", "Precision", "Recall"] : []),
+...(hasCosts ? ["Cost a token"] : []),
         "Impossible sentences",
       ],
       rows: Object.entries(losses).map(([loss, score]) => [
-        loss === "interpolated" ? `${loss} (λ ${lambda})` : loss,
+        describeLoss({ ...evaluation, loss: loss as Loss }),
         rate(score.accuracy),
         rate(score.sentenceAccuracy),
-        ...(hasSpans ? [rate(score.spanF1)] : []),
+        ...(hasSpans ? [score.spanF1, score.spanPrecision, score.spanRecall].map(rate) : []),
+...(hasCosts ? [score.meanCost!.toFixed(4)] : []),
         count(score.impossibleSentences),
       ]),
     },

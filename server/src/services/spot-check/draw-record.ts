@@ -26,17 +26,17 @@ export interface FileMark {
 }
 
 const DRAW =
-  /^v1 seed=(\d+) sample=(\d+\/\d+(?:\+\d+\/\d+)?) loss=(\S+) lambda=(\S+) lessons=(none|train|files) corpus=(\w+)$/;
+  /^v1 seed=(\d+) sample=(\d+\/\d+(?:\+\d+\/\d+)?) loss=(\S+) lambda=(\S+)(?: recall=(\S+))? lessons=(none|train|files) corpus=(\w+)$/;
 /** It starts with a letter, so that no spreadsheet takes it for a number. */
 const KEY = /^f(\d+)-([\da-f]{4})([\da-f]{8})-[\da-f]{10}$/;
 
-export function spellDraw({ seed, strata, loss, lambda, lessons, corpus }: Draw): string {
+export function spellDraw({ seed, strata, loss, lambda, recallWeight, lessons, corpus }: Draw): string {
   const sample = strata.map(({ sampled, tokens }) => `${sampled}/${tokens}`).join("+");
-  return `v1 seed=${seed} sample=${sample} loss=${loss} lambda=${lambda} lessons=${lessons} corpus=${corpus}`;
+  return `v1 seed=${seed} sample=${sample} loss=${loss} lambda=${lambda}${loss === "span" ? ` recall=${recallWeight}` : ""} lessons=${lessons} corpus=${corpus}`;
 }
 
 export function readDraw(text: string): Draw | undefined {
-  const [, seed, sample, given, lambda, lessons, corpus] = DRAW.exec(text) ?? [];
+  const [, seed, sample, given, lambda, recallWeight = 0, lessons, corpus] = DRAW.exec(text) ?? [];
   const loss = LOSS_NAMES.find((name) => name === given);
   if (!loss) return undefined;
   const strata = sample.split("+").map((part) => {
@@ -48,6 +48,7 @@ export function readDraw(text: string): Draw | undefined {
     strata,
     loss,
     lambda: Number(lambda),
+    recallWeight: Number(recallWeight),
     lessons: lessons as Method["lessons"],
     corpus,
   };

@@ -16,6 +16,7 @@ import { readBase, tagsetOf } from "../../project/recipe.js";
 import { batchesOf, type Input, nameOf } from "../../project/source.js";
 import { readLessons } from "../../project/teachers.js";
 import { DEFAULT_SETTINGS } from "../../protocol.js";
+import { choiceIn } from "../../loss/losses.js";
 import { layersOf, type Tagging, taggingFor, tagTokens } from "../../tagger/findings.js";
 import { otherTagsetIn } from "../../tagger/fit.js";
 import { signedDoubtOf } from "../../tagger/sampling/plan.js";
@@ -58,9 +59,9 @@ export async function survey(
     const learner = await learnerFor(group, method);
     result.notes.push(...learner.warnings);
     for (const input of group) {
-      const settings = { ...DEFAULT_SETTINGS, loss: method.loss, lambda: method.lambda };
+      const settings = { ...DEFAULT_SETTINGS, ...choiceIn(method) };
       result.files.push(
-        await surveyFile(input, taggingFor(await learner.modelsFor(input), settings), result),
+        await surveyFile(input, taggingFor(await learner.modelsFor(input), settings, input.recipe.project?.costs), result),
       );
       onProgress(result.files.length / inputs.length);
     }

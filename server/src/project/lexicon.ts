@@ -1,0 +1,114 @@
+// The word lists that a project names.
+import { readFileSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { LRUCache } from "lru-cache";
+import { PENN, UPOS } from "../corpus/known-tags.js";
+import { forEachListRow, type ListRow } from "../corpus/list-rows.js";
+import { countLineBreaks } from "../corpus/scan.js";
+import { OUTSIDE, SpanNotation } from "../corpus/span-notation.js";
+import { isSpanTag, ROLES_IN, type Scheme, spanTag } from "../corpus/spans.js";
+import { Tagset, unknownTagMessage } from "../corpus/tagset.js";
+import { InputError } from "../errors.js";
+import { MAX_MODEL_BYTES } from "../limits.js";
+import { isLabelOf } from "../model/lists/evidence.js";
+import { indexList, type WordList } from "../model/lists/word-list.js";
+import { codecFor } from "../platform/encoding.js";
+import { stampOf, withFile } from "../platform/files.js";
+import { checkInside, listPathsOf, pathFrom, type Project, readOptionsFor } from "./project.js";
+
+/** A list in the wrong format has a fault on every line. */
+const MAX_FAULTS = 5;
+/** More are no entity types: with its columns the wrong way round, a list has a label for each row. */
+const MAX_TYPES = 100;
+
+const indexes = new LRUCache<string, { stamp: string; list: WordList; faults: string[] }>({ max: 32 });
+const labelSets = new LRUCache<string, { stamp: string; labels: Set<string> }>({ max: 32 });
+
+/** Changes when any of the project's lists does. */
+export function listStampOf(project: Project | undefined): string {
+  return listPathsOf(project)
+    .map((path) => stampIn(project!, path))
+    .join();
+}
+
+/** The lists, and what is wrong in them as `file:line: cause`. A bad row leaves the others in use. */
+export function readLists(project: Project | undefined, tags: readonly string[]): { lists: WordList[]; warnings: string[] } {
+  const names = new Tagset([...new Set(tags.flatMap((tag) => [tag, spanTag(tag).type || tag]))]);
+  const what = names.tags.length > tags.length ? "tag or an entity type" : "tag";
+  const warnings: string[] = [];
+  const lists = listPathsOf(project).map((path) => {
+    const stamp = stampIn(project!, path);
+    if (indexes.get(path)?.stamp !== stamp) {
+      const faults: string[] = [];
+      const list = indexList(pathFrom(dirname(project!.path), path), (visit) => readRows(project!, path, visit, faults));
+      indexes.set(path, { stamp, list, faults });
+    }
+    const { list, faults } = indexes.get(path)!;
+    const unknown = list.labels
+      .filter(({ text }) => !isLabelOf(tags, text))
+      .map(({ text, line, rows }) => {
+        const others = rows > 1 ? ` (${rows.toLocaleString("en")} rows have it)` : "";
+        return `${path}:${line}: ${unknownTagMessage(text, names, what)}${others}`;
+      });
+    const all = [...faults, ...unknown];
+    warnings.push(...all.slice(0, MAX_FAULTS));
+    if (all.length > MAX_FAULTS) warnings.push(`${path}: ${(all.length - MAX_FAULTS).toLocaleString("en")} more faults`);
+    return list;
+  });
+  return { lists, warnings };
+}
+
+/**
+ * The tags of a project that names no model and no whole tagset, if its lists hold entity types. Lists of parts of
+ * speech go with the default model.
+ */
+export function tagsFromLists(project: Project, scheme: Scheme = "iob2"): string[] | undefined {
+  const { tags = [] } = project;
+  if (scheme === "none" || !tags.every((tag) => isSpanTag(tag) && spanTag(tag).role !== "O")) return undefined;
+  const labels = [...new Set(listPathsOf(project).flatMap((path) => [...labelsIn(project, path)]))];
+  const parts = labels.filter((label) => UPOS.has(label) || PENN.has(label));
+  if (2 * parts.length >= labels.length || labels.length > MAX_TYPES) return undefined;
+  const notation = new SpanNotation(tags, scheme);
+  const roles = [...ROLES_IN[scheme].slice(1)] as ("B" | "I" | "E" | "S")[];
+  const types = new Set(labels.map((label) => spanTag(label).type || label).filter((type) => type !== OUTSIDE));
+  const marks = [...types].sort().flatMap((type) => roles.map((role) => notation.tagFor(role, type)));
+  return [...new Set([OUTSIDE, ...tags, ...marks])];
+}
+
+/** It is much quicker than the index, which the editor leaves to a worker. */
+function labelsIn(project: Project, path: string): Set<string> {
+  const stamp = stampIn(project, path);
+  if (labelSets.get(path)?.stamp !== stamp) {
+    const labels = new Set<string>();
+    readRows(project, path, ({ label }) => labels.size <= MAX_TYPES && labels.add(label), []);
+    labelSets.set(path, { stamp, labels });
+  }
+  return labelSets.get(path)!.labels;
+}
+
+function stampIn(project: Project, path: string): string {
+  return JSON.stringify([stampOf(path), project.path, project.bounds, readOptionsFor(project, path).encoding]);
+}
+
+function readRows(project: Project, path: string, visit: (row: ListRow) => void, faults: string[]): void {
+  const { encoding } = readOptionsFor(project, path);
+  try {
+    const text = withFile(path, () => {
+      checkInside(path, project.bounds);
+      const stats = statSync(path);
+      if (!stats.isFile()) throw new InputError("this is not a file");
+      if (stats.size > MAX_MODEL_BYTES) throw new InputError("the list is larger than 256 MB");
+      const codec = codecFor(encoding);
+      return codec.decode(readFileSync(path)) + codec.decode();
+    });
+    const bad = text.indexOf("\0");
+    if (bad >= 0)
+      throw new InputError(
+        `${path}:${1 + countLineBreaks(text.slice(0, bad))}: bytes that are not ${encoding ?? "UTF-8"} text; save the list as UTF-8, or give its "encoding" under "files" in tagsure.json`,
+      );
+    forEachListRow(text, visit, (line, cause) => faults.push(`${path}:${line}: ${cause}`));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    faults.push(error.message);
+  }
+}
