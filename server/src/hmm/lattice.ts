@@ -78,13 +78,6 @@ export class Lattice {
     this.weights[node] = confirmed === OPEN || confirmed === tag ? weight : 0;
   }
 
-  /** Sets a token's weights from its open weights. */
-  clamp(token: number, confirmed: number): void {
-    const { firstNode, tags, weights, openWeights } = this;
-    for (let node = firstNode[token + 1], end = firstNode[token + 2]; node < end; node++)
-      weights[node] = confirmed === OPEN || confirmed === tags[node] ? openWeights[node] : 0;
-  }
-
   /** A lattice that takes no more room than it needs, and borrows the same edges. */
   copy(): Lattice {
     const { columns, nodes, edges, extreme } = this;
@@ -136,7 +129,7 @@ export class Lattice {
 }
 
 /** A copy of `buffer` with room for at least `length` items. */
-export function grown<T extends Int32Array | Float32Array | Float64Array>(buffer: T, length: number): T {
+export function grown<T extends Uint16Array | Int32Array | Float32Array | Float64Array>(buffer: T, length: number): T {
   if (length > MAX_CELLS) {
     throw new InputError("the sequence is too long for a model with this many tags; add sentence breaks");
   }

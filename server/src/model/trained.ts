@@ -72,29 +72,33 @@ export class TrainedModel implements Model {
   refusalOf(): undefined {}
 
   build(lattice: Lattice, sequence: Sequence): void {
-    const { confirmed } = sequence;
     const words = this.buildOpen(lattice, sequence);
     this.secondPass?.adjust(lattice, words);
-    for (let token = 0; token < words.length; token++) lattice.clamp(token, confirmed[token]);
+    const { confirmed, wanted } = sequence;
+    const { firstNode, tags, weights, openWeights } = lattice;
+    for (let token = 0; token < words.length; token++) {
+      const written = confirmed[token];
+      if (written === OPEN && !wanted) continue;
+      for (let node = firstNode[token + 1]; node < firstNode[token + 2]; node++)
+        weights[node] = written === OPEN || written === tags[node] ? openWeights[node] : 0;
+    }
   }
 
-  /** Fills the lattice with the HMM's own weights, as if nothing were confirmed. A tag that is only there for being confirmed weighs zero. */
-  buildOpen(lattice: Lattice, { forms, confirmed, cutBefore, cutAfter }: Sequence): Traits[] {
+  /**
+   * Fills the lattice from the HMM alone, as if nothing were confirmed. A tag that is a candidate only for being
+   * confirmed or wanted has just its open weight.
+   */
+  buildOpen(lattice: Lattice, { forms, confirmed, wanted, cutBefore, cutAfter }: Sequence): Traits[] {
     const { vocabulary, edges } = this;
-    const words: Traits[] = [];
+    const words = new Array<Traits>(forms.length);
     this.startSequence();
     lattice.reset();
     let before = vocabulary.boundary;
     for (let token = 0; token < forms.length; token++) {
-      const entry = vocabulary.advance(forms[token], confirmed[token]);
-      const first = lattice.addColumn(entry.size, edges.between(before, entry));
-      const { codes, weights } = vocabulary;
-      for (let node = 0; node < entry.size; node++) {
-        const tag = codes[entry.first + node] - FIRST_TAG;
-        lattice.setNode(first + node, tag, weights[entry.first + node], OPEN);
-        if (tag === entry.added) lattice.weights[first + node] = 0;
-      }
-      words.push(entry.traits);
+      const others = wanted?.[token]?.flatMap((tag) => this.tagIndex.get(tag) ?? []);
+      const entry = vocabulary.advance(forms[token], confirmed[token], others);
+      vocabulary.writeNodes(entry, lattice, lattice.addColumn(entry.size, edges.between(before, entry)));
+      words[token] = entry.traits;
       before = entry;
     }
     lattice.addBoundary(edges.between(before, vocabulary.boundary));

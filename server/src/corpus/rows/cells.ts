@@ -68,7 +68,9 @@ export function splitCells(
 /** The values of a row's cells. */
 export function cellsOf(row: string, separator: string, quoting?: Format["quoting"]): string[] {
   const bounds = splitCells(row, 0, row.length, separator, !!quoting);
-  return Array.from({ length: bounds.length / 2 }, (_, index) => valueIn(row, bounds, index + 1, quoting));
+  const cells: string[] = [];
+  while (2 * cells.length < bounds.length) cells.push(valueIn(row, bounds, cells.length + 1, quoting));
+  return cells;
 }
 
 /** The value in a column, counting from 1, of a row with these bounds. */

@@ -67,6 +67,7 @@ export function rowsOf(sample: Sample, separator: string): Row[] {
 
 function fitOfSeparator(sample: Sample, separator: string): number {
   const { tagset, name, header } = sample;
+  if (!sample.text.includes(separator)) return Fit.None;
   const all = rowsOf(sample, separator);
   const isSplit = ({ text, cells }: Row): boolean =>
     cells.length > 1 && text.trimStart().includes(separator) && (separator === "\t" || cells[0] !== "");
@@ -80,6 +81,7 @@ function fitOfSeparator(sample: Sample, separator: string): number {
   if (isNamed && (hasShortForms || rows.length === 0)) return Fit.Shown;
   if (
     table.length === 0 ||
+    (separator !== "\t" && !hasShortForms) ||
     separator === "|" ||
     hasInlineTags(
       rows.map(({ text }) => wordsOf(text).slice(0, 1)),
@@ -106,7 +108,7 @@ function fitOfSeparator(sample: Sample, separator: string): number {
   }
   // Running text has commas too, but not so few spaces.
   const isTight = most(rows, ({ cells }) => !(cells[1] ?? "").includes(" "));
-  if (!hasShortForms || !isTight || most(rows, ({ text }) => text.includes("\t"))) return Fit.None;
+  if (!isTight || most(rows, ({ text }) => text.includes("\t"))) return Fit.None;
   if (hasTags && (all.length > 1 || /\.csv$/i.test(name))) return Fit.Shown;
   if (!isRegular || !nearlyAll(rows, isSplit) || most(rows, ({ text }) => /\S \S/.test(text)))
     return Fit.None;

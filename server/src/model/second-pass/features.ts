@@ -52,6 +52,9 @@ export class Survey {
   /** [tokens] The likeliest tag, and for a token in doubt the next. */
   private best = new Int32Array(64);
   private second = new Int32Array(64);
+  /** [tokens + 1] How many earlier words have a capital that tells something, and how many could have. */
+  private capitalsBefore = new Int32Array(64);
+  private casedBefore = new Int32Array(64);
   private tokens = 0;
   private words: readonly Traits[] = [];
   /** [tags] */
@@ -67,10 +70,12 @@ export class Survey {
 
   read(lattice: Lattice, marginals: Float64Array, words: readonly Traits[]): void {
     const { tokens, firstNode, tags } = lattice;
-    if (tokens > this.best.length) {
-      this.best = grown(this.best, tokens);
-      this.second = grown(this.second, tokens);
-      this.doubts = grown(this.doubts, tokens);
+    if (tokens >= this.best.length) {
+      this.capitalsBefore = grown(this.capitalsBefore, tokens + 1);
+      this.casedBefore = grown(this.casedBefore, tokens + 1);
+      this.best = grown(this.best, tokens + 1);
+      this.second = grown(this.second, tokens + 1);
+      this.doubts = grown(this.doubts, tokens + 1);
     }
     this.words = words;
     this.tokens = tokens;
@@ -88,6 +93,7 @@ export class Survey {
       this.second[token] = tags[second];
       this.doubts[this.doubtCount++] = token;
     }
+    if (this.doubtCount > 0) this.countCapitals();
   }
 
   /** Adds the features that a token in doubt has from its sentence. */
@@ -145,6 +151,16 @@ export class Survey {
     }
   }
 
+  private countCapitals(): void {
+    const { words, capitalsBefore, casedBefore } = this;
+    for (let token = 0; token < this.tokens; token++) {
+      const { look } = words[token];
+      const isCapital = look === Casing.Capital || look === Casing.Upper;
+      capitalsBefore[token + 1] = capitalsBefore[token] + Number(isCapital);
+      casedBefore[token + 1] = casedBefore[token] + Number(isCapital || look === Casing.Lower);
+    }
+  }
+
   private nearestVerb(token: number, step: number): number {
     const end = step < 0 ? Math.max(-1, token - REACH - 1) : Math.min(this.tokens, token + REACH + 1);
     for (let other = token + step; other !== end; other += step) if (this.isVerb[this.best[other]]) return other;
@@ -153,15 +169,11 @@ export class Survey {
 
   /** The share of the other words that have a capital, in quarters; -1 where none could. */
   private capitalsAround(token: number): number {
-    let capitals = 0;
-    let cased = 0;
+    const { capitalsBefore: capitalSums, casedBefore: casedSums } = this;
+    const first = Math.max(0, token - REACH);
     const end = Math.min(this.tokens, token + REACH + 1);
-    for (let other = Math.max(0, token - REACH); other < end; other++) {
-      const { look } = this.words[other];
-      if (other === token || look === Casing.Opening || look === Look.Uncased) continue;
-      cased++;
-      if (look !== Casing.Lower) capitals++;
-    }
+    const capitals = capitalSums[end] - capitalSums[token + 1] + capitalSums[token] - capitalSums[first];
+    const cased = casedSums[end] - casedSums[token + 1] + casedSums[token] - casedSums[first];
     return cased === 0 ? -1 : Math.ceil((4 * capitals) / cased);
   }
 

@@ -1,5 +1,5 @@
-import { Posterior } from "../../hmm/forward-backward.js";
 import { Lattice, OPEN } from "../../hmm/lattice.js";
+import { Marginals } from "../../hmm/marginals.js";
 import type { Sequence } from "../model.js";
 import type { TrainedModel } from "../trained.js";
 import { addWordFeatures, FeatureList, Survey } from "./features.js";
@@ -33,7 +33,7 @@ export const CUT = -2;
 /** Makes the samples of one model. They share its edges, and one list of features. */
 export class Sampler {
   private readonly lattice = new Lattice();
-  private readonly posterior = new Posterior();
+  private readonly marginals = new Marginals();
   private readonly features = new FeatureList();
   private readonly survey: Survey;
 
@@ -44,10 +44,10 @@ export class Sampler {
   }
 
   sample(sequence: Sequence, tags: readonly number[]): Sample | undefined {
-    const { lattice, posterior, features, survey } = this;
+    const { lattice, marginals, features, survey } = this;
     const words = this.model.buildOpen(lattice, sequence);
-    if (!posterior.compute(lattice)) return undefined;
-    survey.read(lattice, posterior.marginals, words);
+    if (!marginals.compute(lattice)) return undefined;
+    survey.read(lattice, marginals.values, words);
     const partOf = <T extends Int32Array | Float64Array>(values: T, token: number): T =>
       values.subarray(lattice.firstNode[token + 1], lattice.firstNode[token + 2]) as T;
     const gold = tags.map((tag, token) => {
@@ -64,7 +64,7 @@ export class Sampler {
         word: words[token],
         from,
         to: features.length,
-        logMarginals: [...partOf(posterior.marginals, token)].map(logMarginal),
+        logMarginals: [...partOf(marginals.values, token)].map(logMarginal),
         logEmissions: [...partOf(lattice.openWeights, token)].map(Math.log),
       };
     });

@@ -1,5 +1,5 @@
-import { Posterior } from "../../hmm/forward-backward.js";
 import type { Lattice } from "../../hmm/lattice.js";
+import { Marginals } from "../../hmm/marginals.js";
 import { NO_VECTOR, unpackVector, type Vectors } from "../vectors/vectors.js";
 import type { SecondPassData } from "./data.js";
 import { addWordFeatures, FeatureList, Survey } from "./features.js";
@@ -14,7 +14,7 @@ import {
 } from "./scores.js";
 import type { Traits } from "./traits.js";
 
-const firstPass = new Posterior();
+const firstPass = new Marginals();
 const list = new FeatureList();
 
 /**
@@ -36,21 +36,21 @@ export class SecondPass {
     this.vector = new Float64Array(vectors?.spreads.length ?? 0);
   }
 
-  /** Takes a lattice whose `weights` are as if nothing were confirmed, and scales its `openWeights`. */
+  /** Takes a lattice whose `weights` are as if nothing were confirmed, and scales them and its `openWeights`. */
   adjust(lattice: Lattice, words: readonly Traits[]): void {
     if (!firstPass.compute(lattice)) return;
     const { survey } = this;
-    survey.read(lattice, firstPass.marginals, words);
+    survey.read(lattice, firstPass.values, words);
     for (let doubt = 0; doubt < survey.doubtCount; doubt++) {
       const token = survey.doubts[doubt];
       if (words[token].trust > 0) this.adjustToken(lattice, token, words[token]);
     }
   }
 
-  private adjustToken({ firstNode, tags, openWeights }: Lattice, token: number, word: Traits): void {
+  private adjustToken({ firstNode, tags, weights, openWeights }: Lattice, token: number, word: Traits): void {
     const { data, candidates } = this;
     const { scores } = candidates;
-    const { marginals } = firstPass;
+    const marginals = firstPass.values;
     const first = firstNode[token + 1];
     let end = firstNode[token + 2];
     while (end > first && tags[end - 1] >= data.tagCount) end--;
@@ -72,7 +72,12 @@ export class SecondPass {
       before += marginals[first + node];
       after += marginals[first + node] * (scores[node] = factorOf(word.trust * scores[node]));
     }
-    if (after > 0) for (let node = 0; node < size; node++) openWeights[first + node] *= (scores[node] * before) / after;
+    if (!(after > 0)) return;
+    const scaling = before / after;
+    for (let node = 0; node < size; node++) {
+      weights[first + node] *= scores[node] * scaling;
+      openWeights[first + node] *= scores[node] * scaling;
+    }
   }
 
   private scoreWord(word: Traits, emissions: Float64Array): number[] {

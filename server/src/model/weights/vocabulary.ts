@@ -1,5 +1,5 @@
 import { mayFollow, type Scheme, spanTag } from "../../corpus/spans.js";
-import { grown, OPEN } from "../../hmm/lattice.js";
+import { grown, type Lattice, OPEN } from "../../hmm/lattice.js";
 import { BOUNDARY, FIRST_TAG } from "../counts/counts.js";
 import { addCounts, idOf } from "../counts/lexicon.js";
 import type { Statistics } from "../counts/statistics.js";
@@ -8,6 +8,7 @@ import { BOUNDARY_TRAITS, type Traits } from "../second-pass/traits.js";
 import type { TrainedData } from "../trained-data.js";
 import type { Describe, Word } from "./describe.js";
 import { Emissions } from "./emissions.js";
+import { FormTable } from "./form-table.js";
 import { type Level, Neighbours } from "./neighbours.js";
 import type { Smoothing } from "./smoothing.js";
 
@@ -20,17 +21,14 @@ export interface Entry {
   size: number;
   casing: number;
   groups: number[];
-  /** The tag that it has only because a token was confirmed as that, or `OPEN`. */
-  added: number;
+  /** The tags that it has only for being confirmed or wanted. */
+  added: readonly number[] | undefined;
   /** What a second pass sees of it. */
   traits: Traits;
 }
 
-/** A form that was met, with its entries for where its case is telling and for where it is not. */
-interface Form extends Spelling {
-  sure: Entry | undefined;
-  unsure: Entry | undefined;
-}
+/** What a form says of the case of the text, as bits. */
+const Sign = { Lower: 1, Small: 2, Capital: 4, Closes: 8 };
 
 /** How far into a sentence that opens in lower case we expect names without capitals. */
 const CASELESS_TOKENS = 32;
@@ -56,10 +54,15 @@ export class Vocabulary {
   readonly previous: Neighbours;
   boundary: Entry;
   private nodes = 0;
-  private characters = 0;
-  private readonly forms = new Map<string, Form>();
-  /** Entries with a confirmed tag added that is not among the word's candidates. */
-  private readonly widenedEntries = new Map<number, Entry>();
+  private readonly forms = new FormTable();
+  /** [forms] */
+  private readonly spellings: Spelling[] = [];
+  private readonly signs: number[] = [];
+  /** [forms][2] For where the form's case is telling, and for where it is not. */
+  private readonly entries: (Entry | undefined)[] = [];
+  private readonly isKey = (key: string): boolean => idOf(this.statistics.lexicon, key) > 0;
+  /** Entries with confirmed or wanted tags added that are not among the word's candidates. */
+  private readonly widenedEntries = new Map<string, Entry>();
   private readonly scheme: Scheme;
   private readonly smoothing: Smoothing;
   private readonly emissions: Emissions;
@@ -103,31 +106,43 @@ export class Vocabulary {
   /** Empties a full cache, and says whether it did. Entries from before the call must not be used after it. */
   tidy(): boolean {
     const maxCells = Math.min(MAX_ROW_CELLS, MAX_ROWS * this.statistics.shares.length);
-    const hasRoom = this.forms.size < MAX_FORMS && this.characters < MAX_CHARACTERS && this.nodes < MAX_NODES;
+    const hasRoom = this.forms.size < MAX_FORMS && this.forms.length < MAX_CHARACTERS && this.nodes < MAX_NODES;
     if (hasRoom && Math.max(this.next.cells, this.previous.cells) < maxCells) return false;
     for (const cache of [this.forms, this.widenedEntries, this.next, this.previous]) cache.clear();
-    this.nodes = this.characters = 0;
+    this.nodes = this.spellings.length = this.signs.length = this.entries.length = 0;
     this.boundary = this.addBoundary();
     return true;
   }
 
   /** The entry for the sequence's next token. */
-  advance(text: string, confirmed: number): Entry {
-    const form = this.forms.get(text) ?? this.addForm(detached(text));
-    if (form.casing !== Casing.Lower) this.caselessTokens = 0;
-    else if (this.opens && form.isSmall && this.statistics.lexicon.capitalOdds > 0)
+  advance(text: string, confirmed: number, wanted?: readonly number[]): Entry {
+    const form = this.forms.numberOf(text);
+    if (form === this.signs.length) this.addForm(text);
+    const signs = this.signs[form];
+    const isSmall = (signs & Sign.Small) !== 0;
+    if ((signs & Sign.Lower) === 0) this.caselessTokens = 0;
+    else if (this.opens && isSmall && this.statistics.lexicon.capitalOdds > 0)
       this.caselessTokens = CASELESS_TOKENS;
-    const isUnsure = form.isSmall ? this.caselessTokens > 0 : this.opens && form.casing === Casing.Capital;
-    this.opens = form.closes;
+    const isUnsure = isSmall ? this.caselessTokens > 0 : this.opens && (signs & Sign.Capital) !== 0;
+    this.opens = (signs & Sign.Closes) !== 0;
     if (this.caselessTokens > 0) this.caselessTokens--;
-    const entry = isUnsure
-      ? (form.unsure ??= this.compile(form, true, OPEN))
-      : (form.sure ??= this.compile(form, false, OPEN));
-    if (confirmed === OPEN || this.nodeOf(entry, confirmed + FIRST_TAG) >= 0) return entry;
-    const name = entry.first * this.statistics.shares.length + confirmed;
+    const entry = (this.entries[2 * form + Number(isUnsure)] ??= this.compile(form, isUnsure));
+    if (confirmed === OPEN && !wanted) return entry;
+    const added = [confirmed, ...(wanted ?? [])].filter((tag) => tag !== OPEN && this.nodeOf(entry, tag + FIRST_TAG) < 0);
+    if (added.length === 0) return entry;
+    const name = `${entry.first} ${added.join()}`;
     let widened = this.widenedEntries.get(name);
-    if (!widened) this.widenedEntries.set(name, (widened = this.compile(form, isUnsure, confirmed)));
+    if (!widened) this.widenedEntries.set(name, (widened = this.compile(form, isUnsure, added)));
     return widened;
+  }
+
+  /** Sets a column's nodes, from `node` on. */
+  writeNodes({ first, size, added }: Entry, { tags, weights, openWeights }: Lattice, node: number): void {
+    for (let own = first; own < first + size; own++, node++) {
+      tags[node] = this.codes[own] - FIRST_TAG;
+      weights[node] = openWeights[node] = this.weights[own];
+      if (added?.includes(tags[node])) weights[node] = 0;
+    }
   }
 
   /** The entry's node for a tag, or -1. */
@@ -144,15 +159,20 @@ export class Vocabulary {
     return (1 - Math.min(times, counts[code - FIRST_TAG]) / mass) ** this.smoothing.emissionPower;
   }
 
-  private addForm(text: string): Form {
-    const { key, casing, isSmall, closes } = spell(text, (key) => idOf(this.statistics.lexicon, key) > 0);
-    this.characters += text.length;
-    const form: Form = { key, casing, isSmall, closes, sure: undefined, unsure: undefined };
-    this.forms.set(text, form);
-    return form;
+  private addForm(text: string): void {
+    const spelling = spell(detached(text), this.isKey);
+    const { casing, isSmall, closes } = spelling;
+    this.spellings.push(spelling);
+    this.entries.push(undefined, undefined);
+    this.signs.push(
+      (casing === Casing.Lower ? Sign.Lower : casing === Casing.Capital ? Sign.Capital : 0) |
+        (isSmall ? Sign.Small : 0) |
+        (closes ? Sign.Closes : 0),
+    );
   }
 
-  private compile(spelling: Spelling, isUnsure: boolean, confirmed: number): Entry {
+  private compile(form: number, isUnsure: boolean, added?: readonly number[]): Entry {
+    const spelling = this.spellings[form];
     const { emissions } = this;
     const word = this.describe(spelling, isUnsure);
     emissions.load(word);
@@ -160,17 +180,17 @@ export class Vocabulary {
     const keepsAll = this.scheme !== "none";
     const first = this.nodes;
     for (let tag = 0; tag < emissions.masses.length; tag++) {
-      if (keepsAll || emissions.isCandidate(tag) || tag === confirmed) {
+      if (keepsAll || emissions.isCandidate(tag) || added?.includes(tag)) {
         this.addNode(word.groups, tag + FIRST_TAG, emissions.weight(tag), emissions.masses[tag]);
       }
     }
-    return { id: word.id, first, size: this.nodes - first, casing: word.casing, groups: word.groups, added: confirmed, traits: this.traitsOf(spelling, word) };
+    return { id: word.id, first, size: this.nodes - first, casing: word.casing, groups: word.groups, added, traits: this.traitsOf(spelling, word) };
   }
 
   private addBoundary(): Entry {
     const groups = [0, -1, -1, -1];
     this.addNode(groups, BOUNDARY, 1, 1);
-    return { id: 0, first: this.nodes - 1, size: 1, casing: Casing.Lower, groups, added: OPEN, traits: BOUNDARY_TRAITS };
+    return { id: 0, first: this.nodes - 1, size: 1, casing: Casing.Lower, groups, added: undefined, traits: BOUNDARY_TRAITS };
   }
 
   private addNode(groups: number[], code: number, weight: number, mass: number): void {
