@@ -2,18 +2,35 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import type { Example } from "../server/src/corpus/sentence.js";
+import { decodeModel } from "../server/src/model/file/model-file.js";
+import type { Model } from "../server/src/model/model.js";
 
 /** The treebank folder, and the part to score: `test`, or with `--dev` the part that tuning may look at. */
-export function benchArguments(name: string): { folder: string; part: "dev" | "test" } {
+export function benchArguments(name: string): {
+  folder: string;
+  part: "dev" | "test";
+  vectors?: string;
+  only?: string;
+} {
   const { values, positionals } = parseArgs({
-    options: { dev: { type: "boolean" } },
+    options: { dev: { type: "boolean" }, vectors: { type: "string" }, only: { type: "string" } },
     allowPositionals: true,
   });
   if (positionals.length !== 1) {
     console.error(`usage: node scripts/bench.mjs ${name} TREEBANK_FOLDER [--dev]`);
     process.exit(2);
   }
-  return { folder: positionals[0], part: values.dev ? "dev" : "test" };
+  return {
+    folder: positionals[0],
+    part: values.dev ? "dev" : "test",
+    vectors: values.vectors,
+    only: values.only,
+  };
+}
+
+/** The benchmarks run from dist/bench/. */
+export function bundledModel(name: string): Model {
+  return decodeModel(readFileSync(join(__dirname, "../../models", `${name}.tagsure`)));
 }
 
 /** The words of a CoNLL-U or UNER file, with the tags in `column`, counted from 1. */

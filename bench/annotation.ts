@@ -8,7 +8,7 @@ import { TrainedModel } from "../server/src/model/trained.js";
 import type { TrainedData } from "../server/src/model/trained-data.js";
 import { DEFAULT_AUDIT_THRESHOLD } from "../server/src/tagger/audit.js";
 import { evaluate } from "../server/src/tagger/evaluate.js";
-import { benchArguments, percentage, readTreebank, tokensOf } from "./accuracy.data.js";
+import { benchArguments, bundledModel, percentage, readTreebank, tokensOf } from "./accuracy.data.js";
 import { countPlanted, findings, plantErrors } from "./annotation.audit.js";
 import { type Order, Session } from "./annotation.session.js";
 import { printTable } from "./measure.js";
@@ -101,7 +101,7 @@ function audit(base: TrainedData, training: Example[], clean: Example[]): void {
 const { folder, part } = benchArguments("annotation");
 const training = readTreebank(folder, "en_ewt-ud-train.conllu");
 const gold = readTreebank(folder, `en_ewt-ud-${part}.conllu`);
-const { data } = train(training);
+const data = bundledModel("en-upos").data!;
 review(data, gold);
 fromNothing(readTreebank(folder, "wo_wtb-ud-train.conllu"), readTreebank(folder, `wo_wtb-ud-${part}.conllu`));
 audit(data, training, gold);

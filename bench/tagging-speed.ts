@@ -34,6 +34,17 @@ export function commandSpeed(treebanks: string): void {
       return [name, ours, theirs, theirs / ours, timeNode(3, CLI, "tag", "--jobs", "2", path)];
     }),
   );
+  const long = file(asTok(repeated(sentences, 1e7)));
+  const times = [Infinity, Infinity];
+  for (let turn = 0; turn < 6; turn++)
+    times[turn % 2] = Math.min(
+      times[turn % 2],
+      timeNode(1, CLI, "tag", "--jobs", String(1 + (turn % 2)), long),
+    );
+  printTable(
+    ["Whole process", "One job (s)", "--jobs 2 (s)", "Ratio"],
+    [["10M tokens: all of EWT, 39 times", ...times, times[0] / times[1]]],
+  );
   printTable(
     ["Whole process, label loss", "100,000 tokens (s)", "1M tokens (s)", "Ratio"],
     Object.entries({ "As sentences": "\n", "As one sequence": " " }).map(([name, lineBreak]) => {

@@ -1,13 +1,17 @@
-// Rebuilds bundled models: node scripts/train-models.mjs TREEBANK_FOLDER [NAME...], after npm run build.
+// Rebuilds bundled models: node scripts/train-models.mjs TREEBANK_FOLDER [NAME...] --vectors FILE, after npm run build.
+// The English models need the vectors, which scripts/glove-text.mjs writes.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
 
 const EWT = {
   file: "en_ewt-ud-train.conllu",
   credit:
     "Trained on UD_English-EWT by Silveira, Dozat, Manning, Schuster, Schneider and others " +
-    "(Stanford University). Licence: CC BY-SA 4.0.",
+    "(Stanford University). Licence: CC BY-SA 4.0. " +
+    "With word vectors derived from GloVe, by Pennington, Socher and Manning (Stanford University). Licence: PDDL 1.0.",
+  hasVectors: true,
 };
 const SEQUOIA = {
   file: "fr_sequoia-ud-train.conllu",
@@ -23,17 +27,30 @@ const MODELS = {
 };
 
 const inProject = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
-const [folder, ...names] = process.argv.slice(2);
-if (!folder || !names.every((name) => Object.hasOwn(MODELS, name))) {
-  console.error(`usage: node scripts/train-models.mjs TREEBANK_FOLDER [${Object.keys(MODELS).join("|")}]...`);
-  console.error(`The folder holds ${EWT.file} and ${SEQUOIA.file}.`);
+const { values, positionals } = parseArgs({
+  options: { vectors: { type: "string" } },
+  allowPositionals: true,
+});
+const [folder, ...given] = positionals;
+const names = given.length > 0 ? given : Object.keys(MODELS);
+if (
+  !folder ||
+  !names.every((name) => Object.hasOwn(MODELS, name) && (values.vectors || !MODELS[name].hasVectors))
+) {
+  console.error(
+    `usage: node scripts/train-models.mjs TREEBANK_FOLDER [${Object.keys(MODELS).join("|")}]... --vectors FILE`,
+  );
+  console.error(
+    `The folder holds ${EWT.file} and ${SEQUOIA.file}. English needs the vectors of scripts/glove-text.mjs.`,
+  );
   process.exit(2);
 }
 
-for (const name of names.length > 0 ? names : Object.keys(MODELS)) {
-  const { file, credit, options } = MODELS[name];
+for (const name of names) {
+  const { file, credit, options, hasVectors } = MODELS[name];
   const output = ["--out", inProject(`models/${name}.tagsure`), "--credit", credit];
-  const command = [inProject("dist/cli.js"), "train", join(folder, file), ...options, ...output];
+  const vectors = hasVectors ? ["--vectors", values.vectors] : [];
+  const command = [inProject("dist/cli.js"), "train", join(folder, file), ...options, ...vectors, ...output];
   const { status } = spawnSync(process.execPath, command, { stdio: "inherit" });
   if (status !== 0) process.exit(status ?? 1);
 }

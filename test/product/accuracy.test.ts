@@ -8,14 +8,14 @@ const evaluation = (...flags) => JSON.parse(workspace().output(["eval", TEST_SET
 describe.skipIf(!existsSync(SHARED))("the bundled models on the English EWT test set", () => {
   test("en-upos is accurate and calibrated, and its least sure tenth holds most errors", () => {
     const { accuracy, calibration, review } = evaluation();
-    expect(accuracy).toBeGreaterThanOrEqual(0.952);
+    expect(accuracy).toBeGreaterThanOrEqual(0.961);
     expect(calibration.error).toBeLessThanOrEqual(0.01);
-    expect(review.find(({ reviewed }) => reviewed === 0.1).caught).toBeGreaterThanOrEqual(0.7);
+    expect(review.find(({ reviewed }) => reviewed === 0.1).caught).toBeGreaterThanOrEqual(0.74);
   });
 
   test("en-xpos is accurate and calibrated", () => {
     const { accuracy, calibration } = evaluation("--model", "en-xpos", "--column", "xpos");
-    expect(accuracy).toBeGreaterThanOrEqual(0.944);
+    expect(accuracy).toBeGreaterThanOrEqual(0.953);
     expect(calibration.error).toBeLessThanOrEqual(0.01);
   });
 

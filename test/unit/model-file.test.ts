@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -50,10 +50,34 @@ test("a version 1 file gives the tags and posteriors that it gave when it was ma
   );
 });
 
-test.each(["en-upos", "en-xpos"])("%s is under 3 MB and carries its credit", (name) => {
-  const path = `models/${name}.tagsure`;
-  expect(statSync(path).size).toBeLessThan(3_000_000);
-  expect(decodeModel(readFileSync(path)).data.credit).toMatch(/UD_English-EWT.*CC BY-SA 4\.0/);
+const PROSE = "The ill-fed walker painted 40 walls softly . anna talks to Painters";
+
+// Each pair is from the release that wrote the file: with no tag confirmed, and with one.
+test.each([
+  ["model-v1", PROSE, [-3.0989083044534, -2.940493207000209]],
+  ["model-v2-layers", PROSE, [-13.053649312809707, -12.165617851018599]],
+  ["model-v3-vectors", "po lu zo en w9 ka se zo Zo wzz", [-1.0955378077460356, -0.9133268428991492]],
+])("%s gives the probabilities that it gave when it was made, to the last bit", (name, line, expected) => {
+  const model = decodeModel(readFileSync(`test/fixtures/${name}.tagsure`));
+  const forms = line.split(" ");
+  const first = model.layers ? `${model.tags[0]}\t\t\t` : model.tags[0];
+  const logProbabilityOf = (tags) =>
+    decode(model, { forms, tags }).best({ loss: "sequence", lambda: 1 }).logProbability;
+  expect([[], [undefined, undefined, first]].map(logProbabilityOf)).toEqual(expected);
+});
+
+test.each(["en-upos", "en-xpos", "en"])(
+  "%s has word vectors, and carries their credit and the treebank's",
+  (name) => {
+    const { credit, vectors } = decodeModel(readFileSync(`models/${name}.tagsure`)).data;
+    expect(vectors.hashes.length).toBeGreaterThan(50_000);
+    expect(credit).toMatch(/UD_English-EWT.*CC BY-SA 4\.0.*GloVe.*PDDL/);
+  },
+);
+
+test("the bundled models leave room for the rest of an extension of 15 MB", () => {
+  const sizes = readdirSync("models").map((name) => gzipSync(readFileSync(`models/${name}`)).length);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(13_000_000);
 });
 
 test.each([
@@ -76,7 +100,7 @@ test.each([
   ["an empty file", Buffer.alloc(0), "not a Tagsure model"],
   ["a corpus", Buffer.from(SENTENCES[0]), "not a Tagsure model"],
   ["other JSON", Buffer.from('{"name":"x"}'), "format: missing"],
-  ["a newer model", Buffer.from("tagsure-model 3\n..."), "version 3, which is newer"],
+  ["a newer model", Buffer.from("tagsure-model 4\n..."), "version 4, which is newer"],
   ["a newer table", Buffer.from('{"format":"tagsure-table","version":7}'), "version 7, which is newer"],
   ["a file cut short", FIXTURE.subarray(0, -1), "damaged or cut short"],
   ["a flipped bit", Buffer.from(FIXTURE.map((byte, index) => (index === 500 ? byte ^ 1 : byte))), "damaged"],
@@ -110,7 +134,7 @@ describe("a damaged file is refused or gives a working model", () => {
       throw error;
     }
 
-    const forms = "The baker walked slowly . paint the Unseen 7".split(" ");
+    const forms = "The baker walked slowly . paint the Unseen 7 ka mi zo en w1".split(" ");
     const decoded = decode(model, { forms, tags: [undefined, undefined, model.tags[0]] });
     const posteriors = [
       ...LOSS_NAMES.flatMap((loss) => decoded.best({ loss, lambda: 0.5 }).posteriors),
@@ -143,5 +167,15 @@ describe("a damaged file is refused or gives a working model", () => {
   test("with bytes of the body changed, behind a sound checksum", () => {
     const accepted = damaged(BODY, 2, 1500).map(packed).filter(check).length;
     expect([accepted > 100, accepted < 1400]).toEqual([true, true]);
+  });
+
+  test("with bytes of a second pass, its vectors or its statistics changed", () => {
+    const file = readFileSync("test/fixtures/model-v3-vectors.tagsure");
+    const repacked = (body) =>
+      Buffer.concat([file.subarray(0, SIGNATURE.length), gzipSync(body, { level: 0 })]);
+    const accepted = damaged(gunzipSync(file.subarray(SIGNATURE.length)), 3, 500)
+      .map(repacked)
+      .filter(check).length;
+    expect([accepted > 50, accepted < 450]).toEqual([true, true]);
   });
 });

@@ -26,7 +26,8 @@ export async function tag(files: string[], flags: Flags & TagOptions & { jobs: n
     sources,
     modelFor,
     optionsFor: ({ recipe }: Input) => ({ ...choiceIn(flags), costs: recipe.project?.costs, output, retag }),
-    threads: jobs > 1 ? jobs : 0,
+    threads: jobs - 1,
+    joinsIn: true,
     warn,
   };
   if (out === "-") return print(tagFiles(job));
@@ -40,7 +41,10 @@ export async function tag(files: string[], flags: Flags & TagOptions & { jobs: n
   }
 }
 
-export async function train(files: string[], flags: Flags & { out: string; credit?: string; vectors?: string }): Promise<void> {
+export async function train(
+  files: string[],
+  flags: Flags & { out: string; credit?: string; vectors?: string },
+): Promise<void> {
   const { credit, vectors } = flags;
   const job = { inputs: inputsOf(files, flags), credit, vectors, layers: flags.layers?.names };
   const { tokens, tags, layers, heldOutAccuracy, warnings, columns } = await withProgress(

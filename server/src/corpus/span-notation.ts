@@ -13,7 +13,13 @@ export interface Marking extends Span {
 const NUMBERS = /^(\S*) (-?\d+) (-?\d+) (-?\d+) (-?\d+)$/;
 
 /** A marking stands wherever a token's tag does, with its tokens counted from that one. No tag has a space. */
-export function spellMarking({ type, first, last, from = first, to = last }: Span & Partial<Marking>): string {
+export function spellMarking({
+  type,
+  first,
+  last,
+  from = first,
+  to = last,
+}: Span & Partial<Marking>): string {
   return `${type} ${first} ${last} ${from} ${to}`;
 }
 
@@ -41,7 +47,8 @@ export class SpanNotation {
     const marks = tags.filter((tag) => spanTag(tag).role !== "O");
     this.types = [...new Set(marks.map((tag) => spanTag(tag).type))];
     this.outside = tags.find((tag) => tag.toUpperCase() === OUTSIDE) ?? OUTSIDE;
-    for (const tag of marks.toReversed()) this.spellings.set(`${spanTag(tag).role} ${spanTag(tag).type}`, tag);
+    for (const tag of marks.toReversed())
+      this.spellings.set(`${spanTag(tag).role} ${spanTag(tag).type}`, tag);
   }
 
   /** One that the tagset lacks is spelt like those of other types. */

@@ -11,8 +11,8 @@ export interface Window {
 /** A sentence of up to about this many tokens is decoded whole. */
 const WHOLE = 1500;
 /**
- * Tokens of context on each side of a part. A confirmed tag, or a word with one candidate, hides all that lies
- * beyond it, once it is past the few dozen tokens that decide how a word's case is read.
+ * Tokens of context on each side of a part. A word with one candidate hides all that lies beyond it, once it is
+ * past the few dozen tokens that decide how a word's case is read and that the second pass sees.
  */
 export const MARGIN = 200;
 

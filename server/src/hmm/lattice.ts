@@ -129,7 +129,10 @@ export class Lattice {
 }
 
 /** A copy of `buffer` with room for at least `length` items. */
-export function grown<T extends Uint16Array | Int32Array | Float32Array | Float64Array>(buffer: T, length: number): T {
+export function grown<T extends Uint16Array | Int32Array | Float32Array | Float64Array>(
+  buffer: T,
+  length: number,
+): T {
   if (length > MAX_CELLS) {
     throw new InputError("the sequence is too long for a model with this many tags; add sentence breaks");
   }

@@ -66,7 +66,8 @@ export class Marginals {
         if (!(mass > 0)) return false;
         const scale = 1 / mass;
         for (let from = first; from < after; from++) values[from] *= scale;
-        if (total < SMALL || total > LARGE) for (let from = first; from < after; from++) carried[from] /= total;
+        if (total < SMALL || total > LARGE)
+          for (let from = first; from < after; from++) carried[from] /= total;
       }
       end = after;
       after = first;

@@ -16,14 +16,18 @@ export interface TagJob<S extends Source> {
   sources: readonly S[];
   modelFor(source: S): Promise<ModelChoice>;
   optionsFor(source: S): TagOptions;
-  /** How many workers take the batches in turn. With none, this thread tags them. */
+  /** How many workers take the batches. With none, this thread tags them. */
   threads: number;
+  /** Whether this thread tags a batch too, whenever the workers have enough to do. */
+  joinsIn?: boolean;
   warn(warning: string): void;
   signal?: AbortSignal;
 }
 
-/** How many batches may wait on each worker. It bounds the memory when the output is read slowly. */
-const BATCHES_AHEAD = 4;
+/** For each worker, how many batches may wait to be written. It bounds the memory when the output is read slowly. */
+const BATCHES_AHEAD = 24;
+/** A worker with this many batches in hand has enough to do. */
+const BATCHES_IN_HAND = 3;
 
 /** Writes the files tagged. Only with `allowsInPlace` may `out` be one of them, and then only by its own name. */
 export function exportFiles<S extends Source>(
@@ -55,7 +59,7 @@ export async function* tagFiles<S extends Source>(job: TagJob<S>): AsyncGenerato
     if (gap.length > 0) yield gap;
     gap = "";
     const batches = batchesOf(output === "same" ? await withMark(source, codec) : source, tagset, codec);
-    for await (const [batch, { content, warnings, note }] of tagBatches(batches, choice, options, job.threads)) {
+    for await (const [batch, { content, warnings, note }] of tagBatches(batches, choice, options, job)) {
       job.signal?.throwIfAborted();
       warnings.forEach((warning) => job.warn(warning));
       firstNote ??= note;
@@ -84,7 +88,7 @@ async function* tagBatches(
   batches: AsyncIterable<Batch>,
   choice: ModelChoice,
   options: TagOptions,
-  threads: number,
+  { threads, joinsIn }: Pick<TagJob<Source>, "threads" | "joinsIn">,
 ): AsyncGenerator<[Batch, TaggedBatch]> {
   const workers = Array.from(
     { length: threads },
@@ -94,18 +98,24 @@ async function* tagBatches(
       }),
   );
   const queue: Promise<[Batch, TaggedBatch]>[] = [];
-  const send = async (batch: Batch, turn: number): Promise<[Batch, TaggedBatch]> => [
-    batch,
-    await workers[turn].call.tagBatch(batch, options),
-  ];
+  const inHand = workers.map(() => 0);
+  const send = async (batch: Batch, worker: number): Promise<[Batch, TaggedBatch]> => {
+    inHand[worker]++;
+    const tagged = await workers[worker].call.tagBatch(batch, options);
+    inHand[worker]--;
+    return [batch, tagged];
+  };
   let count = 0;
   try {
     try {
       for await (const batch of batches) {
+        const least = Math.min(...inHand);
         // The first batch is tagged here, so a small file starts no thread.
         if (threads === 0 || count++ === 0) yield [batch, tagBatch(choice, batch, options)];
+        else if (joinsIn && least >= BATCHES_IN_HAND)
+          queue.push(Promise.resolve([batch, tagBatch(choice, batch, options)]));
         // A failure is reported when its turn comes.
-        else queue[queue.push(send(batch, count % threads)) - 1].catch(() => {});
+        else queue[queue.push(send(batch, inHand.indexOf(least))) - 1].catch(() => {});
         if (queue.length > BATCHES_AHEAD * threads) {
           yield await queue[0];
           void queue.shift();

@@ -23,7 +23,9 @@ export function readVectors(path: string): Vectors {
     for (let piece = 0, length; !reader.isFull && (length = readSync(file, bytes)) > 0; piece++) {
       const text = decoder.decode(bytes.subarray(0, length), { stream: true });
       if (piece === 0 && (text.includes("\0") || PACKED.test(bytes.toString("latin1", 0, 4))))
-        throw new InputError(`${path}: expected word vectors as UTF-8 text; unpack or convert the file first`);
+        throw new InputError(
+          `${path}: expected word vectors as UTF-8 text; unpack or convert the file first`,
+        );
       reader.add(text);
     }
   } catch (error) {

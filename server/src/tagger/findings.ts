@@ -33,7 +33,16 @@ export interface Tagging extends LossChoice, Pick<Settings, "threshold" | "audit
 export function taggingFor(models: Models, settings: Settings, costs?: Costs): Tagging {
   const { threshold, auditThreshold, blind: isBlind } = settings;
   const { model } = models.suggesting;
-  return { models, model, tagset: tagsetOfModel(model), ...choiceIn(settings), costs, threshold, auditThreshold, isBlind };
+  return {
+    models,
+    model,
+    tagset: tagsetOfModel(model),
+    ...choiceIn(settings),
+    costs,
+    threshold,
+    auditThreshold,
+    isBlind,
+  };
 }
 
 /** What the model says of one cell. */

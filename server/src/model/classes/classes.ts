@@ -4,4 +4,6 @@ import type { Describe } from "../weights/describe.js";
 
 export type WordClasses = object;
 
-export const withClasses: (describe: Describe, data: TrainedData, statistics: Statistics) => Describe = (describe) => describe;
+export const withClasses: (describe: Describe, data: TrainedData, statistics: Statistics) => Describe = (
+  describe,
+) => describe;

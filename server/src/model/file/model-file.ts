@@ -89,7 +89,11 @@ export function encodeModel(data: TrainedData): Uint8Array {
   // Vectors hardly pack, and would take long to unpack, so they are a member of the stream that is only stored.
   const end = data.vectors ? body.length - sections.at(-1)!.bytes.length : body.length;
   const stored = data.vectors ? [gzipSync(body.subarray(end), { level: 0 })] : [];
-  return Buffer.concat([Buffer.from(`tagsure-model ${version}\n`), gzipSync(body.subarray(0, end)), ...stored]);
+  return Buffer.concat([
+    Buffer.from(`tagsure-model ${version}\n`),
+    gzipSync(body.subarray(0, end)),
+    ...stored,
+  ]);
 }
 
 /** Reads a trained model or a table model. Anything else is an input error that says what the file is. */
@@ -184,7 +188,13 @@ function decodeBody(body: Buffer): PackedData {
     ...(layers && { layered: decodeLayers(layers, keys, tags) }),
     ...(tokenizer && { tokenizer: new Uint8Array(tokenizer) }),
     counts: { tags, keys, pairs, counts },
-    guesser: { hashes, first, tags: cellTags, weights, ...(others.guesses && { known: decodeGuesses(others.guesses) }) },
+    guesser: {
+      hashes,
+      first,
+      tags: cellTags,
+      weights,
+      ...(others.guesses && { known: decodeGuesses(others.guesses) }),
+    },
     sentences,
     lessonWeight: 0,
     taught: new Uint8Array(),

@@ -8,14 +8,19 @@ import { checkFit, encodeSection, SectionReader } from "./section.js";
 
 const floats = (length: number): Float32Array => new Float32Array(length);
 const integers = (length: number): Int32Array => sharedArray<Int32Array>(Int32Array, length);
-const isBounded = (values: Float32Array, most: number): boolean => values.every((value) => Math.abs(value) <= most);
+const isBounded = (values: Float32Array, most: number): boolean =>
+  values.every((value) => Math.abs(value) <= most);
 
 export function encodeSecondPass({ tagCount, sparse, dense, scales, habits }: SecondPassData): Uint8Array {
   const arrays = [Int32Array.of(tagCount), sparse, dense, scales, habits.hashes, habits.uses];
   return encodeSection(arrays.map((raw) => ({ raw })));
 }
 
-export function decodeSecondPass(section: Buffer, tags: number, vectors: Vectors | undefined): SecondPassData {
+export function decodeSecondPass(
+  section: Buffer,
+  tags: number,
+  vectors: Vectors | undefined,
+): SecondPassData {
   const reader = new SectionReader(section);
   const [tagCount] = reader.raw(4, integers);
   const sparse = reader.raw(1, (length) => sharedArray<Int8Array>(Int8Array, length));

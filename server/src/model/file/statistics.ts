@@ -35,7 +35,9 @@ export function decodeStatistics(section: Buffer, counts: Counts): Statistics {
   const [next, previous] = [0, 1].map(() =>
     Array.from({ length: LEVELS }, (_, level) => readTable(reader, sizes[level], 1, [anyCode, anyCode])),
   );
-  checkFit(shares.length === codes && shares.every((share, code) => code === 1 || (share > 1e-12 && share <= 1)));
+  checkFit(
+    shares.length === codes && shares.every((share, code) => code === 1 || (share > 1e-12 && share <= 1)),
+  );
   return { lexicon, kinship, shares, next, previous, pairs, shapes, endings };
 }
 

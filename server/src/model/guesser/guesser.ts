@@ -25,7 +25,8 @@ export type Guess = (key: string, id: number, casing: number, into: Float64Array
 export function guessWith({ hashes, first, tags, weights, known }: Guesser, lexicon: Lexicon): Guess {
   const features = new Features(lexicon);
   const index = indexOfHashes(hashes);
-  const recall = known && known.gaps.length === known.hashes.length * lexicon.tagCount ? recallWith(known) : undefined;
+  const recall =
+    known && known.gaps.length === known.hashes.length * lexicon.tagCount ? recallWith(known) : undefined;
   return (key, id, casing, into) => {
     if (id >= 0 && recall?.(key, casing, into)) return;
     features.clear();

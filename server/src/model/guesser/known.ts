@@ -40,7 +40,10 @@ export function gatherGuesses(
 }
 
 /** Returns a function that sets `into` to q(tag | word) and returns true, if it has the word. */
-export function recallWith({ hashes, gaps }: KnownGuesses): (key: string, casing: number, into: Float64Array) => boolean {
+export function recallWith({
+  hashes,
+  gaps,
+}: KnownGuesses): (key: string, casing: number, into: Float64Array) => boolean {
   const index = indexOfHashes(hashes);
   return (key, casing, into) => {
     const { length } = into;

@@ -206,13 +206,17 @@ function withVectors(
     const model = new TrainedModel({ ...rest().hmm, vectors });
     const heldOut = members.map((piece) => {
       const { forms, tags } = pieces[piece];
-      return heldOutOf({ forms, tags: tags.map((joint) => joint && classOf(slotsOf(joint), layers)) }, model.tagIndex);
+      return heldOutOf(
+        { forms, tags: tags.map((joint) => joint && classOf(slotsOf(joint), layers)) },
+        model.tagIndex,
+      );
     });
     return samplesOf(model, heldOut, folds.length);
   });
   const trial = trySecondPass(samples, hmm.counts.tags.length, vectors, () => {});
   if (!trial) return hmm;
-  const withPass = (data: TrainedData, from: typeof samples): TrainedData => withSecondPass({ ...data, vectors }, from.flat(), trial.strength);
+  const withPass = (data: TrainedData, from: typeof samples): TrainedData =>
+    withSecondPass({ ...data, vectors }, from.flat(), trial.strength);
   folds.forEach(({ rest }, fold) => (rest().hmm = withPass(rest().hmm, samples.toSpliced(fold, 1))));
   return withPass(hmm, samples);
 }

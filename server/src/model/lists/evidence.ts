@@ -72,7 +72,10 @@ export class ListEvidence {
         if (counts.some(([tag]) => listed.some((shares) => shares.has(tag)))) right++;
         else if (counts.length > 0) wrong++;
       }
-      reliabilities.set(list, Math.min(MAX_RELIABILITY, (right / wrong / (RECORD.right / RECORD.wrong)) ** RECORD_POWER));
+      reliabilities.set(
+        list,
+        Math.min(MAX_RELIABILITY, (right / wrong / (RECORD.right / RECORD.wrong)) ** RECORD_POWER),
+      );
     }
     return reliabilities.get(list)!;
   }
@@ -90,14 +93,22 @@ export function isLabelOf(tags: readonly string[], label: string): boolean {
 }
 
 /** The tags that a label speaks for at one token of its phrase. */
-function sharesOf(model: Model, label: string, first: number, last: number, token: number): Map<string, number> {
+function sharesOf(
+  model: Model,
+  label: string,
+  first: number,
+  last: number,
+  token: number,
+): Map<string, number> {
   const tag = model.tags.find((each) => each.normalize() === label);
   const notation = spanningOf(model)?.notation;
   // A span's tag on several words stands for its type.
   const name = tag === undefined ? label : first < last && spanTag(label).role !== "O" && spanTag(label).type;
   const type = notation?.types.find((each) => each.normalize() === name);
   if (type === undefined) return new Map(tag === undefined ? [] : [[tag, 1]]);
-  const own = [false, true].map((touches) => notation!.tagIn({ first, last, type }, token, [touches, touches]));
+  const own = [false, true].map((touches) =>
+    notation!.tagIn({ first, last, type }, token, [touches, touches]),
+  );
   const ofType = model.tags.filter((each) => spanTag(each).role !== "O" && spanTag(each).type === type);
   return new Map(ofType.map((each) => [each, own.includes(each) ? 1 : OTHER_ROLE]));
 }

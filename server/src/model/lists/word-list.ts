@@ -46,7 +46,8 @@ export function indexList(name: string, forEachRow: (visit: (row: ListRow) => vo
     if (STRIDE * ++used < 0.7 * slots.length) return;
     const old = slots;
     [slots, used] = [new Int32Array(2 * old.length), 0];
-    for (let at = 0; at < old.length; at += STRIDE) if (old[at + 2] !== FREE) add(old[at], old[at + 1], old[at + 2]);
+    for (let at = 0; at < old.length; at += STRIDE)
+      if (old[at + 2] !== FREE) add(old[at], old[at + 1], old[at + 2]);
   };
   forEachRow(({ line, phrase, label }) => {
     if (!labels.has(label)) labels.set(label, { text: label, line, rows: 0, number: labels.size + 1 });
@@ -71,13 +72,21 @@ export function matchesIn(lists: readonly WordList[], forms: readonly string[]):
   for (const list of lists) {
     const { slots, labels } = list;
     for (let first = 0; first < forms.length; first++) {
-      for (let last = first, a = HASH_SEED, b = 1, goesOn = true; goesOn && pieces[last]?.length > 0; last++) {
+      for (
+        let last = first, a = HASH_SEED, b = 1, goesOn = true;
+        goesOn && pieces[last]?.length > 0;
+        last++
+      ) {
         for (const piece of pieces[last]) {
           a = hashText(a, piece);
           b = checkOf(b, piece);
         }
         goesOn = false;
-        for (let slot = firstSlot(slots, a); slots[slot + 2] !== FREE; slot = (slot + STRIDE) % slots.length) {
+        for (
+          let slot = firstSlot(slots, a);
+          slots[slot + 2] !== FREE;
+          slot = (slot + STRIDE) % slots.length
+        ) {
           const entry = slots[slot + 2];
           if (slots[slot] !== a || slots[slot + 1] !== b) continue;
           goesOn ||= entry === START;

@@ -23,7 +23,8 @@ export class FeatureList {
 
   /** Makes room for the features of one token. */
   reserve(): void {
-    if (this.length + MAX_FEATURES > this.hashes.length) this.hashes = grown(this.hashes, this.length + MAX_FEATURES);
+    if (this.length + MAX_FEATURES > this.hashes.length)
+      this.hashes = grown(this.hashes, this.length + MAX_FEATURES);
   }
 
   add(kind: number, about: number): void {
@@ -163,7 +164,8 @@ export class Survey {
 
   private nearestVerb(token: number, step: number): number {
     const end = step < 0 ? Math.max(-1, token - REACH - 1) : Math.min(this.tokens, token + REACH + 1);
-    for (let other = token + step; other !== end; other += step) if (this.isVerb[this.best[other]]) return other;
+    for (let other = token + step; other !== end; other += step)
+      if (this.isVerb[this.best[other]]) return other;
     return -1;
   }
 

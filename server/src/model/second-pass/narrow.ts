@@ -6,7 +6,10 @@ import { MAX_WEIGHT, type SecondPassData } from "./data.js";
 const DIMENSIONS = 32;
 
 /** A second pass and vectors that give nearly the same scores, in less room. */
-export function narrowed(secondPass: SecondPassData, vectors: Vectors): { secondPass: SecondPassData; vectors: Vectors } {
+export function narrowed(
+  secondPass: SecondPassData,
+  vectors: Vectors,
+): { secondPass: SecondPassData; vectors: Vectors } {
   const { spreads, hashes } = vectors;
   if (spreads.length <= DIMENSIONS) return { secondPass, vectors };
   // Counted in spreads, the values vary alike in every direction.
@@ -27,6 +30,8 @@ export function narrowed(secondPass: SecondPassData, vectors: Vectors): { second
     for (let axis = 0; axis < DIMENSIONS; axis++) projected[axis] = dot(projections[axis], values);
     packVector(narrow, row, projected);
   }
-  const weights = rows.flatMap((row) => axes.map((axis) => Math.max(-MAX_WEIGHT, Math.min(MAX_WEIGHT, dot(axis, row)))));
+  const weights = rows.flatMap((row) =>
+    axes.map((axis) => Math.max(-MAX_WEIGHT, Math.min(MAX_WEIGHT, dot(axis, row)))),
+  );
   return { secondPass: { ...secondPass, dense: Float32Array.from(weights) }, vectors: narrow };
 }

@@ -5,12 +5,23 @@ import { NO_VECTOR, unpackVector, type Vectors } from "../vectors/vectors.js";
 import { MAX_WEIGHT, type PassWeights, UNIT } from "./data.js";
 import { bandSlot, type FeatureList, lookSlot, VECTOR_SLOTS } from "./features.js";
 import type { Doubt, Sample } from "./samples.js";
-import { addFeatureScores, addVectorScores, type Candidates, emissionScale, factorOf, marginalScale } from "./scores.js";
+import {
+  addFeatureScores,
+  addVectorScores,
+  type Candidates,
+  emissionScale,
+  factorOf,
+  marginalScale,
+} from "./scores.js";
 import { BANDS, type Traits } from "./traits.js";
 
-const RATE = Number(process.env.R ?? 0.035);
-const VECTOR_RATE = Number(process.env.VR ?? 0.007);
-const SCALE_RATE = 0.02;
+/** The rates of learning, for the weights on features and on vectors. */
+export interface Rates {
+  features: number;
+  vectors: number;
+}
+
+const SCALE_RATE = 0.04;
 /** A smaller error in a tag's marginal moves no weight. */
 const NEGLIGIBLE = 0.005;
 
@@ -29,6 +40,7 @@ export class Regression {
     tagCount: number,
     cells: number,
     private readonly vectors: Vectors | undefined,
+    private readonly rates: Rates,
   ) {
     this.vector = new Float64Array(vectors?.spreads.length ?? 0);
     this.weights = {
@@ -60,7 +72,8 @@ export class Regression {
       }
       addFeatureScores(weights, features, from, to, candidates);
       if (this.unpack(word)) addVectorScores(weights, word, this.vector, candidates);
-      for (let node = 0; node < candidates.size; node++) this.scores[candidates.first + node] = candidates.scores[node];
+      for (let node = 0; node < candidates.size; node++)
+        this.scores[candidates.first + node] = candidates.scores[node];
     }
   }
 
@@ -86,7 +99,8 @@ export class Regression {
     const { tagCount, sparse, dense, scales } = this.weights;
     const within = (value: number, most: number): number => Math.max(-most, Math.min(most, value));
     const packed = sharedArray<Int8Array>(Int8Array, sparse.length);
-    for (let cell = 0; cell < sparse.length; cell++) packed[cell] = within(Math.round((strength * sparse[cell]) / UNIT), 127);
+    for (let cell = 0; cell < sparse.length; cell++)
+      packed[cell] = within(Math.round((strength * sparse[cell]) / UNIT), 127);
     const scaled = (weight: number): number => within(strength * weight, MAX_WEIGHT);
     return { tagCount, sparse: packed, unit: UNIT, dense: dense.map(scaled), scales: scales.map(scaled) };
   }
@@ -118,7 +132,7 @@ export class Regression {
     const mask = sparse.length - tagCount - 1;
     for (let feature = from; feature < to; feature++) {
       const cell = (hashes[feature] & mask) + tag;
-      sparse[cell] -= (RATE * error) / Math.sqrt((squares[cell] += error * error));
+      sparse[cell] -= (this.rates.features * error) / Math.sqrt((squares[cell] += error * error));
     }
   }
 
@@ -126,12 +140,13 @@ export class Regression {
     const { vector } = this;
     const { dense, tagCount } = this.weights;
     const row = slot * tagCount + tag;
-    const step = (VECTOR_RATE * error) / Math.sqrt((this.squares.dense[row] += error * error));
+    const step = (this.rates.vectors * error) / Math.sqrt((this.squares.dense[row] += error * error));
     for (let axis = 0; axis < vector.length; axis++) dense[row * vector.length + axis] -= step * vector[axis];
   }
 
   private stepScale(scale: number, slope: number): void {
-    this.weights.scales[scale] -= (SCALE_RATE * slope) / Math.sqrt((this.squares.scales[scale] += slope * slope));
+    this.weights.scales[scale] -=
+      (SCALE_RATE * slope) / Math.sqrt((this.squares.scales[scale] += slope * slope));
   }
 
   private unpack({ vector }: Traits): boolean {

@@ -37,9 +37,7 @@ export class Sampler {
   private readonly features = new FeatureList();
   private readonly survey: Survey;
 
-  constructor(
-    private readonly model: TrainedModel,
-  ) {
+  constructor(private readonly model: TrainedModel) {
     this.survey = new Survey(model.tags);
   }
 

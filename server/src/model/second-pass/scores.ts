@@ -21,13 +21,21 @@ export function addFeatureScores(
   to: number,
   { tags, first, size, scores }: Candidates,
 ): void {
-  const mask = sparse.length - tagCount - 1;
-  for (let candidate = 0; candidate < size; candidate++) {
+  const mask = (sparse.length - tagCount - 1) | 0;
+  // Two candidates at a time share the work of finding each row. An odd one out is taken twice.
+  for (let candidate = 0; candidate < size; candidate += 2) {
+    const other = Math.min(candidate + 1, size - 1);
     const tag = tags[first + candidate];
+    const otherTag = tags[first + other];
     let sum = 0;
-    for (let feature = from; feature < to; feature++)
-      sum += sparse[(hashes[feature] & mask) + tag];
+    let otherSum = 0;
+    for (let feature = from; feature < to; feature++) {
+      const row = hashes[feature] & mask;
+      sum += sparse[row + tag];
+      otherSum += sparse[row + otherTag];
+    }
     scores[candidate] += unit * sum;
+    if (other > candidate) scores[other] += unit * otherSum;
   }
 }
 
@@ -42,7 +50,8 @@ export function addVectorScores(
     const byBand = (bandSlot(word) * tagCount + tags[first + candidate]) * length;
     const byLook = (lookSlot(word) * tagCount + tags[first + candidate]) * length;
     let sum = 0;
-    for (let axis = 0; axis < length; axis++) sum += (dense[byBand + axis] + dense[byLook + axis]) * vector[axis];
+    for (let axis = 0; axis < length; axis++)
+      sum += (dense[byBand + axis] + dense[byLook + axis]) * vector[axis];
     scores[candidate] += sum;
   }
 }

@@ -60,7 +60,8 @@ export class SecondPass {
 
     const own = (word.scores ??= this.scoreWord(word, openWeights));
     const scale = data.scales[marginalScale(word)];
-    for (let node = 0; node < size; node++) scores[node] = own[node] + scale * logMarginal(marginals[first + node]);
+    for (let node = 0; node < size; node++)
+      scores[node] = own[node] + scale * logMarginal(marginals[first + node]);
     list.length = 0;
     this.survey.addFeatures(token, list);
     addFeatureScores(data, list, 0, list.length, candidates);

@@ -40,10 +40,12 @@ export class Folds {
     examples: readonly Example[],
     readonly data: TrainedData,
   ) {
-    const tagged = ({ tags }: Example): number => tags.reduce((sum, tag) => sum + Number(tag !== undefined), 0);
+    const tagged = ({ tags }: Example): number =>
+      tags.reduce((sum, tag) => sum + Number(tag !== undefined), 0);
     this.pieces = piecesOf(examples).filter((piece) => tagged(piece) > 0);
     this.tokens = this.pieces.reduce((sum, piece) => sum + tagged(piece), 0);
-    this.count = this.tokens < MIN_TOKENS ? 0 : Math.min(this.tokens > LARGE ? FOLDS / 2 : FOLDS, this.pieces.length);
+    this.count =
+      this.tokens < MIN_TOKENS ? 0 : Math.min(this.tokens > LARGE ? FOLDS / 2 : FOLDS, this.pieces.length);
     this.receipts = this.pieces.map((piece) => this.tally.add(piece));
   }
 

@@ -25,8 +25,15 @@ export function trainSecondPass(
     return samplesOf(model(smoothing), heldOut, folds.count);
   });
   const { counts, vectors } = folds.data;
-  const trial = trySecondPass(samples, counts.tags.length, vectors, (share) => onProgress(0.5 + 0.35 * share));
-  return trial && { data: withSecondPass({ ...folds.data, smoothing }, samples.flat(), trial.strength), accuracy: trial.accuracy };
+  const trial = trySecondPass(samples, counts.tags.length, vectors, (share) =>
+    onProgress(0.5 + 0.35 * share),
+  );
+  return (
+    trial && {
+      data: withSecondPass({ ...folds.data, smoothing }, samples.flat(), trial.strength),
+      accuracy: trial.accuracy,
+    }
+  );
 }
 
 /** The samples of one of `folds` folds. */
@@ -46,7 +53,14 @@ export function samplesOf(model: TrainedModel, heldOut: readonly HeldOut[], fold
 export function withSecondPass(data: TrainedData, samples: readonly Sample[], strength: number): TrainedData {
   const { counts, guesser, vectors } = data;
   const lexicon = gatherLexicon(counts);
-  const secondPass = { ...fitted(samples, counts.tags.length, vectors).pack(strength), habits: gatherHabits(lexicon) };
+  const secondPass = {
+    ...fitted(samples, counts.tags.length, vectors).pack(strength),
+    habits: gatherHabits(lexicon),
+  };
   // Known guesses need a newer format of file, as a second pass does anyway.
-  return { ...data, guesser: withKnown(guesser, lexicon), ...(vectors ? narrowed(secondPass, vectors) : { secondPass }) };
+  return {
+    ...data,
+    guesser: withKnown(guesser, lexicon),
+    ...(vectors ? narrowed(secondPass, vectors) : { secondPass }),
+  };
 }

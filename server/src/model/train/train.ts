@@ -48,9 +48,7 @@ export function train(examples: readonly Example[], options: TrainOptions = {}):
   const { vectors, onProgress = () => {} } = options;
   const folds = new Folds(examples, vectors ? { ...untuned, vectors } : untuned);
   const { smoothing, accuracy } = tune(folds, (share) => onProgress(0.1 + 0.3 * share));
-  const better = trainSecondPass(folds, smoothing, (share) =>
-    onProgress(0.4 + 0.6 * share),
-  );
+  const better = trainSecondPass(folds, smoothing, (share) => onProgress(0.4 + 0.6 * share));
   onProgress(1);
   const sentences = Int32Array.from(new Set(examples.map(({ forms }) => fingerprint(forms)))).sort();
   return {

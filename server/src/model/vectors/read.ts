@@ -31,7 +31,8 @@ export class VectorReader {
     const lines = (this.rest + piece).split(/\r\n|\n|\r(?!$)/);
     this.rest = lines.pop()!;
     for (const line of lines) if (!this.isFull) this.addLine(line);
-    if (this.rest.length > MAX_LINE) this.refuse("the line is too long for a word and its vector", this.line + 1);
+    if (this.rest.length > MAX_LINE)
+      this.refuse("the line is too long for a word and its vector", this.line + 1);
   }
 
   finish(): Vectors {
@@ -44,13 +45,17 @@ export class VectorReader {
 
   private addLine(text: string): void {
     // Other kinds of space may be part of a word.
-    const fields = (this.line++ === 0 ? text.replace(/^\uFEFF/, "") : text).replaceAll("\t", " ").split(" ").filter(Boolean);
+    const fields = (this.line++ === 0 ? text.replace(/^\uFEFF/, "") : text)
+      .replaceAll("\t", " ")
+      .split(" ")
+      .filter(Boolean);
     if (fields.length === 0) return;
     if (this.width === 0) {
       const isHeader = fields.length === 2 && fields.every((field) => /^\d+$/.test(field));
       this.width = isHeader ? Number(fields[1]) : fields.length - 1;
       if (this.width === 0) this.refuse("expected a word and then its numbers, with spaces between them");
-      if (this.width > MAX_NUMBERS) this.refuse(`more than ${MAX_NUMBERS.toLocaleString("en")} numbers for a word`);
+      if (this.width > MAX_NUMBERS)
+        this.refuse(`more than ${MAX_NUMBERS.toLocaleString("en")} numbers for a word`);
       if (isHeader) return void (this.promised = Number(fields[0]));
     }
     // A word may hold spaces, so long as what follows them is no number.

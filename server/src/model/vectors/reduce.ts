@@ -29,7 +29,8 @@ export function reduceVectors(rows: ReadonlyMap<number, Float32Array>): Vectors 
   order.forEach(({ hash, rank }, row) => {
     for (let axis = 0; axis < mean.length; axis++) centred[axis] = all[rank][axis] - mean[axis];
     values[0] = Math.log((rank + 500) / 10_000);
-    for (let axis = 0; axis < axes.length; axis++) values[axis + 1] = deviations[axis] > 0 ? dot(axes[axis], centred) / deviations[axis] : 0;
+    for (let axis = 0; axis < axes.length; axis++)
+      values[axis + 1] = deviations[axis] > 0 ? dot(axes[axis], centred) / deviations[axis] : 0;
     vectors.hashes[row] = hash;
     packVector(vectors, row, values);
   });
@@ -44,4 +45,3 @@ function covarianceOf(rows: readonly Float32Array[], mean: Float64Array): Float6
   });
   return matrix;
 }
-

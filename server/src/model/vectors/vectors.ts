@@ -31,7 +31,11 @@ export function vectorOf({ hashes }: Vectors, key: string, casing: number): numb
 }
 
 export function emptyVectors(hashes: Int32Array, spreads: Float32Array): Vectors {
-  return { spreads, hashes, cells: sharedArray<Int32Array>(Int32Array, (hashes.length * spreads.length) / PER_CELL) };
+  return {
+    spreads,
+    hashes,
+    cells: sharedArray<Int32Array>(Int32Array, (hashes.length * spreads.length) / PER_CELL),
+  };
 }
 
 /** `values` are counted in spreads. */

@@ -106,7 +106,8 @@ export class Vocabulary {
   /** Empties a full cache, and says whether it did. Entries from before the call must not be used after it. */
   tidy(): boolean {
     const maxCells = Math.min(MAX_ROW_CELLS, MAX_ROWS * this.statistics.shares.length);
-    const hasRoom = this.forms.size < MAX_FORMS && this.forms.length < MAX_CHARACTERS && this.nodes < MAX_NODES;
+    const hasRoom =
+      this.forms.size < MAX_FORMS && this.forms.length < MAX_CHARACTERS && this.nodes < MAX_NODES;
     if (hasRoom && Math.max(this.next.cells, this.previous.cells) < maxCells) return false;
     for (const cache of [this.forms, this.widenedEntries, this.next, this.previous]) cache.clear();
     this.nodes = this.spellings.length = this.signs.length = this.entries.length = 0;
@@ -128,7 +129,9 @@ export class Vocabulary {
     if (this.caselessTokens > 0) this.caselessTokens--;
     const entry = (this.entries[2 * form + Number(isUnsure)] ??= this.compile(form, isUnsure));
     if (confirmed === OPEN && !wanted) return entry;
-    const added = [confirmed, ...(wanted ?? [])].filter((tag) => tag !== OPEN && this.nodeOf(entry, tag + FIRST_TAG) < 0);
+    const added = [confirmed, ...(wanted ?? [])].filter(
+      (tag) => tag !== OPEN && this.nodeOf(entry, tag + FIRST_TAG) < 0,
+    );
     if (added.length === 0) return entry;
     const name = `${entry.first} ${added.join()}`;
     let widened = this.widenedEntries.get(name);
@@ -184,13 +187,29 @@ export class Vocabulary {
         this.addNode(word.groups, tag + FIRST_TAG, emissions.weight(tag), emissions.masses[tag]);
       }
     }
-    return { id: word.id, first, size: this.nodes - first, casing: word.casing, groups: word.groups, added, traits: this.traitsOf(spelling, word) };
+    return {
+      id: word.id,
+      first,
+      size: this.nodes - first,
+      casing: word.casing,
+      groups: word.groups,
+      added,
+      traits: this.traitsOf(spelling, word),
+    };
   }
 
   private addBoundary(): Entry {
     const groups = [0, -1, -1, -1];
     this.addNode(groups, BOUNDARY, 1, 1);
-    return { id: 0, first: this.nodes - 1, size: 1, casing: Casing.Lower, groups, added: undefined, traits: BOUNDARY_TRAITS };
+    return {
+      id: 0,
+      first: this.nodes - 1,
+      size: 1,
+      casing: Casing.Lower,
+      groups,
+      added: undefined,
+      traits: BOUNDARY_TRAITS,
+    };
   }
 
   private addNode(groups: number[], code: number, weight: number, mass: number): void {
