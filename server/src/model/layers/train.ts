@@ -46,6 +46,8 @@ const MAX_WORK = 6_000_000;
 const TOKEN_WORK = 40;
 const MIN_TOKENS = 200;
 const EPOCHS = 3;
+/** The field and a second pass learn much the same from context, so its packed weights are then scaled by this. */
+const BESIDE_SECOND_PASS = 0.84;
 /** About this many tokens are held out for calibration. */
 const TRIAL_TOKENS = 10_000;
 
@@ -73,6 +75,7 @@ export function trainLayers(
   onProgress(0.2);
   const samples = heldOutSamples(pieces, folds, structure, classes, (share) => onProgress(0.2 + 0.5 * share));
   const { accuracy, ...field } = fitField(samples, structure);
+  if (hmm.secondPass) field.context = field.context.map((weight) => Math.round(BESIDE_SECOND_PASS * weight));
   onProgress(1);
   const sentences = Int32Array.from(new Set(examples.map(({ forms }) => fingerprint(forms)))).sort();
   return {
