@@ -83,8 +83,8 @@ export default defineConfig(
     ["client/src/**"],
     [
       {
-        regex: "server/src/(?!protocol|loss/losses|corpus/layers)",
-        message: "The client knows only the protocol, the losses and the layers.",
+        regex: "server/src/(?!protocol|loss/losses|corpus/layers|corpus/marking)",
+        message: "The client knows only the protocol, the losses, the layers and markings.",
       },
     ],
   ),

@@ -23,7 +23,10 @@ export function namesIn(examples: readonly Example[]): Entry[] {
 /** The same seed gives the same half. */
 export function randomHalf<T>(items: readonly T[], seed: number): T[] {
   let state = seed;
-  const keyed = items.map((item) => ({ item, key: (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) }));
+  const keyed = items.map((item) => ({
+    item,
+    key: (state = (Math.imul(state, 1664525) + 1013904223) >>> 0),
+  }));
   return keyed
     .sort((a, b) => a.key - b.key)
     .slice(0, items.length >> 1)
@@ -41,7 +44,9 @@ export function spanF1(parts: [Model, readonly Example[]][], choice: Partial<Los
   for (const [model, examples] of parts)
     for (const { forms, tags } of examples) {
       const gold = spanKeys(tags);
-      const shown = spanKeys(decode(model, { forms, tags: [] }).bestTags({ ...DEFAULT_SETTINGS, ...choice }).tags);
+      const shown = spanKeys(
+        decode(model, { forms, tags: [] }).bestTags({ ...DEFAULT_SETTINGS, ...choice }).tags,
+      );
       right += [...shown].filter((span) => gold.has(span)).length;
       all += gold.size + shown.size;
     }

@@ -54,7 +54,9 @@ console.table({
   "the model alone": percentage(spanF1(parts)),
   "with half of the text's names": withHalves(),
   "that list, without a model": withHalves(modelOf({ data: emptyModel(tags) })),
-  "with French and Wolof names that are none of the text's": percentage(spanF1(listed((text) => absentFrom(text, foreign)))),
+  "with French and Wolof names that are none of the text's": percentage(
+    spanF1(listed((text) => absentFrom(text, foreign))),
+  ),
   "with English proper nouns that are none of the text's names": percentage(
     spanF1(listed((text) => absentFrom(text, properNouns("en_ewt-ud-train.conllu")))),
   ),
@@ -69,10 +71,19 @@ console.table(
 );
 
 const [[model, text]] = parts;
-for (const [name, each] of Object.entries({ alone: model, "with half of the names": withList(model, randomHalf(namesIn(text), 1)) })) {
+for (const [name, each] of Object.entries({
+  alone: model,
+  "with half of the names": withList(model, randomHalf(namesIn(text), 1)),
+})) {
   const { error, bins } = evaluate(each, text, DEFAULT_SETTINGS).spanCalibration!;
   console.log(`Calibration error of suggested spans, ${name}: ${percentage(error)}%`);
-  console.table(bins.map(({ tokens, posterior, accuracy }) => ({ spans: tokens, posterior: percentage(posterior, 0), right: percentage(accuracy, 0) })));
+  console.table(
+    bins.map(({ tokens, posterior, accuracy }) => ({
+      spans: tokens,
+      posterior: percentage(posterior, 0),
+      right: percentage(accuracy, 0),
+    })),
+  );
 }
 
 const timed = <T>(work: () => T): [T, number] => {
@@ -84,5 +95,9 @@ const long = Array.from({ length: LONG_LIST }, (_, index) => ({
   label: types[index % types.length],
 }));
 const [guidedModel, indexing] = timed(() => withList(model, long));
-const [without, withLong] = [model, guidedModel].map((each) => Math.min(...SEEDS.map(() => timed(() => spanF1([[each, text]]))[1])));
-console.log(`A list of ${LONG_LIST} phrases is indexed in ${Math.round(indexing)} ms, and tagging takes ${(withLong / without).toFixed(2)} times as long.`);
+const [without, withLong] = [model, guidedModel].map((each) =>
+  Math.min(...SEEDS.map(() => timed(() => spanF1([[each, text]]))[1])),
+);
+console.log(
+  `A list of ${LONG_LIST} phrases is indexed in ${Math.round(indexing)} ms, and tagging takes ${(withLong / without).toFixed(2)} times as long.`,
+);

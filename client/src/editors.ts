@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Place } from "../../server/src/protocol.js";
+import type { Place, Selected } from "../../server/src/protocol.js";
 import { Refusal } from "./messages.js";
 
 export const LANGUAGES = ["tok", "conllu", "tok-columns"];
@@ -34,6 +34,12 @@ export function corpusEditor(): vscode.TextEditor {
 
 export function placeOf({ document, selection: { active } }: vscode.TextEditor): Place {
   return { uri: document.uri.toString(), position: plain(active) };
+}
+
+/** The same with the selection, which stands for a span where tags mark those. */
+export function selectedIn(editor: vscode.TextEditor): Place & Selected {
+  const { start, end, isEmpty } = editor.selection;
+  return { ...placeOf(editor), selection: isEmpty ? undefined : { start: plain(start), end: plain(end) } };
 }
 
 export function plain({ line, character }: vscode.Position): Place["position"] {

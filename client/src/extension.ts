@@ -10,6 +10,7 @@ import { offerToSplit } from "./commands/pasted-prose.js";
 import { type Commands, register } from "./commands/register.js";
 import { reshape } from "./commands/reshape.js";
 import { renameTag } from "./commands/rename-tag.js";
+import { resizeSpan } from "./commands/resize-span.js";
 import { ReviewLoop } from "./commands/review-loop.js";
 import { selectModel } from "./commands/select-model.js";
 import { changeSetting, setLambda, setThreshold, setting, switchLoss } from "./commands/settings.js";
@@ -24,6 +25,7 @@ import { Refusal } from "./messages.js";
 import { Server } from "./server.js";
 import { NoticesView } from "./views/notices.js";
 import { type ReviewItem, ReviewView } from "./views/review.js";
+import { colourSpans } from "./views/span-colours.js";
 import { showStatus } from "./views/status-bar.js";
 import { ConcordancePanel } from "./webviews/concordance/panel.js";
 import { Inspector } from "./webviews/inspector/panel.js";
@@ -54,6 +56,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     accept: (which?: unknown) => loop.accept(which === "shown"),
     takeCandidate: (candidate = 2) => loop.take(candidate),
     chooseTag: (tag?: string) => loop.choose(tag),
+    resizeSpan: (move?: unknown) => resizeSpan(loop, move),
     clearTag: () => loop.clear(),
     acceptSentence: (which?: unknown) => loop.acceptSentence(which === "shown"),
     acceptSelection: () => acceptSelection(server),
@@ -92,6 +95,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     concordance,
     new Inspector(server, context.extensionUri),
     showStatus(server),
+    colourSpans(server, hints),
     anchorCursor(hints),
     offerToSplit(server),
     explainLargeFiles(),

@@ -6,7 +6,7 @@ import { at, span } from "../support/lsp.mjs";
 
 /** Where the search lands, as `line:character`. */
 function jump(text, search, options = {}) {
-  const { analysis, cursor } = editor(text, { model: fourPaths, ...options });
+  const { analysis, cursor } = editor(text, { model: fourPaths, byToken: true, ...options });
   const start = finish(find(analysis, cursor, search))?.range.start;
   return start && `${start.line}:${start.character}`;
 }
@@ -26,7 +26,7 @@ test("the least sure token is found beyond the 500 diagnostics", () => {
 });
 
 test("skipping from the least sure token visits each one once, the equally sure in the file's order", () => {
-  const { analysis, cursor } = editor("x/O x\nx x\nx/O x\nx x", { model: fourPaths });
+  const { analysis, cursor } = editor("x/O x\nx x\nx/O x\nx x", { model: fourPaths, byToken: true });
   const next = (after) => finish(find(analysis, cursor, { target: "leastSure", after }));
   const visited = [];
   for (let found = next(undefined); found; found = next(found.rank))
@@ -58,7 +58,7 @@ test("a sentence gets the tags that were shown, even where the suggestion has ch
   expect(act({ kind: "acceptSentence", shown }).text).toBe("They/PRON ran/NOUN ./PUNCT");
   expect(() => act({ kind: "acceptSentence", shown, isShownOnly: true })).toThrow(/had been shown/);
   const stale = { kind: "acceptSentence", shown: [{ position: at(0, 1), tag: "O" }] };
-  expect(editor("x x", { model: fourPaths }).act(stale).impossible).toBe(1);
+  expect(editor("x x", { model: fourPaths, byToken: true }).act(stale).impossible).toBe(1);
 });
 
 test("bulk actions count the lines of prose that they would tag unsplit", () => {
@@ -95,7 +95,7 @@ test("a word that may end in a new tag is no error, has a fix, and is pointed ou
 
 test("accepting above a confidence leaves the rest", () => {
   expect(
-    editor("x x", { model: fourPaths, loss: "label" }).act({ kind: "accept", atLeast: 0.5 }),
+    editor("x x", { model: fourPaths, byToken: true, loss: "label" }).act({ kind: "accept", atLeast: 0.5 }),
   ).toMatchObject({ text: "x/O x", impossible: 0 });
 });
 
@@ -118,11 +118,17 @@ test("choosing changes a written tag, and clearing restores the blank", () => {
 
 test("a proposal counts the sentences that it would make impossible, but not those that already are", () => {
   expect(
-    editor("x x\nx/O x\nx x", { model: fourPaths, loss: "label" }).act({ kind: "accept" }).impossible,
+    editor("x x\nx/O x\nx x", { model: fourPaths, byToken: true, loss: "label" }).act({ kind: "accept" })
+      .impossible,
   ).toBe(2);
-  expect(editor("x x\nx x", { model: fourPaths }).act({ kind: "accept" }).impossible).toBe(0);
-  expect(editor("x/O $0x", { model: fourPaths }).act({ kind: "write", tag: "I-LOC" }).impossible).toBe(1);
-  expect(editor("x/O x/I-LOC $0x", { model: fourPaths }).act({ kind: "write", tag: "O" }).impossible).toBe(0);
+  expect(editor("x x\nx x", { model: fourPaths, byToken: true }).act({ kind: "accept" }).impossible).toBe(0);
+  expect(
+    editor("x/O $0x", { model: fourPaths, byToken: true }).act({ kind: "write", tag: "I-LOC" }).impossible,
+  ).toBe(1);
+  expect(
+    editor("x/O x/I-LOC $0x", { model: fourPaths, byToken: true }).act({ kind: "write", tag: "O" })
+      .impossible,
+  ).toBe(0);
 });
 
 test("the merged edits of a large file change nothing but tags", () => {

@@ -4,7 +4,7 @@ import { conllu, editor, fourPaths, trainedOn } from "../support/editor.js";
 const entities = trainedOn("visit/O Lisbon/B-LOC today/O", "we/O left/O New/B-LOC York/I-LOC today/O");
 
 test("an uncertain suggestion names its rivals, with a fix for each", () => {
-  const { diagnostics, fixes } = editor("x/O $0x", { model: fourPaths });
+  const { diagnostics, fixes } = editor("x/O $0x", { model: fourPaths, byToken: true });
   expect(diagnostics()).toMatchObject([
     {
       code: "low-posterior",
@@ -20,12 +20,14 @@ test("an uncertain suggestion names its rivals, with a fix for each", () => {
 });
 
 test("the threshold decides what is uncertain", () => {
-  expect(editor("x/O x", { model: fourPaths, threshold: 0.41 }).marks()).toEqual([]);
-  expect(editor("x/O x", { model: fourPaths, threshold: 0.42 }).marks()).toEqual(["low-posterior x"]);
+  expect(editor("x/O x", { model: fourPaths, byToken: true, threshold: 0.41 }).marks()).toEqual([]);
+  expect(editor("x/O x", { model: fourPaths, byToken: true, threshold: 0.42 }).marks()).toEqual([
+    "low-posterior x",
+  ]);
 });
 
 test("label decoding is flagged where it is impossible", () => {
-  const options = { model: fourPaths, threshold: 0 };
+  const options = { model: fourPaths, byToken: true, threshold: 0 };
   expect(editor("x x", options).marks()).toEqual([]);
   expect(editor("x x", { ...options, loss: "label" }).diagnostics()).toMatchObject([
     {
@@ -42,11 +44,15 @@ test("written tags that conflict get one diagnostic, and everything else is stil
     threshold: 0,
   });
   expect(marks()).toEqual(["impossible-sequence Lisbon/I-LOC"]);
-  expect(shown()).toBe("visit/O Lisbon/I-LOC today{/O}\nvisit{/O} Lisbon{/B-LOC}");
+  expect(shown()).toBe("visit/O Lisbon/I-LOC today\nvisit Lisbon{/B-LOC}");
 });
 
 test("a table model reports a symbol that it lacks, and a sentence with no path", () => {
-  const { diagnostics, shown } = editor("x y\nx/I-LOC x\nx/O x", { model: fourPaths, threshold: 0 });
+  const { diagnostics, shown } = editor("x y\nx/I-LOC x\nx/O x", {
+    model: fourPaths,
+    byToken: true,
+    threshold: 0,
+  });
   expect(diagnostics().map(({ message }) => message)).toEqual([
     expect.stringContaining('no symbol "y"'),
     expect.stringContaining("I-LOC cannot start"),
@@ -96,7 +102,7 @@ test("text that was decoded wrongly is reported before it is saved", () => {
 
 test("of more than 500, those nearest to the view are listed and the rest are counted", () => {
   const lines = Array(2000).fill("x/O x").with(1500, "$0x/O x");
-  const found = editor(lines.join("\n"), { model: fourPaths }).diagnostics();
+  const found = editor(lines.join("\n"), { model: fourPaths, byToken: true }).diagnostics();
   expect([found.length, found[0].range.start.line, found.at(-1).range.start.line]).toEqual([500, 1250, 1749]);
   expect(found[0].message).toContain("1500 more");
 });

@@ -13,12 +13,12 @@ test("every token without a tag gets one", () => {
 });
 
 test("a confirmed tag changes its neighbours", () => {
-  checkHints("x x/B-ORG", "x{/O} x/B-ORG", { model: fourPaths });
-  checkHints("x/O x", "x/O x{/O}", { model: fourPaths });
+  checkHints("x x/B-ORG", "x{/O} x/B-ORG", { model: fourPaths, byToken: true });
+  checkHints("x/O x", "x/O x{/O}", { model: fourPaths, byToken: true });
 });
 
 test("each loss shows its own answer, with a question mark below the threshold", () => {
-  const options = { model: fourPaths, threshold: 0.5 };
+  const options = { model: fourPaths, byToken: true, threshold: 0.5 };
   checkHints("x x", "x{/B-LOC?} x{/I-LOC?}", options);
   checkHints("x x", "x{/O} x{/I-LOC?}", { ...options, loss: "label" });
   checkHints("x x", "x{/O} x{/O?}", { ...options, loss: "label-valid" });
@@ -27,7 +27,13 @@ test("each loss shows its own answer, with a question mark below the threshold",
 });
 
 test("the hints of sure tokens can be left out", () => {
-  checkHints("x x", "x x{/I-LOC?}", { model: fourPaths, threshold: 0.5, loss: "label", uncertainOnly: true });
+  checkHints("x x", "x x{/I-LOC?}", {
+    model: fourPaths,
+    byToken: true,
+    threshold: 0.5,
+    loss: "label",
+    uncertainOnly: true,
+  });
 });
 
 test("hints follow the file's layout", () => {

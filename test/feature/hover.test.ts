@@ -11,7 +11,7 @@ function ask(feature, text, options, ...rest) {
 const hoverText = (text, options, style = "markdown") => ask(hover, text, options, style)?.contents.value;
 
 test("a hover ranks the marginals, and tells the losses apart", () => {
-  expect(hoverText("x $0x", { model: fourPaths })).toBe(
+  expect(hoverText("x $0x", { model: fourPaths, byToken: true })).toBe(
     [
       "**x** · a symbol of the table",
       "",
@@ -30,7 +30,7 @@ test("a hover ranks the marginals, and tells the losses apart", () => {
 });
 
 test("a confirmed token shows what the model would say with that tag left open", () => {
-  expect(hoverText("x/O $0x/B-PER", { model: fourPaths })).toMatch(
+  expect(hoverText("x/O $0x/B-PER", { model: fourPaths, byToken: true })).toMatch(
     /Confirmed as B\\-PER.*\| O \|[^|]+\| 42% .*\*\*B\\-PER\*\* \|[^|]+\| 25% /s,
   );
 });
@@ -81,7 +81,7 @@ test("the picker lists every tag, the most probable first, with glosses for UPOS
 
 test("completion ranks the tags for the word without its half-typed tag", () => {
   for (const typed of ["", "B-", "B-PER"]) {
-    const { analysis, cursor, after } = editor(`x/O x/${typed}$0`, { model: fourPaths });
+    const { analysis, cursor, after } = editor(`x/O x/${typed}$0`, { model: fourPaths, byToken: true });
     const items = completions(analysis, cursor);
     expect(items.map(({ label, detail }) => `${label} ${detail}`)).toEqual([
       "O 42%",
@@ -98,7 +98,7 @@ test("completion ranks the tags for the word without its half-typed tag", () => 
 });
 
 test("the inspector gets each loss's path, the points where λ changes the answer, and the likeliest sequences", () => {
-  const { paths, steps, likeliest, cursor } = ask(inspect, "x $0x", { model: fourPaths });
+  const { paths, steps, likeliest, cursor } = ask(inspect, "x $0x", { model: fourPaths, byToken: true });
   expect(cursor).toBe(1);
   expect(paths.label).toMatchObject({ tags: ["O", "I-LOC"], probability: 0, impossible: [1] });
   expect(paths["label-valid"].expectedWrong).toBeCloseTo(1.15, 12);

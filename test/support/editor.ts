@@ -42,18 +42,22 @@ export function finish(work) {
   for (let step = work.next(); ; step = work.next()) if (step.done) return step.value;
 }
 
-/** An open file without a connection. `$0` in the text marks the cursor. */
-export function editor(marked, { model = english, name = "a.tok", layout = {}, ...settings } = {}) {
+/** An open file without a connection. `$0` in the text marks the cursor. `byToken` takes no notice of spans. */
+export function editor(
+  marked,
+  { model = english, name = "a.tok", layout = {}, byToken = false, drawsSpans = false, ...settings } = {},
+) {
   const copy = TextDocument.create("", "tok", 1, marked.replace("$0", ""));
   const cursor = copy.positionAt(Math.max(0, marked.indexOf("$0")));
   const tagging = taggingFor(modelsOf(model), { ...DEFAULT_SETTINGS, ...settings });
+  if (byToken) tagging.notation = undefined;
   const file = new OpenFile(`untitled:${name}`, 1, copy.getText());
   file.readWith(layout, tagging.tagset);
   file.tagWith(tagging);
   const whole = () => ({ start: copy.positionAt(0), end: copy.positionAt(Infinity) });
   const after = (edits) => TextDocument.applyEdits(copy, edits);
   const hints = (range = whole()) =>
-    finish(inlayHints(file.analysis, range, cursor, settings.uncertainOnly)).hints;
+    finish(inlayHints(file.analysis, range, cursor, { ...settings, drawsSpans })).hints;
   const diagnostics = () => {
     const found = [];
     return listing(found, finish(sweep(file.analysis, cursor, found)).unlisted);

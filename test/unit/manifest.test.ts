@@ -47,7 +47,10 @@ test("the documented settings are the manifest's, and its defaults are the serve
 test("each key is ours throughout a corpus file, whatever widget is open, and nowhere else", () => {
   const ours = "editorFocus && editorLangId =~ /^(tok|conllu|tok-columns)$/";
   for (const { command, when } of contributes.keybindings)
-    expect(when).toBe(command === "noop" ? `${ours} && suggestWidgetVisible` : ours);
+    expect(when).toBe(
+      ours +
+        ({ noop: " && suggestWidgetVisible", "tagsure.resizeSpan": " && tagsure.hasSpans" }[command] ?? ""),
+    );
 });
 
 test("every link in the docs leads to a file", () => {

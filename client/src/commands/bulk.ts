@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import { describeTag } from "../../../server/src/corpus/layers.js";
+import { markingIn, nameOfType, type Stretch } from "../../../server/src/corpus/marking.js";
 import { type Action, type Occurrence, Requests } from "../../../server/src/protocol.js";
-import { corpusEditor, placeOf, plain } from "../editors.js";
+import { corpusEditor, plain, selectedIn } from "../editors.js";
 import { counted, inert, mention, Refusal } from "../messages.js";
 import type { Server } from "../server.js";
 import { tokenAtCursor } from "./review-loop.js";
@@ -34,13 +35,20 @@ export async function tagOccurrences(server: Server): Promise<void> {
   const picker = new TagPicker();
   try {
     const [token, { occurrences }] = await Promise.all([
-      tokenAtCursor(server, editor),
-      server.request(Requests.occurrences, placeOf(editor)),
+      tokenAtCursor(server, editor, selectedIn(editor)),
+      server.request(Requests.occurrences, selectedIn(editor)),
     ]);
     if (occurrences.length === 0) throw new Refusal(`${token.form} has a tag wherever it stands.`);
     const recased = occurrences.filter(({ isRecased }) => isRecased).length;
     const title = `Tag for ${counted(occurrences.length - recased, "untagged occurrence")} of ${token.form}`;
-    const tag = await picker.ask(token, recased > 0 ? `${title}, and ${recased} in another casing` : title);
+    // Only a type holds for every occurrence; other ends would take in other words.
+    const choices = token.choices.filter(
+      ({ tag }) => !token.stretch || hasLength(markingIn(tag)!, token.stretch.length),
+    );
+    const tag = await picker.ask(
+      { ...token, choices },
+      recased > 0 ? `${title}, and ${recased} in another casing` : title,
+    );
     if (tag === undefined || editor !== vscode.window.activeTextEditor) return;
     const tags = (await preview(occurrences, tag))?.map(({ position }) => ({ position, tag }));
     if (tags) await inBulk(server, editor, { kind: "fill", tags }, token.version);
@@ -49,30 +57,38 @@ export async function tagOccurrences(server: Server): Promise<void> {
   }
 }
 
-/** Other casings come last and unticked. Those that the model would tag otherwise lead, since they are the ones to read. */
+/** Other casings and parts of longer spans come last and unticked. Those that the model would tag otherwise lead, since they are the ones to read. */
 function preview(
   occurrences: Occurrence[],
   tag: string,
 ): Thenable<Pick<Occurrence, "position">[] | undefined> {
-  const order = ({ isRecased, suggestion }: Occurrence): number =>
-    isRecased ? 2 : Number(suggestion === tag);
+  const describe = (each: string): string => {
+    const marking = markingIn(each);
+    return marking ? nameOfType(marking.type) : describeTag(each);
+  };
+  const order = ({ isRecased, within, suggestion }: Occurrence): number =>
+    isRecased || within ? 2 : Number(suggestion === tag);
   const items = occurrences
     .toSorted((a, b) => order(a) - order(b))
-    .map(({ position, context, suggestion, isRecased }) => {
+    .map(({ position, context, suggestion, isRecased, within }) => {
       const notes = [
         `line ${position.line + 1}`,
         isRecased && "another casing",
-        suggestion !== tag && `suggested ${describeTag(suggestion ?? "nothing")}`,
+        within ? `part of ${within}` : suggestion !== tag && `suggested ${describe(suggestion ?? "nothing")}`,
       ];
       return {
         label: inert(context),
         description: inert(notes.filter(Boolean).join(", ")),
-        picked: !isRecased,
+        picked: !isRecased && !within,
         position,
       };
     });
-  const title = inert(`Confirm these as ${describeTag(tag)}`);
+  const title = inert(`Confirm these as ${describe(tag)}`);
   return vscode.window.showQuickPick(items, { title, canPickMany: true, placeHolder: "Untick any to leave" });
+}
+
+function hasLength({ first, last }: Stretch, length: number): boolean {
+  return last === 0 && first === 1 - length;
 }
 
 async function inBulk(

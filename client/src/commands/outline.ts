@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { tagsOf, tellApart } from "../../../server/src/corpus/layers.js";
+import { markingIn, nameOfType } from "../../../server/src/corpus/marking.js";
 import type { TokenInfo } from "../../../server/src/protocol.js";
 import { redrawn, toPosition, toRange } from "../editors.js";
 import type { DrawnHints } from "../hints/drawn.js";
@@ -71,7 +72,9 @@ function labelOf(
     : "margin-left: 1ch";
   const tags = candidates.map(({ tag }) => tag);
   const names = (analysis ? tellApart(tags.map(tagsOf)) : tags).map((name, rank) => {
-    const { by } = choices.find(({ tag }) => tag === tags[rank]) ?? {};
+    const { by, label } = choices.find(({ tag }) => tag === tags[rank]) ?? {};
+    const marking = markingIn(name);
+    if (marking) return label ?? nameOfType(marking.type);
     return by ? `${name} (${by.join(", ")})` : name;
   });
   // The list breaks its lines wherever it can, so a candidate holds no place to break at.

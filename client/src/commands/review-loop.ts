@@ -1,14 +1,32 @@
 import * as vscode from "vscode";
 import { isJoint, tagsOf } from "../../../server/src/corpus/layers.js";
 import {
+  markingIn,
+  OUTSIDE,
+  resized,
+  type SpanEdge,
+  spellMarking,
+} from "../../../server/src/corpus/marking.js";
+import {
   type Action,
+  type Place,
   type Rank,
   Requests,
   type Search,
+  type Selected,
   type Status,
   type TokenInfo,
 } from "../../../server/src/protocol.js";
-import { corpusEditor, isInView, placeOf, plain, redrawn, toPosition, toRange } from "../editors.js";
+import {
+  corpusEditor,
+  isInView,
+  placeOf,
+  plain,
+  redrawn,
+  selectedIn,
+  toPosition,
+  toRange,
+} from "../editors.js";
 import { ownEdit } from "../edits.js";
 import type { DrawnHints } from "../hints/drawn.js";
 import { seen } from "../hints/sights.js";
@@ -94,17 +112,41 @@ export class ReviewLoop implements vscode.Disposable {
     corpusEditor();
     const picker = given === undefined ? new TagPicker() : undefined;
     const choose = async (press: Press): Promise<void> => {
-      const token = await this.tokenFor(press);
+      const place = selectedIn(press.editor);
+      const token = await (place.selection
+        ? tokenAtCursor(this.server, press.editor, place)
+        : this.tokenFor(press));
+      const named = token.stretch && token.choices.find(({ label }) => label === given)?.tag;
       // The picker may cover the token, so its title shows the context.
-      const tag = given ?? (await picker?.ask(token, token.context));
+      const tag = named ?? given ?? (await picker?.ask(token, token.context));
       if (tag === undefined) return;
-      const action = { kind: "write", position: token.range.start, tag } as const;
+      if (token.stretch?.isSelection && markingIn(tag))
+        return this.mark(press, token, tag, token.range.start);
+      const action = {
+        kind: "write",
+        position: markingIn(tag) ? token.hintAt : token.stretch ? place.position : token.range.start,
+        tag,
+      } as const;
       if (!token.analysis || leavesNoneOpen(token, tag)) return this.write(press, action, token.version);
       await writeTags(this.server, press.editor, action, token.version);
       // The token's other cells now get other suggestions, which must be seen first.
       this.presses.drop();
     };
     await this.presses.add(choose).finally(() => picker?.giveUp());
+  }
+
+  /** Moves one end of the span at the cursor by a token, and writes it. */
+  resize(edge: SpanEdge, step: number): Promise<void> {
+    return this.presses.add(async (press) => {
+      const token = await this.tokenFor(press);
+      const span = markingIn(token.written ?? shownOn(press, token)[0]);
+      if (((span ?? markingIn(token.tag))?.type ?? OUTSIDE) === OUTSIDE)
+        throw new Refusal("Put the cursor on a span first, or select its words and choose a type.");
+      if (!span) return this.decide(press, token, undefined);
+      const marking = resized(span, edge, step);
+      if (!marking) return mention("a span has at least one token");
+      await this.mark(press, token, spellMarking(marking), token.range[edge === "start" ? "end" : "start"]);
+    });
   }
 
   /** Whoever hides some hints means to accept those tags unseen. */
@@ -170,7 +212,7 @@ export class ReviewLoop implements vscode.Disposable {
   /** Without a tag, since none was shown, it shows the token's candidates for the next key. */
   private async decide(press: Press, token: TokenInfo, tag: string | undefined): Promise<void> {
     if (tag !== undefined) {
-      const placed = { position: token.range.start, tag };
+      const placed = { position: markingIn(tag) ? token.hintAt : token.range.start, tag };
       // An outdated hint may stand for a cell that has been written since.
       const action: Action =
         token.analysis && !token.written ? { kind: "fill", tags: [placed] } : { kind: "write", ...placed };
@@ -186,6 +228,19 @@ export class ReviewLoop implements vscode.Disposable {
     const written = await writeTags(this.server, press.editor, action, version);
     if (written === undefined) this.presses.drop();
     await this.jump(press, this.order);
+  }
+
+  /** Writes a span and stays on it, so that its ends can be moved. `inside` is a place that it keeps. */
+  private async mark(press: Press, token: TokenInfo, tag: string, inside: Place["position"]): Promise<void> {
+    const { editor } = press;
+    if (press.isDropped) return;
+    this.outline.draw(editor, token);
+    await moveTo(editor, toRange({ start: inside, end: inside }));
+    const action = { kind: "write", position: token.hintAt, tag } as const;
+    if ((await writeTags(this.server, editor, action, token.version)) === undefined)
+      return this.presses.drop();
+    const written = await tokenAtCursor(this.server, editor);
+    if (!press.isDropped) await this.land(editor, written);
   }
 
   private pass(press: Press): Promise<void> {
@@ -248,9 +303,13 @@ export class ReviewLoop implements vscode.Disposable {
   }
 }
 
-export async function tokenAtCursor(server: Server, editor: vscode.TextEditor): Promise<TokenInfo> {
+export async function tokenAtCursor(
+  server: Server,
+  editor: vscode.TextEditor,
+  place: Place & Selected = placeOf(editor),
+): Promise<TokenInfo> {
   const { version } = editor.document;
-  const token = await server.request(Requests.token, placeOf(editor));
+  const token = await server.request(Requests.token, place);
   if (!token) throw new Refusal("Put the cursor on a token first.");
   // The place was that of this version, whichever one the server had.
   return { ...token, version };

@@ -21,7 +21,9 @@ export function showStatus(server: Server): vscode.Disposable {
     for (const each of [counts, estimate, model, layout]) each.hide();
     if (!status) return;
 
-    const loss = status.loss + ({ interpolated: ` λ ${status.lambda}`, span: ` ${status.recallWeight}` }[status.loss as string] ?? "");
+    const loss =
+      status.loss +
+      ({ interpolated: ` λ ${status.lambda}`, span: ` ${status.recallWeight}` }[status.loss as string] ?? "");
     model.text = status.model
       ? `$(tag) ${inert(status.model.name)} · ${status.isBlind ? "blind" : loss}`
       : "$(tag) No model";

@@ -12,8 +12,7 @@ import { taggingFor } from "../tagger/findings.js";
 import { type InputFlags, inputsOf, modelsFor } from "./inputs.js";
 import { print, warn } from "./output.js";
 
-type Flags = InputFlags &
-  LossChoice & { json?: boolean; set?: string; write?: boolean };
+type Flags = InputFlags & LossChoice & { json?: boolean; set?: string; write?: boolean };
 
 /** Nothing is written until every file has been read, and every change has been found sound. */
 export async function find(text: string, files: string[], flags: Flags): Promise<void> {
@@ -25,7 +24,11 @@ export async function find(text: string, files: string[], flags: Flags): Promise
   const jobFor = async (input: Input): Promise<FindJob> => ({
     matcher,
     set,
-    tagging: taggingFor(await modelsFor(input), { ...DEFAULT_SETTINGS, ...choiceIn(flags) }, input.recipe.project?.costs),
+    tagging: taggingFor(
+      await modelsFor(input),
+      { ...DEFAULT_SETTINGS, ...choiceIn(flags) },
+      input.recipe.project?.costs,
+    ),
   });
   const changed = new Map<Input, string>();
   let count = 0;

@@ -2,7 +2,7 @@ import { accessSync, existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import * as v from "valibot";
 import type { Splitter } from "../corpus/prose/prose.js";
-import { SCHEME_NAMES } from "../corpus/spans.js";
+import type { SCHEME_NAMES } from "../corpus/spans.js";
 import { withFile } from "../platform/files.js";
 import { Learner } from "../project/learner.js";
 import { isBundled, modelPath } from "../project/models.js";
@@ -35,8 +35,8 @@ export function inputsOf(files: readonly string[], flags: InputFlags): Input[] {
       project,
       modelPath(DEFAULT_SETTINGS.model),
       flags.model === undefined ? undefined : modelPath(flags.model),
+      flags.scheme,
     );
-    if (flags.scheme) recipe.scheme = SCHEME_NAMES[flags.scheme];
     return { path, options: readOptionsFor(project, path, given), recipe };
   });
 }

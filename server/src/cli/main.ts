@@ -176,7 +176,12 @@ function decoding(command: Command): Command {
       share,
       DEFAULT_SETTINGS.lambda,
     )
-    .option("--recall-weight <x>", "what a missed span costs under span, 0 to 1; a wrong one costs the rest", share, DEFAULT_SETTINGS.recallWeight);
+    .option(
+      "--recall-weight <x>",
+      "what a missed span costs under span, 0 to 1; a wrong one costs the rest",
+      share,
+      DEFAULT_SETTINGS.recallWeight,
+    );
 }
 
 function reading(command: Command): Command {

@@ -9,7 +9,8 @@ export interface ListRow {
   label: string;
 }
 
-const HEADER = /^(?:phrase|word|form|name|entity|term|token|text)s?\t(?:(?:entity[ _])?type|tag|label|u?pos|category|class)s?$/i;
+const HEADER =
+  /^(?:phrase|word|form|name|entity|term|token|text)s?\t(?:(?:entity[ _])?type|tag|label|u?pos|category|class)s?$/i;
 
 /** Further cells are further tags. Blank lines, comments and a header are passed over. */
 export function forEachListRow(
@@ -27,7 +28,8 @@ export function forEachListRow(
     isFirst = false;
     if (isHeader) return;
     const misfit = labels.find((label) => /\s|^[\d.,]+$|^_$/.test(label) && !/^[.,]$/.test(label));
-    if (labels.length === 0) report(line, `expected a tab after ${quote(phrase)}, and then its tag or entity type`);
+    if (labels.length === 0)
+      report(line, `expected a tab after ${quote(phrase)}, and then its tag or entity type`);
     else if (phrase === "") report(line, "expected a phrase before the tab");
     else if (misfit !== undefined) report(line, `${quote(misfit)} cannot be a tag or an entity type`);
     else for (const label of labels) visit({ line, phrase, label: label.normalize() });

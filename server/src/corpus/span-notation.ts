@@ -1,32 +1,6 @@
 // Writing spans in a tagset's own tags.
+import { type Marking, OUTSIDE } from "./marking.js";
 import { retyped, type Scheme, type Span, type SpanTag, spanTag } from "./spans.js";
-
-/** The type of a stretch that is in no span. */
-export const OUTSIDE = "O";
-
-/** A decision on the tokens `from` .. `to`: they hold this span, unless its type is `OUTSIDE`, and no other. */
-export interface Marking extends Span {
-  from: number;
-  to: number;
-}
-
-const NUMBERS = /^(\S*) (-?\d+) (-?\d+) (-?\d+) (-?\d+)$/;
-
-/** A marking stands wherever a token's tag does, with its tokens counted from that one. No tag has a space. */
-export function spellMarking({ type, first, last, from = first, to = last }: Span & Partial<Marking>): string {
-  return `${type} ${first} ${last} ${from} ${to}`;
-}
-
-export function markingIn(tag: string | undefined): Marking | undefined {
-  const [, type, ...numbers] = NUMBERS.exec(tag ?? "") ?? [];
-  const [first, last, from, to] = numbers.map(Number);
-  return type === undefined ? undefined : { type, first, last, from, to };
-}
-
-/** The tags B, I and O alone have one type, without a name. */
-export function nameOfType(type: string): string {
-  return type || "span";
-}
 
 export class SpanNotation {
   /** In the order of the tags. */
@@ -41,7 +15,8 @@ export class SpanNotation {
     const marks = tags.filter((tag) => spanTag(tag).role !== "O");
     this.types = [...new Set(marks.map((tag) => spanTag(tag).type))];
     this.outside = tags.find((tag) => tag.toUpperCase() === OUTSIDE) ?? OUTSIDE;
-    for (const tag of marks.toReversed()) this.spellings.set(`${spanTag(tag).role} ${spanTag(tag).type}`, tag);
+    for (const tag of marks.toReversed())
+      this.spellings.set(`${spanTag(tag).role} ${spanTag(tag).type}`, tag);
   }
 
   /** One that the tagset lacks is spelt like those of other types. */

@@ -45,6 +45,13 @@ export interface Summary extends Doubts {
   uncertain: readonly number[];
 }
 
+/** A token of a view. */
+export interface Located {
+  segment: Segment;
+  index: number;
+  tagged: TaggedToken;
+}
+
 interface TaggedSegment {
   segment: Segment;
   /** The index of its first token in the window. */
@@ -64,7 +71,7 @@ export interface DecodedWindow {
 }
 
 /** Changes a segment's tokens before they are decoded, to ask what would happen if. */
-type Supposition = (segment: Segment, tokens: Token[]) => void;
+export type Supposition = (segment: Segment, tokens: Token[]) => void;
 
 const MAX_VIEW_TOKENS = 30_000;
 /** Views are kept this many segments around the one that is asked for. */
@@ -111,7 +118,7 @@ export class Analysis {
    * The token under or just before the cursor; where a token has a row, anywhere on that row. It is the view's, so it
    * may lack the marginals that `solve` gives.
    */
-  tokenAt(position: Position): { segment: Segment; index: number; tagged: TaggedToken } | undefined {
+  tokenAt(position: Position): Located | undefined {
     const segment = this.document.segmentAt(position);
     const offset = segment.locator().offsetAt(position);
     const { taggedTokens } = this.view(segment);
@@ -121,6 +128,18 @@ export class Analysis {
         : segment.line + token.line === position.line,
     );
     return index < 0 ? undefined : { segment, index, tagged: taggedTokens[index] };
+  }
+
+  /** The token so many places on in the same sentence. */
+  beside({ segment, index }: Located, offset: number): Located | undefined {
+    const { segments } = this.document;
+    const lengthOf = (each: Segment): number => this.view(each).taggedTokens.length;
+    for (index += offset; index < 0 && !segment.opens; index += lengthOf(segment))
+      segment = segments[segment.index - 1];
+    for (; index >= lengthOf(segment) && !segment.closes; segment = segments[segment.index + 1])
+      index -= lengthOf(segment);
+    const tagged = this.view(segment).taggedTokens[index] as TaggedToken | undefined;
+    return tagged && { segment, index, tagged };
   }
 
   /** Decodes the window around a segment, and widens it until its result is the whole sentence's. */

@@ -1,16 +1,28 @@
-import { type CompletionItem, CompletionItemKind, type Position } from "vscode-languageserver";
+import { type CompletionItem, CompletionItemKind, type Position, type Range } from "vscode-languageserver";
 import { glossesFor } from "../corpus/known-tags.js";
 import { jointOfTags } from "../corpus/layers.js";
+import { OUTSIDE, spellMarking } from "../corpus/marking.js";
 import type { Analysis } from "../document/analysis.js";
 import type { Choice, TokenInfo } from "../protocol.js";
 import { percent } from "../tagger/audit.js";
 import { contextOf, isOpen, layersOf, type TaggedCell } from "../tagger/findings.js";
 import { analysisChoices, changeChoices } from "./analysis-choices.js";
 import { withVotes } from "./disputes.js";
+import {
+  contextOfStretch,
+  type PlacedStretch,
+  rangeOfTokens,
+  spanChoices,
+  stretchAt,
+  tokensOf,
+} from "./stretches.js";
+import { markingOf, wordsOf } from "../tagger/spans.js";
 import { hintOffset, isAnalysed, shownTags, suggestionOf } from "../tagger/token-tag.js";
 
 /** The token at the cursor, with every tag ranked for it. */
-export function tokenInfo(analysis: Analysis, position: Position): TokenInfo | null {
+export function tokenInfo(analysis: Analysis, position: Position, selection?: Range): TokenInfo | null {
+  const stretch = stretchAt(analysis, position, selection);
+  if (stretch) return stretchInfo(analysis, stretch);
   const found = analysis.tokenAt(position);
   if (!found) return null;
   const tagged = analysis.solve(found.segment).centre.taggedTokens[found.index];
@@ -44,6 +56,32 @@ export function tokenInfo(analysis: Analysis, position: Position): TokenInfo | n
     written,
     choices: withVotes(tagged, analysis.tagging, likely),
     analysis: { shown, open, rare, changes: changeChoices(tagged, analysis.tagging) },
+  };
+}
+
+function stretchInfo(analysis: Analysis, stretch: PlacedStretch): TokenInfo {
+  const { anchor, isSelection } = stretch;
+  const { version, format } = analysis.document;
+  const tokens = tokensOf(analysis, anchor, stretch);
+  const written = isSelection || anchor.tagged.span!.isOpen ? undefined : markingOf(stretch);
+  return {
+    version,
+    range: rangeOfTokens(tokens),
+    hintAt: anchor.segment.locator().positionAt(hintOffset(anchor.tagged)),
+    isRow: format.layout !== "tok" || format.multiline,
+    form: wordsOf(tokens.map(({ tagged }) => tagged.token)),
+    context: contextOfStretch(analysis, anchor, stretch),
+    tag: written ?? (isSelection ? undefined : suggestionOf(anchor.tagged)),
+    written,
+    stretch: { length: tokens.length, isSelection },
+    choices: spanChoices(analysis, anchor, stretch)
+      .filter(({ marking }) => !isSelection || (marking.first === stretch.first && marking.last === 0))
+      .map(({ marking, label, probability }) => ({
+        tag: spellMarking(marking),
+        label,
+        probability: probability === undefined ? "" : percent(probability),
+        gloss: marking.type === OUTSIDE ? "no span" : undefined,
+      })),
   };
 }
 

@@ -18,6 +18,7 @@ import {
 import { otherTagsetIn } from "../tagger/fit.js";
 import type { DoubtTally } from "../tagger/progress.js";
 import { isAnalysed } from "../tagger/token-tag.js";
+import { rangeOfTokens, tokensOf } from "./stretches.js";
 
 /** VS Code draws no more squiggles than this in a file. */
 export const MAX_DIAGNOSTICS = 500;
@@ -87,16 +88,23 @@ export function diagnosticsOf(analysis: Analysis, segment: Segment): Diagnostic[
   );
   return [
     ...faults.map(({ start, end, message }) => diagnostic("format", rangeOf(start, end), message)),
-    ...listed.map((finding) => diagnosticOf(analysis, finding, rangeOf)),
+    ...listed.map((finding) => diagnosticOf(analysis, segment, finding, rangeOf)),
   ];
 }
 
 export function diagnosticOf(
-  { document, tagging, audit }: Analysis,
+  analysis: Analysis,
+  segment: Segment,
   finding: Finding,
   rangeOf: (start: number, end: number) => Diagnostic["range"],
 ): Diagnostic {
-  const [{ token }, { cell }] = [finding.tagged, finding.subject];
+  const { document, tagging, audit } = analysis;
+  const [{ token, span }, { cell }] = [finding.tagged, finding.subject];
+  if (span && isDoubt(finding)) {
+    const index = analysis.view(segment).taggedTokens.indexOf(finding.tagged);
+    const range = rangeOfTokens(tokensOf(analysis, { segment, index, tagged: finding.tagged }, span));
+    return diagnostic(finding.code, range, fullMessageOf(finding, tagging, audit));
+  }
   const isWritten = cell.tag !== undefined || cell.foreignTag !== undefined;
   // An inline tag is marked with its form. In a row, other cells may stand between the two.
   const start = isWritten && cell.start !== token.end ? cell.start : token.start;

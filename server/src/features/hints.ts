@@ -6,9 +6,10 @@ import type { Analysis, Work } from "../document/analysis.js";
 import { comparePositions } from "../document/document.js";
 import { outwardFrom } from "../document/order.js";
 import type { HintData } from "../protocol.js";
-import { isSuggested, layersOf } from "../tagger/findings.js";
+import { isSuggested, layersOf, type TaggedToken, type Tagging } from "../tagger/findings.js";
 import { suggestionOf, sureness } from "../tagger/token-tag.js";
 import { isDisputed } from "../tagger/votes.js";
+import { spanHints } from "./span-hints.js";
 
 /** Encoding an answer takes the server's one thread, so its size is bounded. */
 export const MAX_HINTS = 50_000;
@@ -18,40 +19,56 @@ export function fileMark(uri: string): number {
   return hashText(HASH_SEED, uri);
 }
 
-/** The hints in a range, in order. Each confirms its own cell, and its data has the whole token's tag. Past the limit, those nearest to `focus`. */
+export function isSurelyOutside(tagged: TaggedToken, { notation, threshold }: Tagging): boolean {
+  return (
+    !!notation && tagged.tag === notation.outside && sureness(tagged) >= threshold && !isDisputed(tagged)
+  );
+}
+
+/**
+ * The hints in a range, in order; past the limit, those nearest to `focus`. Each confirms its own cell, or with
+ * `drawsSpans` its whole span, and its data has the whole token's tag. A sure `O` has none.
+ */
 export function* inlayHints(
   analysis: Analysis,
   range: Range,
   focus: Position,
-  uncertainOnly = false,
+  { uncertainOnly = false, drawsSpans = false } = {},
 ): Work<{ hints: InlayHint[]; isCut: boolean }> {
   const { document, tagging } = analysis;
   const segments = document.segmentsIn(range);
   const found: InlayHint[][] = [];
   const isRow = document.format.layout !== "tok";
   const mark = fileMark(document.uri);
+  const isAsked = (position: Position): boolean =>
+    comparePositions(position, range.start) >= 0 && comparePositions(position, range.end) <= 0;
   let count = 0;
   for (const segment of outwardFrom(segments, document.segmentAt(focus))) {
     if (count >= MAX_HINTS) return { hints: found.flat(), isCut: true };
     const hints: InlayHint[] = (found[segment.index - segments[0].index] = []);
     const locator = segment.locator();
-    for (const tagged of analysis.view(segment).taggedTokens) {
+    for (const [index, tagged] of analysis.view(segment).taggedTokens.entries()) {
       const suggestion = suggestionOf(tagged);
       if (suggestion === undefined) continue;
       if (uncertainOnly && sureness(tagged) >= tagging.threshold && !isDisputed(tagged)) continue;
       const data: HintData = [mark, suggestion];
+      if (isSurelyOutside(tagged, tagging)) continue;
+      if (tagged.span && drawsSpans) {
+        for (const hint of spanHints(analysis, { segment, index, tagged }))
+          if (isAsked(hint.position)) hints.push({ ...hint, data });
+        continue;
+      }
       for (const { cell, tag, posterior, votes } of layersOf(tagged)
         .filter(isSuggested)
         .sort((a, b) => a.cell.end - b.cell.end)) {
         const position = locator.positionAt(cell.end);
-        if (comparePositions(position, range.start) < 0 || comparePositions(position, range.end) > 0)
-          continue;
+        if (!isAsked(position)) continue;
         const edits = cellEdits(tagged.token, [[cell, tag]]);
         const isAlone = isRow || tagged.token.row !== undefined;
         const label = isAlone ? (tag === NONE ? "∅" : tag) : edits[0].text;
         const hint: InlayHint = {
           position,
-          label: label + (votes || posterior < tagging.threshold ? "?" : ""),
+          label: label + (votes || (tagged.span?.posterior ?? posterior) < tagging.threshold ? "?" : ""),
           textEdits: edits.map(({ start, end, text }) => ({
             range: locator.rangeOf(start, end),
             newText: text,

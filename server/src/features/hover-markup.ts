@@ -1,3 +1,5 @@
+import { percent } from "../tagger/audit.js";
+
 /** What the client can show. With links, each tag has one that confirms it. */
 export type HoverStyle = "plain" | "markdown" | "links";
 
@@ -6,6 +8,7 @@ export interface Markup {
   style: HoverStyle;
   text(text: string): string;
   strong(text: string): string;
+  share(probability: number): string;
   /** The link that confirms a tag, or nothing. */
   confirm(tag: string): string;
   /** Words that run a command where the client allows that. */
@@ -21,6 +24,7 @@ export function markupFor(style: HoverStyle, commandFor: (tag: string) => [strin
     style,
     text,
     strong: (words) => (style === "plain" ? words : `**${text(words)}**`),
+    share: (probability) => percent(probability).replace(/[<>]/, text),
     confirm: (tag) => (style === "links" ? `[confirm](${commandUri(...commandFor(tag))})` : ""),
     link: (words, command, ...args) =>
       style === "links" ? `[${text(words)}](${commandUri(command, args)})` : text(words),
@@ -39,6 +43,13 @@ export function markupFor(style: HoverStyle, commandFor: (tag: string) => [strin
       return [line(rows[0].map(() => "")), rule, ...rows.map(line)].join("\n");
     },
   };
+}
+
+const BAR_CELLS = 12;
+
+export function bar(probability: number): string {
+  const eighths = Math.max(1, Math.round(8 * BAR_CELLS * probability));
+  return "█".repeat(eighths >> 3) + ["", ..."▏▎▍▌▋▊▉"][eighths & 7];
 }
 
 /** A token such as `[x](command:…)` must stay text. */

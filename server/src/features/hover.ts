@@ -4,21 +4,20 @@ import { isJoint, type LayerName, tagsIn, slotsOf, tellApart } from "../corpus/l
 import { endOf } from "../corpus/sentence.js";
 import type { Analysis } from "../document/analysis.js";
 import { isCut } from "../document/window.js";
-import { LOSS_NAMES } from "../loss/losses.js";
 import type { Model } from "../model/model.js";
 import { WRITE_TAG } from "../protocol.js";
 import { CONCORDANCE, queryFor } from "../protocol/concordance.js";
 import { percent } from "../tagger/audit.js";
 import type { Decoding } from "../tagger/decode.js";
-import type { TaggedToken } from "../tagger/findings.js";
+import { lossesOf, type TaggedToken } from "../tagger/findings.js";
 import { describeVotes } from "./disputes.js";
 import { describeLayers } from "./hover-layers.js";
-import { type HoverStyle, type Markup, markupFor } from "./hover-markup.js";
+import { bar, type HoverStyle, type Markup, markupFor } from "./hover-markup.js";
+import { describeLists, describeSpan, tagsInBrief } from "./hover-spans.js";
 import { isAnalysed } from "../tagger/token-tag.js";
 
 /** More rows would push the rest of the hover out of its box. */
 const MAX_ROWS = 5;
-const BAR_CELLS = 12;
 
 /** The token's marginals. */
 export function hover(analysis: Analysis, position: Position, style: HoverStyle): Hover | null {
@@ -26,7 +25,7 @@ export function hover(analysis: Analysis, position: Position, style: HoverStyle)
   if (!found) return null;
   const { document, tagging } = analysis;
   const { segment, index } = found;
-  const { centre, decoded, window } = analysis.solve(segment);
+  const { centre, decoded, window, tokens } = analysis.solve(segment);
   const model = decoded?.model ?? tagging.model;
   const tagged = centre.taggedTokens[index];
   const { token, cell, layers } = tagged;
@@ -43,20 +42,24 @@ export function hover(analysis: Analysis, position: Position, style: HoverStyle)
   const parts = [
     ...votes,
     `${strong(token.form)} · ${model.describeForm(token.form)}${countsOf(tagging.models.base, model, token.form, cell.layer, markup)}`,
-    ...(isAnalysed(tagged)
-      ? describeLayers(tagged, markup)
-      : describeTag(tagged, glossesFor(tagging.tagset.of(cell.layer).tags), markup)),
+    ...describeLists(model, tokens, centre.first + index, markup),
+    ...(found.tagged.span ? describeSpan(analysis, found, markup) : []),
+    // VS Code's hover has no room for two tables.
+    ...(found.tagged.span && style === "links"
+      ? [tagsInBrief(tagged, markup)]
+      : isAnalysed(tagged)
+        ? describeLayers(tagged, markup)
+        : describeTag(tagged, glossesFor(tagging.tagset.of(cell.layer).tags), markup)),
   ];
   if (decoded) {
     const decoding = decoded.best(tagging);
-    const tags = LOSS_NAMES.map(
-      (loss) => decoded.best({ ...tagging, loss }).tags[centre.first + index] ?? "",
-    );
+    const losses = lossesOf(tagging);
+    const tags = losses.map((loss) => decoded.best({ ...tagging, loss }).tags[centre.first + index] ?? "");
     const worked = layers?.map(({ cell }) => cell.layer!);
     const picks = isJoint(tags[0]) ? tellApart(tags.map((tag) => tagsIn(slotsOf(tag), worked))) : tags;
     if (new Set(picks).size > 1) {
       parts.push(
-        `The losses differ: ${LOSS_NAMES.map((loss, rank) => `${loss} picks ${strong(picks[rank])}`).join(", ")}.`,
+        `The losses differ: ${losses.map((loss, rank) => `${loss} picks ${strong(picks[rank])}`).join(", ")}.`,
       );
     }
     const subject = isCut(window) ? `The ${decoding.tags.length} tokens around this one` : "Sentence";
@@ -72,8 +75,7 @@ function describeTag(
   glosses: ReadonlyMap<string, string>,
   markup: Markup,
 ): string[] {
-  const { text, strong } = markup;
-  const share = (probability: number): string => percent(probability).replace(/[<>]/, text);
+  const { text, strong, share } = markup;
   const listed = marginals.filter(({ tag }, rank) => rank < MAX_ROWS || tag === shown);
   const rows = listed.map(({ tag, probability }) => [
     tag === shown ? strong(tag) : text(tag),
@@ -130,11 +132,6 @@ function countsOf(
     (before && text(": ") + before) +
     (own && ` · ${link("in your corpus", CONCORDANCE, query)}${text(": ")}${own}`)
   );
-}
-
-function bar(probability: number): string {
-  const eighths = Math.max(1, Math.round(8 * BAR_CELLS * probability));
-  return "█".repeat(eighths >> 3) + ["", ..."▏▎▍▌▋▊▉"][eighths & 7];
 }
 
 function probabilityOf({ logProbability }: Decoding): string {

@@ -2,10 +2,10 @@ import type { Position } from "vscode-languageserver";
 import type { Analysis, Work } from "../document/analysis.js";
 import type { Segment } from "../document/document.js";
 import { aroundFrom } from "../document/order.js";
-import { LOSS_NAMES } from "../loss/losses.js";
 import type { Found, Rank, Search } from "../protocol.js";
-import type { TaggedToken } from "../tagger/findings.js";
+import { lossesOf, type TaggedToken } from "../tagger/findings.js";
 import { tokenInfo } from "./choices.js";
+import { stretchAt } from "./stretches.js";
 import { changesTo } from "../tagger/token-tag.js";
 
 /** Finds a token anywhere in the file, whether or not it has a diagnostic. Searches wrap around the end. */
@@ -21,8 +21,10 @@ function* nearest(
   direction: 1 | -1,
   among: (analysis: Analysis, segment: Segment) => TaggedToken[],
 ): Work<Found | null> {
-  const home = analysis.document.segmentAt(position);
-  const offset = analysis.tokenAt(position)?.tagged.token.start ?? home.locator().offsetAt(position);
+  // A span's stop is its last token.
+  const here = stretchAt(analysis, position)?.anchor ?? analysis.tokenAt(position);
+  const home = here?.segment ?? analysis.document.segmentAt(position);
+  const offset = here?.tagged.token.start ?? home.locator().offsetAt(position);
   let isFirst = true;
   for (const segment of aroundFrom(analysis.document.segments, home, direction)) {
     const matches = among(analysis, segment).filter(
@@ -58,7 +60,7 @@ function disputedIn(analysis: Analysis, segment: Segment): TaggedToken[] {
   const { centre, decoded } = analysis.solve(segment);
   if (!decoded) return [];
   const { first, taggedTokens } = centre;
-  const answers = LOSS_NAMES.map((loss) => decoded.best({ ...analysis.tagging, loss }).tags);
+  const answers = lossesOf(analysis.tagging).map((loss) => decoded.best({ ...analysis.tagging, loss }).tags);
   return taggedTokens.filter((tagged, index) => {
     const written = answers.map((tags) =>
       JSON.stringify(changesTo(tagged, tags[first + index], true).map(([, tag]) => tag)),

@@ -1,26 +1,25 @@
 import type { Position, Range, TextEdit } from "vscode-languageserver";
+import { markingIn, OUTSIDE } from "../corpus/marking.js";
 import { applyEdits } from "../corpus/read.js";
 import { type Cell, type Edit, endOf, type Token } from "../corpus/sentence.js";
 import { admitted, sentenceEdits } from "../corpus/write.js";
-import type { Analysis, Work } from "../document/analysis.js";
+import type { Analysis, Located, Work } from "../document/analysis.js";
 import type { Segment } from "../document/document.js";
 import { windowAround } from "../document/window.js";
 import { InputError } from "../errors.js";
 import type { Acceptance, Action, Proposal } from "../protocol.js";
 import type { TaggedToken } from "../tagger/findings.js";
+import { isSurelyOutside } from "./hints.js";
 import { newTagIn } from "./new-tags.js";
+import { isOutdated, spanChanges } from "./span-writing.js";
+import { tokensOf } from "./stretches.js";
+import { markingOf } from "../tagger/spans.js";
 import { changesTo, hintOffset, suggestionOf, sureness } from "../tagger/token-tag.js";
 import { isDisputed } from "../tagger/votes.js";
 import { countUnsplit, splitProse } from "./unsplit.js";
 
 /** Takes one token's tag that an action writes. One that is part of a possible sequence needs no check. */
 type Write = (found: Located, tag: string | undefined, needsCheck: boolean) => void;
-
-interface Located {
-  segment: Segment;
-  index: number;
-  tagged: TaggedToken;
-}
 
 /** The tags to write in one segment. */
 interface Change {
@@ -90,7 +89,12 @@ function* writeGiven(
 ): Work<void> {
   for (const { position, tag } of action.kind === "fill" ? action.tags : [action]) {
     const found = analysis.tokenAt(position);
-    if (found) write(found, tag, true);
+    const span = tag === undefined ? found?.tagged.span : undefined;
+    const marking = markingIn(span ? markingOf(span) : tag);
+    if (found && marking)
+      for (const change of spanChanges(analysis, found, marking, span ? "clear" : action.kind))
+        write(...change, true);
+    else if (found) write(found, tag, true);
     yield;
   }
 }
@@ -121,8 +125,15 @@ function* writeSuggested(
       // The model's confidence settles no dispute.
       if (atLeast > 0 && isDisputed(tagged)) return;
       const seen = shown.length > 0 ? shownTags.get(keyOf(positionAt(hintOffset(tagged)))) : undefined;
-      if (isShownOnly && seen === undefined)
+      const { span } = tagged;
+      const hasHint = span ? span.last === 0 && span.type !== OUTSIDE : !isSurelyOutside(tagged, tagging);
+      if (seen === undefined ? isShownOnly && hasHint : span && isOutdated(seen, tagged))
         throw new InputError("Not all of this sentence's tags had been shown, so nothing was written.");
+      if (span) {
+        for (const each of tokensOf(analysis, { segment, index, tagged }, span))
+          write(each, each.tagged.tag, needsCheck);
+        return;
+      }
       const tag = seen ?? suggestion;
       write({ segment, index, tagged }, tag, needsCheck || tag !== suggestion);
     });

@@ -1,11 +1,13 @@
 import {
   type CodeAction,
   CodeActionKind,
+  type Position,
   type Range,
   type TextEdit,
   type WorkspaceEdit,
 } from "vscode-languageserver";
 import { describeTags } from "../corpus/layers.js";
+import { OUTSIDE, spellMarking } from "../corpus/marking.js";
 import { type Edit, endOf } from "../corpus/sentence.js";
 import { cellEdits } from "../corpus/write.js";
 import type { Analysis } from "../document/analysis.js";
@@ -13,11 +15,21 @@ import { comparePositions } from "../document/document.js";
 import { ADD_TAG, MARK_INTENDED } from "../protocol.js";
 import { percent } from "../tagger/audit.js";
 import { markFor } from "../tagger/evidence/audited.js";
-import { type Finding, rivalsOf, type TaggedToken, type Tagging } from "../tagger/findings.js";
+import {
+  type Finding,
+  isDoubt,
+  rivalsOf,
+  type TaggedToken,
+  type Tagging,
+  worthOffering,
+} from "../tagger/findings.js";
 import { diagnosticOf, misfitOf } from "./diagnostics.js";
 import { withVotes } from "./disputes.js";
 import { newTagIn } from "./new-tags.js";
 import { changesTo, hasOpenCell, isAnalysed, tagFor } from "../tagger/token-tag.js";
+import { markingOf } from "../tagger/spans.js";
+import { propose } from "./proposals.js";
+import { spanChoices, stretchAt } from "./stretches.js";
 import { splitLine } from "./unsplit.js";
 
 export interface FixContext {
@@ -61,10 +73,10 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
       const touches = (start: number, end: number): boolean => overlap(rangeOf(start, end), range);
       const touched = taggedTokens.filter(({ token }) => touches(token.start, endOf(token)));
       const forFindings = findings
-        .filter(({ tagged }) => touched.includes(tagged))
+        .filter((finding) => touched.some((each) => isAbout(finding, each, taggedTokens)))
         .flatMap((finding) => {
           const { foreignTag, layer = "upos" } = finding.subject.cell;
-          const diagnostics = [diagnosticOf(analysis, finding, rangeOf)];
+          const diagnostics = [diagnosticOf(analysis, segment, finding, rangeOf)];
           const { tagged, code } = finding;
           const isWhole = isAnalysed(tagged) && code !== "unknown-tag";
           const isRepeat =
@@ -79,12 +91,17 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
                 : isWhole
                   ? analysisFixes(solved())
                   : fixesFor(analysis, finding);
-          const actions = withRival(finding, fixes).map(([title, edits]) =>
-            fix(
-              title,
-              edits.map(({ start, end, text }) => ({ range: rangeOf(start, end), newText: text })),
-            ),
-          );
+          const isOfSpan = tagged.span && code !== "inconsistent-tag";
+          const actions = isOfSpan
+            ? spanFixes(analysis, rangeOf(tagged.token.start, tagged.token.end).start).map((each) =>
+                fix(...each),
+              )
+            : withRival(finding, fixes).map(([title, edits]) =>
+                fix(
+                  title,
+                  edits.map(({ start, end, text }) => ({ range: rangeOf(start, end), newText: text })),
+                ),
+              );
           return [
             ...actions,
             ...(foreignTag === undefined || layer !== "upos" ? [] : addTag(foreignTag)),
@@ -100,6 +117,39 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
         split && overlap(split.range, range) ? [fix("Split this line into tokens", [split])] : [];
       return [...forFindings, ...newTags, ...forProse];
     });
+}
+
+/** A doubt about a span is about each of its tokens. */
+function isAbout(finding: Finding, token: TaggedToken, sentence: TaggedToken[]): boolean {
+  const last = isDoubt(finding) && token.span ? sentence[sentence.indexOf(token) + token.span.last] : token;
+  return finding.tagged === last;
+}
+
+/** The suggestion and its rivals, or for a written span its rivals and none. */
+function spanFixes(analysis: Analysis, position: Position): [string, TextEdit[]][] {
+  const stretch = stretchAt(analysis, position)!;
+  const { anchor } = stretch;
+  const { isOpen } = anchor.tagged.span!;
+  const choices = spanChoices(analysis, anchor, stretch);
+  const own = choices.find(({ marking }) => markingOf(marking) === markingOf(stretch))!;
+  const editsOf = (tag?: string): TextEdit[] => {
+    const work = propose(analysis, {
+      kind: "write",
+      position: anchor.segment.locator().positionAt(anchor.tagged.token.start),
+      tag,
+    });
+    for (let step = work.next(); ; step = work.next()) if (step.done) return step.value.edits;
+  };
+  const fixes = [
+    ...(isOpen ? [own] : []),
+    ...worthOffering(choices.filter((each) => each !== own && each.probability)),
+  ].map(({ marking, label, probability }): [string, TextEdit[]] => [
+    `${isOpen ? "Confirm" : "Change to"} ${label} (${percent(probability!)})`,
+    editsOf(spellMarking(marking)),
+  ]);
+  return isOpen
+    ? fixes
+    : [...fixes, [stretch.type === OUTSIDE ? "Clear the tag" : "Clear the span", editsOf()]];
 }
 
 /** The tag that the same words have elsewhere comes first, once. */

@@ -98,7 +98,8 @@ export class SpanPosterior {
     // A span that starts earlier still must have its later tokens joined too.
     while (start > 0 && this.joined(start - 1, first) > floor) start--;
     const spans: LikelySpan[] = [];
-    for (; start <= last; start++) spans.push(...this.from(start, floor).filter((span) => span.last >= first));
+    for (; start <= last; start++)
+      spans.push(...this.from(start, floor).filter((span) => span.last >= first));
     return spans.sort((a, b) => b.probability - a.probability);
   }
 

@@ -110,9 +110,7 @@ function searchHull(
   visit: (path: Path) => void,
   mayImprove: (likelier: Path, righter: Path) => boolean,
 ): void {
-  const stretches = [
-    [mostProbablePath(lattice, posterior), validLabelPath(lattice, posterior)],
-  ];
+  const stretches = [[mostProbablePath(lattice, posterior), validLabelPath(lattice, posterior)]];
   stretches[0].forEach((path) => visit(path));
   for (let stretch = stretches.pop(); stretch; stretch = stretches.pop()) {
     const [likelier, righter] = stretch;

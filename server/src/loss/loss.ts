@@ -26,7 +26,12 @@ export interface LossFunction {
   /** For the user: what it picks, and when that is best. */
   description: string;
   /** The sequence with the least expected loss, and that loss where `expectedLoss` cannot tell it. */
-  decode(lattice: Lattice, posterior: Posterior, parameters: LossParameters, meaning: Meaning): Path & { expectedLoss?: number };
+  decode(
+    lattice: Lattice,
+    posterior: Posterior,
+    parameters: LossParameters,
+    meaning: Meaning,
+  ): Path & { expectedLoss?: number };
   /** Of a sequence with p(c | s) = `probability`, and n − Σᵢ p(cᵢ | s) = `expectedWrong`. */
   expectedLoss(sequence: { probability: number; expectedWrong: number }, parameters: LossParameters): number;
   /** The nodes that `decode` gives, where they can be found without the marginals. */

@@ -42,7 +42,10 @@ export const span: LossFunction = {
       for (let node = firstNode[column]; node < firstNode[column + 1]; node++) {
         let before: Step | undefined;
         for (const end of weights[node] > 0 ? ends : [])
-          if (end.score > (before?.score ?? -Infinity) && roles.joins(tags[end.node], tags[node]) === isJoined)
+          if (
+            end.score > (before?.score ?? -Infinity) &&
+            roles.joins(tags[end.node], tags[node]) === isJoined
+          )
             if (lattice.edge(column, end.node, node) > 0) before = end;
         const charge = isJoined || roles.typeOf(tags[node]) === NO_SPAN ? 0 : wrongCost;
         if (before) steps.push({ node, score: before.score - charge, before });
@@ -60,7 +63,9 @@ export const span: LossFunction = {
       runs.push({ spans: token < odds.tokens ? odds.from(token, NEGLIGIBLE) : [], steps: entered });
       const earning = runs.flatMap(({ spans, steps }) =>
         steps.flatMap((step) => {
-          const own = spans.find(({ last, type }) => last === token && type === roles.typeOf(tags[step.node]));
+          const own = spans.find(
+            ({ last, type }) => last === token && type === roles.typeOf(tags[step.node]),
+          );
           return own ? { ...step, score: step.score + own.probability } : [];
         }),
       );

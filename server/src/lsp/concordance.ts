@@ -1,4 +1,6 @@
 import { glossesFor } from "../corpus/known-tags.js";
+import { SpanNotation } from "../corpus/span-notation.js";
+import { marksSpans } from "../corpus/spans.js";
 import { InputError } from "../errors.js";
 import { WorkerThread } from "../platform/worker-thread.js";
 import { annotatorsOf } from "../project/annotators.js";
@@ -76,8 +78,11 @@ export function serveConcordance(session: Session): void {
     const layers = await workedLayersOf(file);
     const { tags } = tagset.of(layers[0]);
     const glosses = glossesFor(tags);
+    const types =
+      marksSpans(tags) && layers.length === 0 ? new SpanNotation(tags, "iob2").types.filter(Boolean) : [];
     return {
-      choices: tags.map((tag) => ({ tag, probability: "", gloss: glosses.get(tag) })),
+      types,
+      choices: [...types, ...tags].map((tag) => ({ tag, probability: "", gloss: glosses.get(tag) })),
       canAdd: pathOf(uri) !== undefined && tagset.of(layers[0]) === tagset && !!workspace.baseFor(uri)?.data,
       layers,
       names: renamableIn(tagset),

@@ -11,6 +11,7 @@ import { occurrences } from "../features/occurrences.js";
 import { propose } from "../features/proposals.js";
 import { quickFixes } from "../features/quick-fixes.js";
 import { reshape } from "../features/reshape.js";
+import { spanMarks } from "../features/span-marks.js";
 import { addTag } from "../project/edits.js";
 import { addIntended } from "../project/intended.js";
 import { isBundled, modelName } from "../project/models.js";
@@ -28,7 +29,9 @@ export function serveFeatures(session: Session): void {
       const file = files.get(uri)!;
       session.publisher.noteView(file, range);
       const { hints, uncertainOnly } = workspace.settings;
-      return hints ? yield* inlayHints(analysis, range, file.focus, uncertainOnly) : undefined;
+      return hints
+        ? yield* inlayHints(analysis, range, file.focus, { uncertainOnly, drawsSpans: session.isExtension })
+        : undefined;
     });
     if (result?.isCut && !hasCutHints) {
       hasCutHints = true;
@@ -96,8 +99,15 @@ export function serveFeatures(session: Session): void {
     return null;
   });
 
-  session.onRequest(Requests.token, async ({ uri, position }) => {
-    return tokenInfo(needed(await session.analysisOf(uri)), position);
+  session.onRequest(Requests.token, async ({ uri, position, selection }) => {
+    return tokenInfo(needed(await session.analysisOf(uri)), position, selection);
+  });
+  session.onRequest(Requests.spans, async ({ uri, range }, cancel) => {
+    return needed(
+      await session.run(uri, cancel, function* (analysis) {
+        return { version: analysis.document.version, marks: yield* spanMarks(analysis, range) };
+      }),
+    );
   });
   session.onRequest(Requests.inspect, async ({ uri, position }) => {
     const analysis = await session.analysisOf(uri);
@@ -110,10 +120,13 @@ export function serveFeatures(session: Session): void {
     const hasOwnTags = (): boolean => !!workspace.members.get(files.get(uri)!)?.project?.tags?.length;
     return needed(await session.run(uri, cancel, (analysis) => propose(analysis, action, hasOwnTags())));
   });
-  session.onRequest(Requests.occurrences, async ({ uri, position }, cancel) => {
+  session.onRequest(Requests.occurrences, async ({ uri, position, selection }, cancel) => {
     return needed(
       await session.run(uri, cancel, function* (analysis) {
-        return { version: analysis.document.version, occurrences: yield* occurrences(analysis, position) };
+        return {
+          version: analysis.document.version,
+          occurrences: yield* occurrences(analysis, position, selection),
+        };
       }),
     );
   });

@@ -24,7 +24,8 @@ export class Notices {
     const all = [...this.workspace.members].flatMap(([file, { project, live, notices }]): Notice[] => {
       const [name, misfit] = [basename(file.name), this.misfits.get(file)];
       const remedy = (message: string): Notice["remedy"] => {
-        const path = project && [project.path, ...listPathsOf(project)].find((each) => message.startsWith(`${each}:`));
+        const path =
+          project && [project.path, ...listPathsOf(project)].find((each) => message.startsWith(`${each}:`));
         return path === undefined ? undefined : { path };
       };
       return [

@@ -121,6 +121,7 @@ export class Publisher {
       isExport: file.isExport,
       annotators: annotatorsOf(project, file.name),
       isBlind: blind,
+      hasSpans: file.tagging?.notation !== undefined,
       isMerge: file.merge !== undefined,
       layout: file.layout,
     };

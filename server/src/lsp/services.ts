@@ -47,10 +47,7 @@ export function serveServices(session: Session): void {
     return inWorker(
       async (api: ServiceApi) => {
         return {
-          html: await api.htmlReport(
-            await api.evaluateFiles({ inputs, ...choice, folds }),
-            titleOf(inputs),
-          ),
+          html: await api.htmlReport(await api.evaluateFiles({ inputs, ...choice, folds }), titleOf(inputs)),
         };
       },
       watching(session, rest, cancel),

@@ -72,7 +72,11 @@ export class TrainedModel implements Model {
     let before = vocabulary.boundary;
     for (let token = 0; token < forms.length; token++) {
       const written = confirmed[token];
-      const entry = vocabulary.advance(forms[token], written, wanted?.[token]?.flatMap((tag) => this.tagIndex.get(tag) ?? []));
+      const entry = vocabulary.advance(
+        forms[token],
+        written,
+        wanted?.[token]?.flatMap((tag) => this.tagIndex.get(tag) ?? []),
+      );
       const first = lattice.addColumn(entry.size, edges.between(before, entry));
       const { codes, weights } = vocabulary;
       for (let node = 0; node < entry.size; node++) {

@@ -90,7 +90,9 @@ export class Learner {
     files.sort((a, b) => (a.name < b.name ? -1 : 1));
     const { lists, warnings: inLists } = readLists(project, tagset.tags);
     const inProject = [
-      ...(lists.length > 0 && base.isLiteral ? ["lexicon: a table model is used as given, so it takes no lists"] : []),
+      ...(lists.length > 0 && base.isLiteral
+        ? ["lexicon: a table model is used as given, so it takes no lists"]
+        : []),
       ...renameFaults(base, recipe),
       ...costFaults(project?.costs ?? {}, tagset).map((fault) => `costs: ${fault}`),
       ...annotatorFaults(project, [...open.map(({ name }) => name), ...closed]),

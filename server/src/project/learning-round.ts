@@ -47,7 +47,15 @@ export const learningApi = {
     const evidence = open.map(({ name, lessons }) => learner.corpora.evidenceFor(name, lessons.usage));
     const kept = buffersIn(base.data);
     const transfer = [...new Set(buffersIn([...made.values()]))].filter((buffer) => !kept.includes(buffer));
-    return { files, evidence, made, teachers, warnings: learner.warnings, guidance: needsGuidance ? learner.guidance : undefined, transfer };
+    return {
+      files,
+      evidence,
+      made,
+      teachers,
+      warnings: learner.warnings,
+      guidance: needsGuidance ? learner.guidance : undefined,
+      transfer,
+    };
   },
 };
 

@@ -5,7 +5,8 @@ import { LRUCache } from "lru-cache";
 import { PENN, UPOS } from "../corpus/known-tags.js";
 import { forEachListRow, type ListRow } from "../corpus/list-rows.js";
 import { countLineBreaks } from "../corpus/scan.js";
-import { OUTSIDE, SpanNotation } from "../corpus/span-notation.js";
+import { OUTSIDE } from "../corpus/marking.js";
+import { SpanNotation } from "../corpus/span-notation.js";
 import { isSpanTag, ROLES_IN, type Scheme, spanTag } from "../corpus/spans.js";
 import { Tagset, unknownTagMessage } from "../corpus/tagset.js";
 import { InputError } from "../errors.js";
@@ -32,7 +33,10 @@ export function listStampOf(project: Project | undefined): string {
 }
 
 /** The lists, and what is wrong in them as `file:line: cause`. A bad row leaves the others in use. */
-export function readLists(project: Project | undefined, tags: readonly string[]): { lists: WordList[]; warnings: string[] } {
+export function readLists(
+  project: Project | undefined,
+  tags: readonly string[],
+): { lists: WordList[]; warnings: string[] } {
   const names = new Tagset([...new Set(tags.flatMap((tag) => [tag, spanTag(tag).type || tag]))]);
   const what = names.tags.length > tags.length ? "tag or an entity type" : "tag";
   const warnings: string[] = [];
@@ -40,7 +44,9 @@ export function readLists(project: Project | undefined, tags: readonly string[])
     const stamp = stampIn(project!, path);
     if (indexes.get(path)?.stamp !== stamp) {
       const faults: string[] = [];
-      const list = indexList(pathFrom(dirname(project!.path), path), (visit) => readRows(project!, path, visit, faults));
+      const list = indexList(pathFrom(dirname(project!.path), path), (visit) =>
+        readRows(project!, path, visit, faults),
+      );
       indexes.set(path, { stamp, list, faults });
     }
     const { list, faults } = indexes.get(path)!;
@@ -52,7 +58,8 @@ export function readLists(project: Project | undefined, tags: readonly string[])
       });
     const all = [...faults, ...unknown];
     warnings.push(...all.slice(0, MAX_FAULTS));
-    if (all.length > MAX_FAULTS) warnings.push(`${path}: ${(all.length - MAX_FAULTS).toLocaleString("en")} more faults`);
+    if (all.length > MAX_FAULTS)
+      warnings.push(`${path}: ${(all.length - MAX_FAULTS).toLocaleString("en")} more faults`);
     return list;
   });
   return { lists, warnings };
@@ -64,13 +71,16 @@ export function readLists(project: Project | undefined, tags: readonly string[])
  */
 export function tagsFromLists(project: Project, scheme: Scheme = "iob2"): string[] | undefined {
   const { tags = [] } = project;
-  if (scheme === "none" || !tags.every((tag) => isSpanTag(tag) && spanTag(tag).role !== "O")) return undefined;
+  if (scheme === "none" || !tags.every((tag) => isSpanTag(tag) && spanTag(tag).role !== "O"))
+    return undefined;
   const labels = [...new Set(listPathsOf(project).flatMap((path) => [...labelsIn(project, path)]))];
   const parts = labels.filter((label) => UPOS.has(label) || PENN.has(label));
   if (2 * parts.length >= labels.length || labels.length > MAX_TYPES) return undefined;
   const notation = new SpanNotation(tags, scheme);
   const roles = [...ROLES_IN[scheme].slice(1)] as ("B" | "I" | "E" | "S")[];
-  const types = new Set(labels.map((label) => spanTag(label).type || label).filter((type) => type !== OUTSIDE));
+  const types = new Set(
+    labels.map((label) => spanTag(label).type || label).filter((type) => type !== OUTSIDE),
+  );
   const marks = [...types].sort().flatMap((type) => roles.map((role) => notation.tagFor(role, type)));
   return [...new Set([OUTSIDE, ...tags, ...marks])];
 }
@@ -87,7 +97,12 @@ function labelsIn(project: Project, path: string): Set<string> {
 }
 
 function stampIn(project: Project, path: string): string {
-  return JSON.stringify([stampOf(path), project.path, project.bounds, readOptionsFor(project, path).encoding]);
+  return JSON.stringify([
+    stampOf(path),
+    project.path,
+    project.bounds,
+    readOptionsFor(project, path).encoding,
+  ]);
 }
 
 function readRows(project: Project, path: string, visit: (row: ListRow) => void, faults: string[]): void {

@@ -120,12 +120,15 @@ export class LiveModel {
     }
     const isSame = ({ lessons, teaches }: OpenLessons, index: number): boolean =>
       lessons === before.open[index].lessons && teaches === before.open[index].teaches;
-    if (!hasNewLists && stamps === before.stamps && open.length === before.open.length && open.every(isSame)) return;
+    if (!hasNewLists && stamps === before.stamps && open.length === before.open.length && open.every(isSame))
+      return;
 
     const isBare = !recipe.project && open.every(({ lessons }) => lessons.rows.length === 0);
     this.idle.refresh();
     if (!isBare) this.nextRoundAt = performance.now() + ROUND_MS;
-    const round = isBare ? undefined : await this.thread.call.learn(recipe, open, [...before.models.keys()], hasNewLists);
+    const round = isBare
+      ? undefined
+      : await this.thread.call.learn(recipe, open, [...before.models.keys()], hasNewLists);
     const guidance = round?.guidance ? { ...round.guidance, stamp } : before.guidance;
     const models = new Map<string, Model>();
     const made = (key: string): Model =>
@@ -134,7 +137,8 @@ export class LiveModel {
       models.set(key, models.get(key) ?? before.models.get(key) ?? made(key)).get(key)!;
     const guidedAt = (key: string): Model => guided(modelAt(key), guidance);
     const chosen = files.map(
-      (file, index) => [file, round ? { ...mapModels(round.files[index], guidedAt), base } : modelsOf(base)] as const,
+      (file, index) =>
+        [file, round ? { ...mapModels(round.files[index], guidedAt), base } : modelsOf(base)] as const,
     );
     this.learnt = {
       stamps,

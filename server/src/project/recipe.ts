@@ -26,9 +26,14 @@ export interface Recipe {
 }
 
 /** A `chosen` model beats the project's, and that beats the `fallback`. Both are paths. */
-export function recipeFor(project: Project | undefined, fallback: string, chosen?: string): Recipe {
+export function recipeFor(
+  project: Project | undefined,
+  fallback: string,
+  chosen?: string,
+  schemeName = project?.scheme,
+): Recipe {
   const own = project?.model === undefined ? undefined : modelPath(project.model, dirname(project.path));
-  const scheme = project?.scheme && SCHEME_NAMES[project.scheme];
+  const scheme = schemeName && SCHEME_NAMES[schemeName];
   const path = chosen ?? own;
   if (path !== undefined || !project) return { path: path ?? fallback, project, scheme, learns: true };
   const listed = isBundled(fallback) || project.tags?.length ? tagsFromLists(project, scheme) : undefined;

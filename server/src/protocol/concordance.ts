@@ -1,6 +1,7 @@
 // The private messages of the Concordance, and of the edits that reach across files.
 import { type Range, RequestType, type TextEdit } from "vscode-languageserver-protocol";
 import type { LayerName, Tags } from "../corpus/layers.js";
+import type { Scheme } from "../corpus/spans.js";
 import type { Choice } from "../protocol.js";
 
 /** The command that a hover's counts run, with a query and a tag to list. */
@@ -18,6 +19,8 @@ export interface TokenKey {
   sentence: number;
   copy: number;
   token: number;
+  /** Where its tags mark spans. */
+  scheme?: Exclude<Scheme, "none">;
 }
 
 export interface Row extends TokenKey {
@@ -33,6 +36,8 @@ export interface Row extends TokenKey {
   /** Whether some cell has no written tag. */
   isOpen: boolean;
   posterior?: number;
+  /** Where the row is a whole span, whose type `tag` then is: its ends, counted from the token. */
+  span?: { first: number; last: number };
   /** What accepting it writes. */
   suggestion?: string;
 }
@@ -66,7 +71,7 @@ export interface DoubtedWord {
   doubt: number;
 }
 
-/** A tag for a token: a plain one, or a joint tag. */
+/** A tag for a token: a plain one, a joint tag or a marking. */
 export type KeyedTag = TokenKey & { tag: string };
 
 export interface CorpusEdit {
@@ -85,6 +90,8 @@ export interface TagList {
   /** Whether the model can take a new one. */
   canAdd: boolean;
   layers: LayerName[];
+  /** Where the tags mark spans. They come first among the choices. */
+  types: string[];
   /** All that can be renamed: tags, entity types and features. */
   names: string[];
 }

@@ -2,7 +2,7 @@
 import type { Position, Range, TextEdit } from "vscode-languageserver-protocol";
 import type { LayerName, Tags } from "../corpus/layers.js";
 
-/** Here and below, a token's tag is a joint tag where it has several layers to work on. */
+/** Here and below, a token's tag is a joint tag where it has several layers to work on, and a marking where it is in a span. */
 export interface Choice {
   tag: string;
   /** Where that is not the tag. */
@@ -16,9 +16,9 @@ export interface Choice {
 
 export interface TokenInfo {
   version: number;
-  /** Of the form. */
+  /** Of the form, or of all those of a span. */
   range: Range;
-  /** Where its hint stands. */
+  /** Where its hint stands. A marking counts from the token there. */
   hintAt: Position;
   /** Whether the token has a line to itself. */
   isRow: boolean;
@@ -31,6 +31,8 @@ export interface TokenInfo {
   written?: string;
   /** Every tag of the model, the most probable first. */
   choices: Choice[];
+  /** Where the choices are markings: how many tokens this is, and whether they are those of a selection. */
+  stretch?: { length: number; isSelection: boolean };
   /** Where the choices are whole analyses: the one that is shown, the changes to it, and the less likely ones. */
   analysis?: { shown: Tags; open: LayerName[]; changes: Choice[]; rare: Choice[] };
 }
@@ -101,4 +103,13 @@ export interface Occurrence {
   suggestion?: string;
   /** Whether it is the word in another casing. */
   isRecased: boolean;
+  /** The words of a span that it would cut. */
+  within?: string;
+}
+
+export interface SpanMark {
+  ranges: Range[];
+  /** Its place among the types, in alphabetical order. */
+  type: number;
+  isWritten: boolean;
 }

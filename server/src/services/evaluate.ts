@@ -33,7 +33,9 @@ export async function evaluateFiles(
     const tags = new Set(examples.flatMap(({ tags }) => tags.flatMap((tag) => tag?.split("\t")[0] ?? [])));
     const { lists, warnings: inLists } = readLists(project, [...tags]);
     return {
-      ...at(files, () => crossValidate(examples, folds, { ...options, layers, guidance: { lists, isNew: false } })),
+      ...at(files, () =>
+        crossValidate(examples, folds, { ...options, layers, guidance: { lists, isNew: false } }),
+      ),
       model: `trained on the files themselves, in ${folds} folds`,
       warnings: [...inLists, ...warnings],
     };

@@ -49,10 +49,14 @@ export async function reviewFiles(inputs: ReviewInput[], settings: Settings): Pr
           last = finding.tagged.token;
           if (lines?.batch !== batch) lines = { batch, rangeOf: rangesIn(batch, input) };
           const { token } = finding.tagged;
-          const context = contextOf(sentence, sentence.indexOf(finding.tagged));
-          add(groups, token.form.toLowerCase(), {
+          const [index, span] = [
+            sentence.indexOf(finding.tagged),
+            isDoubt(finding) ? finding.tagged.span : undefined,
+          ];
+          const context = contextOf(sentence, index);
+          add(groups, (span?.words ?? token.form).toLowerCase(), {
             uri,
-            range: lines.rangeOf(token),
+            range: lines.rangeOf({ start: sentence[index + (span?.first ?? 0)].token.start, end: token.end }),
             isSuspect: !isDoubt(finding),
             message: fullMessageOf(finding, job.tagging, job.audit),
             context,

@@ -55,7 +55,12 @@ export async function* tagFiles<S extends Source>(job: TagJob<S>): AsyncGenerato
     if (gap.length > 0) yield gap;
     gap = "";
     const batches = batchesOf(output === "same" ? await withMark(source, codec) : source, tagset, codec);
-    for await (const [batch, { content, warnings, note }] of tagBatches(batches, choice, options, job.threads)) {
+    for await (const [batch, { content, warnings, note }] of tagBatches(
+      batches,
+      choice,
+      options,
+      job.threads,
+    )) {
       job.signal?.throwIfAborted();
       warnings.forEach((warning) => job.warn(warning));
       firstNote ??= note;

@@ -39,7 +39,10 @@ export function tagCosts(costs: Costs, tags: readonly string[]): (truth: number,
   if (!tables.has(costs)) tables.set(costs, new WeakMap());
   const byTags = tables.get(costs)!;
   if (!byTags.has(tags))
-    byTags.set(tags, Float64Array.from(tags.flatMap((truth) => tags.map((tag) => costOf(costs, truth, tag)))));
+    byTags.set(
+      tags,
+      Float64Array.from(tags.flatMap((truth) => tags.map((tag) => costOf(costs, truth, tag)))),
+    );
   const table = byTags.get(tags)!;
   return (truth, shown) => table[truth * tags.length + shown];
 }

@@ -118,9 +118,15 @@ export class DecodedSentence {
     const { lattice, posterior } = this.solved();
     const loss = LOSSES[choice.loss];
     const path =
-      this.hasPath && lattice.tokens > 0 ? loss.decode(lattice, posterior, choice, this.meaning(choice)) : undefined;
-    const { tags, posteriors, logProbability, expectedWrong, impossible } = path ? this.describe(path) : this.withoutPath();
-    const expectedLoss = path?.expectedLoss ?? loss.expectedLoss({ probability: Math.exp(logProbability), expectedWrong }, choice);
+      this.hasPath && lattice.tokens > 0
+        ? loss.decode(lattice, posterior, choice, this.meaning(choice))
+        : undefined;
+    const { tags, posteriors, logProbability, expectedWrong, impossible } = path
+      ? this.describe(path)
+      : this.withoutPath();
+    const expectedLoss =
+      path?.expectedLoss ??
+      loss.expectedLoss({ probability: Math.exp(logProbability), expectedWrong }, choice);
     return { tags, posteriors, logProbability, expectedWrong, impossible, expectedLoss };
   }
 
@@ -187,13 +193,15 @@ export class DecodedSentence {
   /** The same as if the tokens `first` .. `last` were not confirmed, by a model that has not learnt from them. */
   openSpans(first: number, last: number, isLesson: boolean): SpanPosterior {
     const { confirmed } = this.sequence;
+    if (confirmed.slice(first, last + 1).every((tag) => tag === OPEN)) return this.spans();
     const factors = this.model.ownEvidence(this.sequence, isLesson);
     const { lattice, posterior } = this.solved();
     cache.sentence = -1;
     for (let token = first; token <= last; token++)
       for (let node = lattice.firstNode[token + 1]; node < lattice.firstNode[token + 2]; node++)
         lattice.weights[node] =
-          lattice.openWeights[node] * (lattice.tags[node] === confirmed[token] ? Math.max(factors[token], 1e-9) : 1);
+          lattice.openWeights[node] *
+          (lattice.tags[node] === confirmed[token] ? Math.max(factors[token], 1e-9) : 1);
     posterior.compute(lattice);
     return new SpanPosterior(lattice, posterior, spanningOf(this.model)!.roles);
   }
@@ -220,7 +228,9 @@ export class DecodedSentence {
     if (loss === "span") return { roles: spanningOf(this.model)?.roles };
     if (loss !== "cost" || !costs) return {};
     const { analyses } = cache;
-    return { costOf: analyses ? analysisCosts(costs, analyses, this.layers!) : tagCosts(costs, this.model.tags) };
+    return {
+      costOf: analyses ? analysisCosts(costs, analyses, this.layers!) : tagCosts(costs, this.model.tags),
+    };
   }
 
   private nameOf(tag: number): string {

@@ -41,7 +41,10 @@ export function crossValidate(
     const [from, to] = [fold, fold + 1].map((edge) => Math.floor((edge * parts.length) / folds));
     const onProgress = (share: number): void => options.onProgress?.((fold + share) / folds);
     const { data } = trainData(parts.toSpliced(from, to - from), { ...options, onProgress });
-    return outcomesOf(guided(modelOf({ data }), options.guidance), parts.slice(from, to), { ...options, onProgress: undefined });
+    return outcomesOf(guided(modelOf({ data }), options.guidance), parts.slice(from, to), {
+      ...options,
+      onProgress: undefined,
+    });
   });
   return summariseAll(outcomes, options);
 }
@@ -100,7 +103,10 @@ function layerOutcomes(
       }));
       const byLoss = decodings.map((slots) => {
         const right = scored.filter((token, at) => textOf(slots[token], token) === tokens[at].gold).length;
-        const cost = costIn(options, scored.map((token, at) => [tokens[at].gold, textOf(slots[token], token)]));
+        const cost = costIn(
+          options,
+          scored.map((token, at) => [tokens[at].gold, textOf(slots[token], token)]),
+        );
         return { right, cost, impossible: false, spans: 0, rightSpans: 0 };
       });
       lists[list].push({ tokens, spans: [], goldSpans: 0, byLoss });
@@ -133,13 +139,17 @@ function tagOutcomes(
       const spans = goldSpans ? [...spanKeys(tags)] : [];
       return {
         right: scored.filter((token) => tags[token] === gold[token]).length,
-        cost: costIn(options, scored.map((token) => [gold[token]!, tags[token] ?? ""])),
+        cost: costIn(
+          options,
+          scored.map((token) => [gold[token]!, tags[token] ?? ""]),
+        ),
         impossible: impossible.length > 0,
         spans: spans.length,
         rightSpans: spans.filter((span) => goldSpans?.has(span)).length,
       };
     });
-    const spans = goldSpans && spanningOf(model) && decoded.hasPath ? spanOutcomes(decoded, shown.tags, goldSpans) : [];
+    const spans =
+      goldSpans && spanningOf(model) && decoded.hasPath ? spanOutcomes(decoded, shown.tags, goldSpans) : [];
     return [{ tokens, spans, goldSpans: goldSpans?.size ?? 0, byLoss }];
   });
 }

@@ -1,9 +1,12 @@
 import { Slot, slotsOf } from "../corpus/layers.js";
+import { nameOfType } from "../corpus/marking.js";
 import { type Cell, cellOf, type Example, exampleOf, type Token } from "../corpus/sentence.js";
+import type { SpanNotation } from "../corpus/span-notation.js";
 import { notFeaturesMessage, Tagset, unknownTagMessage } from "../corpus/tagset.js";
 import type { Costs } from "../loss/loss.js";
-import { choiceIn, type LossChoice } from "../loss/losses.js";
+import { choiceIn, type Loss, LOSS_NAMES, type LossChoice } from "../loss/losses.js";
 import type { Model } from "../model/model.js";
+import { spanningOf } from "../model/spans.js";
 import { tagsetOfModel } from "../model/tagset.js";
 import type { Settings } from "../protocol.js";
 import {
@@ -19,6 +22,7 @@ import { type Cuts, decode, type DecodedSentence, impossibleMessage, type Margin
 import type { Rival } from "./evidence/corpus.js";
 import { type Passage, passageAround, shownLineOf } from "./evidence/passage.js";
 import { isLessonFor, modelFor, type Models } from "./models.js";
+import { type SpanSentence, spansIn, type TaggedSpan } from "./spans.js";
 
 /** All that decides what is said of a sentence, besides its text. */
 export interface Tagging extends LossChoice, Pick<Settings, "threshold" | "auditThreshold"> {
@@ -26,6 +30,8 @@ export interface Tagging extends LossChoice, Pick<Settings, "threshold" | "audit
   /** The one that suggests most tags. They all have its tagset. */
   model: Model;
   tagset: Tagset;
+  /** Only where the tags mark spans. */
+  notation?: SpanNotation;
   /** The model says nothing: no token has a suggestion or marginals. */
   isBlind: boolean;
 }
@@ -33,7 +39,17 @@ export interface Tagging extends LossChoice, Pick<Settings, "threshold" | "audit
 export function taggingFor(models: Models, settings: Settings, costs?: Costs): Tagging {
   const { threshold, auditThreshold, blind: isBlind } = settings;
   const { model } = models.suggesting;
-  return { models, model, tagset: tagsetOfModel(model), ...choiceIn(settings), costs, threshold, auditThreshold, isBlind };
+  return {
+    models,
+    model,
+    tagset: tagsetOfModel(model),
+    notation: spanningOf(model)?.notation,
+    ...choiceIn(settings),
+    costs,
+    threshold,
+    auditThreshold,
+    isBlind,
+  };
 }
 
 /** What the model says of one cell. */
@@ -57,6 +73,8 @@ export interface TaggedToken extends TaggedCell {
   jointPosterior?: number;
   /** Those that keep the written cells, or if no cell is open, those that the token would have without them. */
   analyses?: RankedAnalysis[];
+  /** Where the tags mark spans and fit together. The token is then reviewed with the rest of this stretch. */
+  span?: TaggedSpan;
   /** Why the sequence has probability zero, if this token is where it breaks. */
   impossible?: string;
 }
@@ -87,9 +105,14 @@ export function tagTokens(
   tokens: readonly Token[],
   { from = 0, to = tokens.length, isBrief = false, ...cuts }: TagRange = {},
 ): { taggedTokens: TaggedToken[]; decoded?: DecodedSentence } {
-  const { model, models, threshold } = tagging;
+  const { model, models, notation, threshold } = tagging;
   const shown = tokens.slice(from, to);
-  if (tagging.isBlind) return { taggedTokens: shown.map(unjudged) };
+  const withSpans = (taggedTokens: TaggedToken[], sentence: Omit<SpanSentence, "tokens">): TaggedToken[] => {
+    const spans = notation && spansIn({ ...sentence, tokens }, notation, threshold);
+    if (spans) taggedTokens.forEach((tagged, index) => (tagged.span = spans[from + index]));
+    return taggedTokens;
+  };
+  if (tagging.isBlind) return { taggedTokens: withSpans(shown.map(unjudged), exampleOf(tokens)) };
   if (tokens.some(({ form }) => model.refusalOf(form))) {
     const taggedTokens = shown.map((token) => {
       return {
@@ -129,6 +152,7 @@ export function tagTokens(
     const tagged = taggedTokens[Math.min(index, tokens.length - 1) - from];
     if (tagged) tagged.impossible = impossibleMessage(tags, index);
   }
+  if (impossible.length === 0) withSpans(taggedTokens, { tags, posteriors, odds: () => decoded.spans() });
   return { taggedTokens, decoded };
 }
 
@@ -203,13 +227,15 @@ export function findingsOf(
 ): Finding[] {
   const findings: Finding[] = [];
   const judge = (tagged: TaggedToken, subject: TaggedCell): void => {
-    const { cell, posterior, marginals } = subject;
+    const [{ cell, posterior, marginals }, { span }] = [subject, tagged];
     if (unknownIn(cell, tagset) !== undefined) findings.push({ code: "unknown-tag", tagged, subject });
     else if (tagged.impossible !== undefined) findings.push({ code: "impossible-sequence", tagged, subject });
     else if (cell.tag !== undefined && doubt(cell.tag, marginals, auditThreshold))
       findings.push({ code: "unlikely-tag", tagged, subject });
     if (subject.votes && isOpen(subject)) findings.push({ code: "disputed", tagged, subject });
-    else if (isSuggested(subject) && posterior < threshold)
+    else if (
+      span ? span.last === 0 && span.posterior < threshold : isSuggested(subject) && posterior < threshold
+    )
       findings.push({ code: "low-posterior", tagged, subject });
   };
   for (const tagged of taggedTokens) {
@@ -226,13 +252,24 @@ export function isDoubt({ code }: { code?: string | number }): boolean {
 
 /** A concordance line. */
 export function contextOf(taggedTokens: readonly TaggedToken[], index: number): string {
-  return shownLineOf(passageAround((at) => taggedTokens[at]?.token, index));
+  const { first = 0, last = 0, words = taggedTokens[index].token.form } = taggedTokens[index].span ?? {};
+  const tokenAt = (at: number): { form: string } | undefined =>
+    at === 0 ? { form: words } : taggedTokens[index + at + (at < 0 ? first : last)]?.token;
+  return shownLineOf(passageAround(tokenAt, 0));
 }
 
 /** The other tags worth offering, the most probable first. */
 export function rivalsOf({ tag, marginals }: TaggedCell): Marginal[] {
-  const others = marginals.filter((marginal) => marginal.tag !== tag);
-  return others.filter(({ probability }, rank) => rank === 0 || probability >= 0.02).slice(0, 4);
+  return worthOffering(marginals.filter((marginal) => marginal.tag !== tag));
+}
+
+export function worthOffering<T extends { probability?: number }>(rivals: readonly T[]): T[] {
+  return rivals.filter(({ probability = 0 }, rank) => rank === 0 || probability >= 0.02).slice(0, 4);
+}
+
+/** The losses that can differ from the others here. */
+export function lossesOf({ costs, notation }: Tagging): Loss[] {
+  return LOSS_NAMES.filter((loss) => (loss !== "cost" || costs) && (loss !== "span" || notation));
 }
 
 export function messageOfFinding(finding: Finding, { tagset }: Tagging): string {
@@ -259,8 +296,15 @@ function causeOf({ code, tagged, subject }: Finding, tagset: Tagset): string {
         ? "Left open, in a sentence that has changed since the merge"
         : `Disputed: ${subject.votes!.map(({ annotator, tag }) => `${tag ?? "no tag"} (${annotator})`).join(", ")}`;
     case "low-posterior": {
-      const rivals = rivalsOf(subject).map((rival) => `${rival.tag} (${percent(rival.probability)})`);
-      return `${tag} (${percent(posterior)}) is uncertain${rivals.length > 0 ? `; it may be ${rivals.join(" or ")}` : ""}`;
+      const { span } = tagged;
+      const shown = span ? { tag: nameOfType(span.type), posterior: span.posterior } : { tag, posterior };
+      const others = span
+        ? worthOffering(
+            span.rivals!.map(({ label, probability }) => ({ tag: label, probability: probability! })),
+          )
+        : rivalsOf(subject);
+      const rivals = others.map((rival) => `${rival.tag} (${percent(rival.probability)})`);
+      return `${shown.tag} (${percent(shown.posterior)}) is uncertain${rivals.length > 0 ? `; it may be ${rivals.join(" or ")}` : ""}`;
     }
   }
 }

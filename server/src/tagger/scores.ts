@@ -124,7 +124,11 @@ function lossScore(sentences: SentenceOutcome[], index: number, tokens: number):
     sentenceAccuracy:
       results.filter(({ right }, at) => right === sentences[at].tokens.length).length / results.length,
     impossibleSentences: results.filter(({ impossible }) => impossible).length,
-    ...(goldSpans > 0 && { spanF1: (2 * found) / (goldSpans + shown), spanPrecision: rate(found, shown), spanRecall: found / goldSpans }),
+    ...(goldSpans > 0 && {
+      spanF1: (2 * found) / (goldSpans + shown),
+      spanPrecision: rate(found, shown),
+      spanRecall: found / goldSpans,
+    }),
     ...(results[0].cost !== undefined && { meanCost: sum(results, ({ cost }) => cost!) / tokens }),
   };
 }

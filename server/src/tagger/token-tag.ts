@@ -1,7 +1,9 @@
-// The editor decides a token at a time. A token's tag is a plain one, or a joint tag for its cells in several layers.
+// The editor decides a token at a time. A token's tag is a plain one, a joint tag for its cells in several layers,
+// or a marking for the span that it is in.
 import { isJoint, jointOfTags, type Tags, tagsOf } from "../corpus/layers.js";
 import type { Cell } from "../corpus/sentence.js";
 import { isOpen, isSuggested, layersOf, type TaggedCell, type TaggedToken } from "./findings.js";
+import { markingOf } from "./spans.js";
 
 /** Whether the token's tags are whole analyses, and not one of a list of tags. */
 export function isAnalysed({ layers, cell }: TaggedToken): boolean {
@@ -14,6 +16,8 @@ export function hasOpenCell(tagged: TaggedToken): boolean {
 
 /** What Accept writes, if there is anything to accept. */
 export function suggestionOf(tagged: TaggedToken): string | undefined {
+  const { span } = tagged;
+  if (span) return span.isOpen && tagged.tag !== undefined ? markingOf(span) : undefined;
   if (!isAnalysed(tagged)) return isOpen(tagged) ? tagged.tag : undefined;
   return jointOfTags(tagsOfCells(layersOf(tagged).filter(isSuggested)));
 }
@@ -31,7 +35,7 @@ export function tagFor(tagged: TaggedToken, tags: Tags): string {
 
 /** The lowest posterior among the token's suggestions. */
 export function sureness(tagged: TaggedToken): number {
-  if (!tagged.layers) return tagged.posterior;
+  if (!tagged.layers) return (tagged.span ?? tagged).posterior;
   return tagged.layers.reduce((least, each) => (isOpen(each) ? Math.min(least, each.posterior) : least), 1);
 }
 

@@ -32,6 +32,8 @@ export function addVotes(
     if (subject)
       subject.votes = annotators.map((annotator, nth) => ({ annotator, tag: tags[nth] ?? undefined }));
   }
+  // The annotators' tags are those of tokens.
+  if (taggedTokens.some(isDisputed)) for (const tagged of taggedTokens) tagged.span = undefined;
 }
 
 /** Whether a cell that the merge left open still is. */

@@ -34,6 +34,6 @@ export function idOf({ uri, sentence, copy, token }: TokenKey): string {
   return `${uri} ${sentence} ${copy} ${token}`;
 }
 
-export function keyOf({ uri, sentence, copy, token }: TokenKey): TokenKey {
-  return { uri, sentence, copy, token };
+export function keyOf({ uri, sentence, copy, token, scheme }: TokenKey): TokenKey {
+  return { uri, sentence, copy, token, scheme };
 }

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { jointOfTags } from "../../../../server/src/corpus/layers.js";
+import { OUTSIDE, spellMarking } from "../../../../server/src/corpus/marking.js";
 import { ADD_TAG } from "../../../../server/src/protocol.js";
 import { ConcordanceRequests, type KeyedTag, type Row } from "../../../../server/src/protocol/concordance.js";
 import { applyAcross, type FileEdits, isApproved } from "../../commands/corpus-edit.js";
@@ -32,7 +33,7 @@ export class RowWriter {
   retag(rows: Row[], text: string): Promise<boolean> {
     return this.inTurn(async () => {
       const { uri } = rows[0];
-      const { choices, canAdd, layers } = await this.server.request(ConcordanceRequests.tags, { uri });
+      const { choices, canAdd, layers, types } = await this.server.request(ConcordanceRequests.tags, { uri });
       const isKnown = choices.some(({ tag }) => tag === text);
       const isLayer = !isKnown && layers.length > 0 && /^[^=]+=/.test(text);
       if (!isKnown && !isLayer && canAdd) {
@@ -47,8 +48,11 @@ export class RowWriter {
         if (!answer) return false;
         await vscode.commands.executeCommand(ADD_TAG, uri, text);
       }
+      const isType = types.includes(text) || (types.length > 0 && text === OUTSIDE);
+      const tagOf = (row: Row): string =>
+        isLayer ? changeOf(row, text) : isType && row.span ? spellMarking({ ...row.span, type: text }) : text;
       return this.write(
-        rows.map((row) => ({ ...keyOf(row), tag: isLayer ? changeOf(row, text) : text })),
+        rows.map((row) => ({ ...keyOf(row), tag: tagOf(row) })),
         false,
       );
     });

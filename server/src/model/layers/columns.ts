@@ -71,7 +71,15 @@ export class Columns {
       const weightOf = (node: number): number =>
         lattice.openWeights[node] *
         (own && lattice.tags[node] === counted[token] ? Math.max(1e-6, factors[token]) : 1);
-      const candidates = this.candidates(token, word, weightOf, own, slots[token], fitting[token], wanted?.[token]);
+      const candidates = this.candidates(
+        token,
+        word,
+        weightOf,
+        own,
+        slots[token],
+        fitting[token],
+        wanted?.[token],
+      );
       const options = candidates.map(({ option }) => option);
       const nodes = candidates.map(({ node }) => node);
       const column = {
@@ -132,7 +140,10 @@ export class Columns {
     const likeliest = (group: number): Option[] => this.words.likeliest(word, group, own);
     const open = within(classes, likeliest);
     for (const each of wanted.length > 0 ? classes : [])
-      if (wanted.includes(this.hmm.tags[lattice.tags[each.node]]) && !open.some(({ node }) => node === each.node))
+      if (
+        wanted.includes(this.hmm.tags[lattice.tags[each.node]]) &&
+        !open.some(({ node }) => node === each.node)
+      )
         open.push(...within([each], likeliest));
     if (!written) return open;
 

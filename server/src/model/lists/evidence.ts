@@ -9,6 +9,8 @@ const STRENGTH = { spans: { gain: 200, floor: 50 }, tags: { gain: 20, floor: 3 }
 
 /** Each of these scales that. Several words seldom match by chance. */
 const PHRASE = 10;
+/** A word of a longer name counts only in a list that has proved itself. */
+const PART = 0.001;
 const UNCASED = 0.005;
 /** For the other tags of a listed name's type, since it may be a part of a longer one. */
 const OTHER_ROLE = 0.01;
@@ -34,12 +36,21 @@ export class ListEvidence {
     this.strength = STRENGTH[spanningOf(model) ? "spans" : "tags"];
   }
 
+  /** Those that count for something. */
+  matchesIn(forms: readonly string[]): Match[] {
+    return matchesIn(this.lists, forms).filter(
+      (match) =>
+        this.sharesAt(match, match.first).size > 0 && (!match.isPart || this.reliabilityOf(match.list) > 1),
+    );
+  }
+
   /** [tokens] By tag. Most tokens have no entry. */
   trustsIn(forms: readonly string[]): Map<string, number>[] {
     const trusts: Map<string, number>[] = [];
-    for (const match of matchesIn(this.lists, forms)) {
+    for (const match of this.matchesIn(forms)) {
       const { list, first, last, isUncased } = match;
-      const ofMatch = (isUncased ? UNCASED : 1) * this.reliabilityOf(list);
+      const reliability = this.reliabilityOf(list);
+      const ofMatch = match.isPart ? PART * (reliability - 1) : (isUncased ? UNCASED : 1) * reliability;
       for (let token = first; token <= last; token++) {
         const shares = this.sharesAt(match, token);
         const trust = ofMatch * (first < last ? PHRASE : this.trustIn(forms[token], shares));
@@ -67,19 +78,24 @@ export class ListEvidence {
       let { right, wrong } = RECORD;
       const { keys } = model.data!.counts;
       for (let id = 1; id < keys.length; id += Math.ceil(keys.length / MAX_RECORD_WORDS)) {
-        const listed = matchesIn([list], [keys[id]]).map((match) => this.sharesAt(match, 0));
+        const listed = matchesIn([list], [keys[id]])
+          .filter(({ isPart }) => !isPart)
+          .map((match) => this.sharesAt(match, 0));
         const counts = listed.length > 0 ? [...model.countsOf(keys[id])] : [];
         if (counts.some(([tag]) => listed.some((shares) => shares.has(tag)))) right++;
         else if (counts.length > 0) wrong++;
       }
-      reliabilities.set(list, Math.min(MAX_RELIABILITY, (right / wrong / (RECORD.right / RECORD.wrong)) ** RECORD_POWER));
+      reliabilities.set(
+        list,
+        Math.min(MAX_RELIABILITY, (right / wrong / (RECORD.right / RECORD.wrong)) ** RECORD_POWER),
+      );
     }
     return reliabilities.get(list)!;
   }
 
-  private sharesAt({ first, last, label }: Match, token: number): Map<string, number> {
-    const key = `${label} ${token === first} ${token === last}`;
-    if (!this.shares.has(key)) this.shares.set(key, sharesOf(this.model, label, first, last, token));
+  private sharesAt(match: Match, token: number): Map<string, number> {
+    const key = `${match.label} ${token === match.first} ${token === match.last} ${match.isPart}`;
+    if (!this.shares.has(key)) this.shares.set(key, sharesOf(this.model, match, token));
     return this.shares.get(key)!;
   }
 }
@@ -90,14 +106,16 @@ export function isLabelOf(tags: readonly string[], label: string): boolean {
 }
 
 /** The tags that a label speaks for at one token of its phrase. */
-function sharesOf(model: Model, label: string, first: number, last: number, token: number): Map<string, number> {
+function sharesOf(model: Model, { first, last, label, isPart }: Match, token: number): Map<string, number> {
   const tag = model.tags.find((each) => each.normalize() === label);
   const notation = spanningOf(model)?.notation;
   // A span's tag on several words stands for its type.
   const name = tag === undefined ? label : first < last && spanTag(label).role !== "O" && spanTag(label).type;
   const type = notation?.types.find((each) => each.normalize() === name);
   if (type === undefined) return new Map(tag === undefined ? [] : [[tag, 1]]);
-  const own = [false, true].map((touches) => notation!.tagIn({ first, last, type }, token, [touches, touches]));
+  const own = [false, true].map((touches) =>
+    notation!.tagIn({ first, last, type }, token, [touches, touches]),
+  );
   const ofType = model.tags.filter((each) => spanTag(each).role !== "O" && spanTag(each).type === type);
-  return new Map(ofType.map((each) => [each, own.includes(each) ? 1 : OTHER_ROLE]));
+  return new Map(ofType.map((each) => [each, isPart || own.includes(each) ? 1 : OTHER_ROLE]));
 }

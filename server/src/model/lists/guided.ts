@@ -2,9 +2,9 @@ import { type LayerName, Slot, type Slots } from "../../corpus/layers.js";
 import type { Lattice } from "../../hmm/lattice.js";
 import type { Model, PackedModel, Sequence } from "../model.js";
 import type { TrainedData } from "../trained-data.js";
-import { isLabelOf, ListEvidence } from "./evidence.js";
+import { ListEvidence } from "./evidence.js";
 import { SpanPrior } from "./span-prior.js";
-import { type Match, matchesIn, type WordList } from "./word-list.js";
+import type { Match, WordList } from "./word-list.js";
 
 /** What a project knows besides its tagged text. It is plain data. */
 export interface Guidance {
@@ -64,7 +64,7 @@ class GuidedModel implements Model {
   refusalOf(): undefined {}
 
   listedIn(forms: readonly string[]): Match[] {
-    return matchesIn(this.guidance.lists, forms).filter(({ label }) => isLabelOf(this.tags, label));
+    return this.evidence.matchesIn(forms);
   }
 
   build(lattice: Lattice, sequence: Sequence): Slots[] | void {

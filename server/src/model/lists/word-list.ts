@@ -17,6 +17,8 @@ export interface Match {
   label: string;
   /** Whether the text lacks capitals that the list has. */
   isUncased: boolean;
+  /** Whether it is only one capitalised word of a longer phrase, as a surname is. */
+  isPart: boolean;
 }
 
 const STRIDE = 3;
@@ -24,12 +26,15 @@ const FREE = 0;
 /** The entry of words that only start a phrase. Any other is a label's number from 1, and below it the casing. */
 const START = 1;
 const CASING_BITS = 2;
+/** In the place of the casing that no phrase has. */
+const PART = Casing.Opening;
 
 /** Lists and tokenisers differ on where punctuation and scripts without spaces are split, so both are cut this finely. */
 const PIECES =
   /(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}])[\p{L}\p{M}\p{N}])+|\S/gu;
 /** The same, much sooner, for text that `spell` would only put in lower case. */
 const PLAIN = /^[A-Za-z\d][A-Za-z\d .,'-]*$/;
+const CAPITALISED = /(?<!\S)\p{Lu}\p{L}+(?!\S)/gu;
 const PLAIN_PIECES = /[a-z\d]+|\S/g;
 
 export function indexList(name: string, forEachRow: (visit: (row: ListRow) => void) => void): WordList {
@@ -46,7 +51,8 @@ export function indexList(name: string, forEachRow: (visit: (row: ListRow) => vo
     if (STRIDE * ++used < 0.7 * slots.length) return;
     const old = slots;
     [slots, used] = [new Int32Array(2 * old.length), 0];
-    for (let at = 0; at < old.length; at += STRIDE) if (old[at + 2] !== FREE) add(old[at], old[at + 1], old[at + 2]);
+    for (let at = 0; at < old.length; at += STRIDE)
+      if (old[at + 2] !== FREE) add(old[at], old[at + 1], old[at + 2]);
   };
   forEachRow(({ line, phrase, label }) => {
     if (!labels.has(label)) labels.set(label, { text: label, line, rows: 0, number: labels.size + 1 });
@@ -60,6 +66,10 @@ export function indexList(name: string, forEachRow: (visit: (row: ListRow) => vo
       b = checkOf(b, piece);
     });
     add(a, b, (own.number << CASING_BITS) | casingOf(phrase));
+    for (const word of phrase.includes(" ") ? (phrase.match(CAPITALISED) ?? []) : []) {
+      const [piece] = piecesOf(word);
+      add(hashText(HASH_SEED, piece), checkOf(1, piece), (own.number << CASING_BITS) | PART);
+    }
   });
   return { name, labels: [...labels.values()], slots };
 }
@@ -71,20 +81,39 @@ export function matchesIn(lists: readonly WordList[], forms: readonly string[]):
   for (const list of lists) {
     const { slots, labels } = list;
     for (let first = 0; first < forms.length; first++) {
-      for (let last = first, a = HASH_SEED, b = 1, goesOn = true; goesOn && pieces[last]?.length > 0; last++) {
+      for (
+        let last = first, a = HASH_SEED, b = 1, goesOn = true;
+        goesOn && pieces[last]?.length > 0;
+        last++
+      ) {
         for (const piece of pieces[last]) {
           a = hashText(a, piece);
           b = checkOf(b, piece);
         }
         goesOn = false;
-        for (let slot = firstSlot(slots, a); slots[slot + 2] !== FREE; slot = (slot + STRIDE) % slots.length) {
+        for (
+          let slot = firstSlot(slots, a);
+          slots[slot + 2] !== FREE;
+          slot = (slot + STRIDE) % slots.length
+        ) {
           const entry = slots[slot + 2];
           if (slots[slot] !== a || slots[slot + 1] !== b) continue;
           goesOn ||= entry === START;
           if (entry === START) continue;
           const [listed, seen] = [entry % 2 ** CASING_BITS, casingOf(forms.slice(first, last + 1).join(" "))];
-          const isUncased = listed !== Casing.Lower && seen !== listed && seen !== Casing.Upper;
-          matches.push({ list, first, last, label: labels[(entry >> CASING_BITS) - 1].text, isUncased });
+          const isPart = listed === PART;
+          const isUncased = isPart
+            ? seen === Casing.Lower
+            : listed !== Casing.Lower && seen !== listed && seen !== Casing.Upper;
+          if (isPart && isUncased) continue;
+          matches.push({
+            list,
+            first,
+            last,
+            label: labels[(entry >> CASING_BITS) - 1].text,
+            isUncased,
+            isPart,
+          });
         }
       }
     }

@@ -118,7 +118,9 @@ export class Vocabulary {
       ? (form.unsure ??= this.compile(form, true))
       : (form.sure ??= this.compile(form, false));
     if (confirmed === OPEN && !wanted) return entry;
-    const added = [confirmed, ...(wanted ?? [])].filter((tag) => tag !== OPEN && this.nodeOf(entry, tag + FIRST_TAG) < 0);
+    const added = [confirmed, ...(wanted ?? [])].filter(
+      (tag) => tag !== OPEN && this.nodeOf(entry, tag + FIRST_TAG) < 0,
+    );
     if (added.length === 0) return entry;
     const name = `${entry.first} ${added.join()}`;
     let widened = this.widenedEntries.get(name);

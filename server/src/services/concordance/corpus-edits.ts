@@ -2,14 +2,16 @@
 import { basename } from "node:path";
 import type { Range, TextEdit } from "vscode-languageserver";
 import { isJoint, tagsOf } from "../../corpus/layers.js";
+import { type Marking, markingIn } from "../../corpus/marking.js";
 import { cellOf, type Token } from "../../corpus/sentence.js";
+import { SpanNotation } from "../../corpus/span-notation.js";
 import type { Tagset } from "../../corpus/tagset.js";
 import { InputError } from "../../errors.js";
 import type { CorpusEdit, KeyedTag, TokenKey } from "../../protocol/concordance.js";
 import { passageAround, shownLineOf } from "../../tagger/evidence/passage.js";
 import { sentenceKeys } from "./indexed-file.js";
 import { type EditorFile, walk } from "./places.js";
-import { type Retag, retagEdits } from "./retag.js";
+import { type Retag, retagEdits, spanRetags } from "./retag.js";
 
 /** Gathers the edits of several files, with an account of the written tags that they replace. */
 export class CorpusEditor {
@@ -79,8 +81,15 @@ export async function retagTokens(
       const { sentence, copy } = keyOf(tokens.map(({ form }) => form));
       const own = bySentence.get(`${sentence} ${copy}`) ?? [];
       bySentence.delete(`${sentence} ${copy}`);
+      const marked = own.filter(({ tag }) => markingIn(tag));
+      const markings = marked.map(({ token, tag }): [number, Marking] => [token, markingIn(tag)!]);
       return own
-        .flatMap(({ token, tag }) => retagsOf(tokens[token], tag))
+        .flatMap(({ token, tag }) => (markingIn(tag) ? [] : retagsOf(tokens[token], tag)))
+        .concat(
+          marked.length > 0
+            ? spanRetags(tokens, markings, new SpanNotation(file.tagset.tags, marked[0].scheme!), isFilling)
+            : [],
+        )
         .filter(([, cell]) => !isFilling || (cell.tag ?? cell.foreignTag) === undefined);
     });
     if (bySentence.size > 0) throw gone(file, "nothing was written");

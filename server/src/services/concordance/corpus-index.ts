@@ -132,7 +132,9 @@ async function* scan(
   notes: Set<string>,
 ): AsyncGenerator<void> {
   const groups = new Map<string, Corpus["inputs"]>();
-  const keys = inputs.map(({ recipe }) => JSON.stringify([recipe, recipe.path && stampOf(recipe.path), listStampOf(recipe.project)]));
+  const keys = inputs.map(({ recipe }) =>
+    JSON.stringify([recipe, recipe.path && stampOf(recipe.path), listStampOf(recipe.project)]),
+  );
   inputs.forEach((input, index) => groups.get(keys[index])?.push(input) ?? groups.set(keys[index], [input]));
   keepOnly(learners, keys);
   keepOnly(

@@ -1,5 +1,6 @@
 // Searching and retagging a file as it streams by.
 import { type Batch, placeOf, visitSentences } from "../../corpus/batch.js";
+import type { Marking } from "../../corpus/marking.js";
 import type { Matcher } from "../../corpus/query/match.js";
 import type { Query } from "../../corpus/query/pattern.js";
 import { applyEdits } from "../../corpus/read.js";
@@ -9,7 +10,7 @@ import { at } from "../../errors.js";
 import { type Codec, codecFor } from "../../platform/encoding.js";
 import { batchesOf, nameOf, type Source } from "../../project/source.js";
 import type { Tagging } from "../../tagger/findings.js";
-import { type Retag, retagEdits } from "./retag.js";
+import { type Retag, retagEdits, spanRetags } from "./retag.js";
 import { SentenceMaker } from "./sentence.js";
 
 /** An entry of `tagsure find --json`. */
@@ -27,7 +28,7 @@ export interface Hit {
 export interface FindJob {
   matcher: Matcher;
   tagging: Tagging;
-  /** The tag to give the hits. Those that have it written are then left out. */
+  /** The tag to give the hits, or the entity type to give the spans that they are in. Those that have it written are then left out. */
   set?: string;
 }
 
@@ -37,7 +38,8 @@ export async function* findIn(
   { matcher, tagging, set }: FindJob,
   codec?: Codec,
 ): AsyncGenerator<{ batch: Batch; hits: Hit[]; edits: Edit[] }> {
-  const { tagset } = tagging;
+  const { tagset, notation } = tagging;
+  const type = set !== undefined && !tagset.has(set) && notation?.types.includes(set) ? set : undefined;
   let maker: SentenceMaker | undefined;
   for await (const batch of batchesOf(source, tagset, codec)) {
     const [hits, edits]: [Hit[], Edit[]] = [[], []];
@@ -46,10 +48,17 @@ export async function* findIn(
       const decode = (): unknown =>
         sentence.suggestions ?? at(placeOf(batch, tokens[0]), () => sentence.decode(tokens, tagging));
       const retags: Retag[] = [];
+      const markings: [number, Marking][] = [];
       for (const index of sentence.hits(matcher, decode)) {
         const [token, written] = [tokens[index], sentence.tags[index]];
         if (set !== undefined && written === set) continue;
-        if (set !== undefined) retags.push([token, cellOf(token), set]);
+        if (type !== undefined) {
+          decode();
+          const { first = 0, last = 0, type: own } = sentence.suggestions!.spans![index] ?? {};
+          if (own === type && !sentence.tags.slice(index + first, index + last + 1).includes(undefined))
+            continue;
+          markings.push([index, { type, first, last, from: first, to: last }]);
+        } else if (set !== undefined) retags.push([token, cellOf(token), set]);
         if (written === undefined) decode();
         hits.push({
           file: batch.file,
@@ -61,6 +70,7 @@ export async function* findIn(
           ...sentence.contextOf(index),
         });
       }
+      if (markings.length > 0) retags.push(...spanRetags(tokens, markings, notation!));
       for (const edit of retagEdits(tokens, retags, batch, tagset)) edits.push(edit);
     });
     maker ??= new SentenceMaker(batch, tagset, false);

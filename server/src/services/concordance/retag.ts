@@ -1,6 +1,8 @@
 // The checks and the edits that give chosen tokens a tag.
 import { type Batch, placeOf } from "../../corpus/batch.js";
-import type { Cell, Edit, Token } from "../../corpus/sentence.js";
+import type { Marking } from "../../corpus/marking.js";
+import { type Cell, cellOf, type Edit, type Token } from "../../corpus/sentence.js";
+import type { SpanNotation } from "../../corpus/span-notation.js";
 import type { Tagset } from "../../corpus/tagset.js";
 import { admitted, sentenceEdits } from "../../corpus/write.js";
 import { at, InputError } from "../../errors.js";
@@ -8,6 +10,25 @@ import { refusalOfTag } from "../tag-batch.js";
 
 /** One cell of a sentence's token, and the tag to put there. */
 export type Retag = [token: Token, cell: Cell, tag: string];
+
+/** The retags that carry out markings, each given for the token at an index. With `isFilling`, none changes a written tag. */
+export function spanRetags(
+  sentence: Token[],
+  markings: readonly [token: number, Marking][],
+  notation: SpanNotation,
+  isFilling = false,
+): Retag[] {
+  const writtenAt = (token: number): string | undefined => sentence[token] && cellOf(sentence[token]).tag;
+  const tags = new Map<number, string>();
+  for (const [anchor, marking] of markings) {
+    const tagAt = (token: number): string | undefined =>
+      tags.get(anchor + token) ?? writtenAt(anchor + token);
+    const changes = [...notation.changes(marking, tagAt)];
+    if (isFilling && changes.some(([token, tag]) => (writtenAt(anchor + token) ?? tag) !== tag)) continue;
+    for (const [token, tag] of changes) tags.set(anchor + token, tag!);
+  }
+  return Array.from(tags, ([token, tag]) => [sentence[token], cellOf(sentence[token]), tag]);
+}
 
 /** It throws for a tag that the model lacks, and where what would be replaced may be the end of a word. */
 export function retagEdits(

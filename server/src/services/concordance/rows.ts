@@ -1,5 +1,6 @@
 // Counts a query's hits, and keeps the first rows in the order that is asked for.
 import { NONE, tagsIn } from "../../corpus/layers.js";
+import { nameOfType, OUTSIDE } from "../../corpus/marking.js";
 import type { Concordance, Listing, Row, Sort } from "../../protocol/concordance.js";
 import type { SentenceKey } from "./indexed-file.js";
 import type { SearchedSentence, Suggestions } from "./sentence.js";
@@ -9,6 +10,9 @@ interface Entry {
   key: SentenceKey;
   sentence: SearchedSentence;
   token: number;
+  /** The ends of its span, or else the token. */
+  first: number;
+  last: number;
   tag: string;
   isOpen: boolean;
   suggestions: Suggestions;
@@ -29,8 +33,8 @@ const byContext =
   (a, b) => {
     for (let distance = step; Math.abs(distance) <= 5; distance += step) {
       const [first, second] = [
-        a.sentence.forms[a.token + distance] ?? "",
-        b.sentence.forms[b.token + distance] ?? "",
+        a.sentence.forms[(step < 0 ? a.first : a.last) + distance] ?? "",
+        b.sentence.forms[(step < 0 ? b.first : b.last) + distance] ?? "",
       ];
       const order = first === second ? 0 : compare(first, second);
       if (order !== 0) return order;
@@ -65,16 +69,23 @@ export class RowList {
     decode: () => Suggestions,
   ): void {
     const { listing, counts, entries } = this;
+    let last = -1;
     for (const token of hits) {
-      const tag = sentence.tags[token] ?? decode().tags[token] ?? NONE;
-      const isOpen = sentence.isOpen(token);
+      // A span is one row, however many of its tokens are hits.
+      if (token <= last) continue;
+      const span = sentence.maySpan ? decode().spans?.[token] : undefined;
+      const first = token + (span?.first ?? 0);
+      last = token + (span?.last ?? 0);
+      const own = sentence.tags[token] ?? decode().tags[token] ?? NONE;
+      const tag = span && span.type !== OUTSIDE ? nameOfType(span.type) : own;
+      const isOpen = span ? sentence.tags.slice(first, last + 1).includes(undefined) : sentence.isOpen(token);
       const count = counts.get(tag) ?? { tag, hits: 0, open: 0 };
       counts.set(tag, count);
       count.hits++;
       count.open += Number(isOpen);
-      if ((listing.tag ?? tag) !== tag || (listing.isOpenOnly && !isOpen)) continue;
+      if (![tag, own].includes(listing.tag ?? tag) || (listing.isOpenOnly && !isOpen)) continue;
       if (++this.total > listing.limit && listing.sort === "place") continue;
-      const entry = { uri, key, sentence, token, tag, isOpen, suggestions: decode() };
+      const entry = { uri, key, sentence, token, first, last, tag, isOpen, suggestions: decode() };
       if (this.last && ORDERS[listing.sort](entry, this.last) >= 0) continue;
       if (entries.push(entry) === 2 * listing.limit) this.trim();
     }
@@ -98,7 +109,7 @@ export class RowList {
   }
 }
 
-function rowOf({ uri, key, sentence, token, tag, isOpen, suggestions }: Entry): Row {
+function rowOf({ uri, key, sentence, token, first, last, tag, isOpen, suggestions }: Entry): Row {
   const layers = sentence.workedLayers;
   const slots = sentence.slots?.[token].map(
     (written, slot) => written || (suggestions.analyses?.[token][slot] ?? ""),
@@ -108,8 +119,10 @@ function rowOf({ uri, key, sentence, token, tag, isOpen, suggestions }: Entry): 
     ...key,
     token,
     line: sentence.lines[token],
-    form: sentence.forms[token],
-    ...sentence.contextOf(token),
+    form: sentence.forms.slice(first, last + 1).join(" "),
+    ...sentence.contextOf(first, last),
+    scheme: suggestions.notation?.scheme,
+    span: suggestions.notation && { first: first - token, last: last - token },
     tag,
     analysis: layers.length > 0 ? tagsIn(slots!, layers) : undefined,
     isOpen,

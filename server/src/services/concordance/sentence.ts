@@ -12,11 +12,14 @@ import {
   type Slots,
   slotsOf,
 } from "../../corpus/layers.js";
+import { OUTSIDE, type Stretch } from "../../corpus/marking.js";
 import type { Matcher, Queried } from "../../corpus/query/match.js";
 import type { Attribute } from "../../corpus/query/pattern.js";
 import { splitCells, valueIn } from "../../corpus/rows/cells.js";
 import { forEachLine } from "../../corpus/scan.js";
 import { cellOf, type Token } from "../../corpus/sentence.js";
+import type { SpanNotation } from "../../corpus/span-notation.js";
+import { marksSpans } from "../../corpus/spans.js";
 import type { Tagset } from "../../corpus/tagset.js";
 import { layersOf, type Tagging, tagTokens } from "../../tagger/findings.js";
 import { isAnalysed, suggestionOf, sureness } from "../../tagger/token-tag.js";
@@ -30,6 +33,9 @@ export interface Suggestions {
   accepts: (string | undefined)[];
   /** Under a model with layers. */
   analyses?: Slots[];
+  /** Where tags mark spans, the stretch that each token is in, unless that is the token alone and outside. */
+  spans?: (Stretch | undefined)[];
+  notation?: SpanNotation;
 }
 
 const CONTEXT_TOKENS = 10;
@@ -40,6 +46,7 @@ export class SentenceMaker {
   readonly tagLayer: LayerName | undefined;
   readonly suggested: readonly LayerName[];
   readonly workedLayers: LayerName[];
+  readonly maySpan: boolean;
   /** By slot, the columns that a model of one layer does not read. */
   private readonly columns?: (number | undefined)[];
   private readonly strings = new Map<string, string>();
@@ -64,6 +71,7 @@ export class SentenceMaker {
       (byTags && !named[byTags] ? byTags : undefined);
     this.suggested = tagset.layers ?? [];
     this.workedLayers = workedLayersIn(format);
+    this.maySpan = !tagset.layers && marksSpans(tagset.tags);
     if (LAYER_NAMES.some((layer) => named[layer])) this.columns = LAYER_NAMES.map((layer) => named[layer]);
   }
 
@@ -134,6 +142,10 @@ export class SearchedSentence implements Queried {
     return this.maker.workedLayers;
   }
 
+  get maySpan(): boolean {
+    return this.maker.maySpan;
+  }
+
   /** The hits. `decode` is called only if they depend on a suggestion. */
   hits(matcher: Matcher, decode: () => void): number[] {
     this.wasUnknown = false;
@@ -154,9 +166,17 @@ export class SearchedSentence implements Queried {
       posteriors: tagging.isBlind
         ? []
         : taggedTokens.map((tagged) =>
-            isAnalysed(tagged) && suggestionOf(tagged) ? sureness(tagged) : tagged.posterior,
+            (tagged.span ?? isAnalysed(tagged)) && suggestionOf(tagged) ? sureness(tagged) : tagged.posterior,
           ),
       accepts: taggedTokens.map((tagged) => maker.shared(suggestionOf(tagged))),
+      notation: tagging.notation,
+      spans:
+        tagging.notation &&
+        taggedTokens.map(({ span }) =>
+          span && (span.type !== OUTSIDE || span.first < span.last)
+            ? { first: span.first, last: span.last, type: span.type }
+            : undefined,
+        ),
       analyses:
         tagging.model.layers &&
         taggedTokens.map((tagged, index) => {
@@ -186,10 +206,10 @@ export class SearchedSentence implements Queried {
     return !this.isConfirmed(token) || this.workedLayers.some((layer) => !this.slots![token][Slot[layer]]);
   }
 
-  contextOf(token: number): { before: string; after: string } {
+  contextOf(first: number, last = first): { before: string; after: string } {
     return {
-      before: this.forms.slice(Math.max(0, token - CONTEXT_TOKENS), token).join(" "),
-      after: this.forms.slice(token + 1, token + 1 + CONTEXT_TOKENS).join(" "),
+      before: this.forms.slice(Math.max(0, first - CONTEXT_TOKENS), first).join(" "),
+      after: this.forms.slice(last + 1, last + 1 + CONTEXT_TOKENS).join(" "),
     };
   }
 }

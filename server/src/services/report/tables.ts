@@ -52,7 +52,7 @@ export function tablesOf(
         "Tokens right",
         "Sentences right",
         ...(hasSpans ? ["Span F1", "Precision", "Recall"] : []),
-...(hasCosts ? ["Cost a token"] : []),
+        ...(hasCosts ? ["Cost a token"] : []),
         "Impossible sentences",
       ],
       rows: Object.entries(losses).map(([loss, score]) => [
@@ -60,7 +60,7 @@ export function tablesOf(
         rate(score.accuracy),
         rate(score.sentenceAccuracy),
         ...(hasSpans ? [score.spanF1, score.spanPrecision, score.spanRecall].map(rate) : []),
-...(hasCosts ? [score.meanCost!.toFixed(4)] : []),
+        ...(hasCosts ? [score.meanCost!.toFixed(4)] : []),
         count(score.impossibleSentences),
       ]),
     },

@@ -61,7 +61,11 @@ export async function survey(
     for (const input of group) {
       const settings = { ...DEFAULT_SETTINGS, ...choiceIn(method) };
       result.files.push(
-        await surveyFile(input, taggingFor(await learner.modelsFor(input), settings, input.recipe.project?.costs), result),
+        await surveyFile(
+          input,
+          taggingFor(await learner.modelsFor(input), settings, input.recipe.project?.costs),
+          result,
+        ),
       );
       onProgress(result.files.length / inputs.length);
     }

@@ -12,7 +12,10 @@ const SHOWN = 4;
 /** Tokens on each side that make a context. With one, most differences in a treebank are right: `to be a` is two verbs. */
 export const RADIUS = 2;
 
-export function passageAround(tokenAt: (index: number) => Token | undefined, index: number): Passage {
+export function passageAround(
+  tokenAt: (index: number) => Pick<Token, "form"> | undefined,
+  index: number,
+): Passage {
   const formsFrom = (first: number): string[] =>
     Array.from({ length: SHOWN }, (_, step) => tokenAt(first + step)?.form ?? []).flat();
   return { before: formsFrom(index - SHOWN), form: tokenAt(index)!.form, after: formsFrom(index + 1) };

@@ -1,0 +1,74 @@
+// The tags that carry out a decision on a span.
+import { type Marking, markingIn, OUTSIDE } from "../corpus/marking.js";
+import { cellOf } from "../corpus/sentence.js";
+import { areJoined, spanTag } from "../corpus/spans.js";
+import type { Analysis, Located, Supposition } from "../document/analysis.js";
+import { InputError } from "../errors.js";
+import { isOpen, type TaggedToken } from "../tagger/findings.js";
+import { markingOf } from "../tagger/spans.js";
+
+export type TagChange = [Located, string | undefined];
+
+/** `fill` changes no written tag, and so may write nothing. `clear` leaves the tokens open. */
+export function spanChanges(
+  analysis: Analysis,
+  anchor: Located,
+  marking: Marking,
+  mode: "write" | "fill" | "clear",
+): TagChange[] {
+  const { notation } = analysis.tagging;
+  const { from, to, type } = marking;
+  const at = (token: number): Located | undefined => analysis.beside(anchor, token);
+  if (!notation || !(type === OUTSIDE || notation.types.includes(type)))
+    throw new InputError(`The model has no span of the type ${JSON.stringify(type)}.`);
+  if (!at(from) || !at(to)) throw new InputError("A span cannot reach beyond its sentence.");
+  // In some schemes a tag depends on the span beside it, even on one that is only suggested.
+  const besideAt = (token: number): string | undefined => {
+    const { cell, tag, span } = at(token)?.tagged ?? {};
+    return cell?.tag ?? ((token < from ? span?.last : span?.first) === 0 ? tag : undefined);
+  };
+  const changes = Array.from(notation.changes(marking, besideAt, mode === "clear"))
+    .filter(([token]) => (from <= token && token <= to) || !isOpen(at(token)!.tagged))
+    .map(([token, tag]): TagChange => [at(token)!, tag]);
+  if (mode === "fill" && changes.some(([{ tagged }, tag]) => !isOpen(tagged) && tagged.cell.tag !== tag))
+    return [];
+  return mode === "clear" || type === OUTSIDE
+    ? changes
+    : [...changes, ...closings(analysis, anchor, marking, changes)];
+}
+
+/** Whether a hint shows something else than the token's stretch now is. */
+export function isOutdated(seen: string, { span }: TaggedToken): boolean {
+  return seen !== markingOf(span!) && !(span!.type === OUTSIDE && markingIn(seen)?.type === OUTSIDE);
+}
+
+/**
+ * In most schemes only the next tag says where a span ends. So where the model would let the span run on into an open
+ * token, or would ask whether it does, that token is written as outside.
+ */
+function closings(
+  analysis: Analysis,
+  anchor: Located,
+  { first, last, from, to }: Marking,
+  changes: TagChange[],
+): TagChange[] {
+  const { isBlind, threshold, notation } = analysis.tagging;
+  const suppose: Supposition = (segment, tokens) => {
+    for (const [found, tag] of changes) if (found.segment === segment) cellOf(tokens[found.index]).tag = tag;
+  };
+  return [-1, 1].flatMap((side): TagChange[] => {
+    const end = side < 0 ? first : last;
+    const [inner, outer] = [analysis.beside(anchor, end)!, analysis.beside(anchor, end + side)];
+    if (isBlind || end !== (side < 0 ? from : to) || !outer || !isOpen(outer.tagged)) return [];
+    const own = spanTag(
+      changes.find(([{ segment, index }]) => segment === inner.segment && index === inner.index)![1],
+    );
+    const joins = (tag?: string): boolean =>
+      side < 0 ? areJoined(spanTag(tag), own) : areJoined(own, spanTag(tag));
+    const { tag, marginals } = analysis.solve(outer.segment, suppose).centre.taggedTokens[outer.index];
+    const running = marginals.reduce((sum, each) => sum + (joins(each.tag) ? each.probability : 0), 0);
+    return joins(tag) || (tag === notation!.outside && running > 1 - threshold)
+      ? [[outer, notation!.outside]]
+      : [];
+  });
+}
