@@ -38,6 +38,22 @@ await inspector.command("Tagsure: Inspect Sentence");
 await inspector.webview().getByRole("grid").waitFor();
 await shoot(inspector, "inspector", inspector.page.locator(".part.panel"));
 
+const entities = await workbench.open(
+  {
+    "news.tok":
+      "The/O Harbour/B-ORG Board/I-ORG met/O in Port Talbot on Monday .\nIt will ask Barclays and North Wales Water for a loan .\n",
+    "tagsure.json": JSON.stringify({ lexicon: ["names.tsv"] }),
+    "names.tsv": "Port Talbot\tLOC\nBarclays\tORG\nNorth Wales\tLOC\nNorth Wales Water\tORG\n",
+  },
+  { "tagsure.threshold": 0.4 },
+  { width: 900, height: 230 },
+);
+await entities.page.getByText("4 confirmed").waitFor({ timeout: 60_000 });
+await entities.startedUp();
+await entities.press("Control+b");
+await entities.page.locator(".view-line", { hasText: "ORG]" }).waitFor();
+await shoot(entities, "entities", entities.page.locator(".part.editor"));
+
 const adjudication = await workbench.open({
   "first/news.tok":
     "We/PRON saw/VERB her/PRON duck/VERB ./PUNCT\nThe/DET door/NOUN was/AUX closed/ADJ ./PUNCT\n",

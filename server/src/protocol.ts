@@ -125,7 +125,9 @@ export interface Estimate {
 }
 
 export interface ReviewGroup {
+  /** That of a span has its `forms` with spaces between them. */
   word: string;
+  forms: string[];
   count: number;
   /** The first hundred, suspect tags before uncertain ones. */
   items: { uri: string; range: Range; isSuspect: boolean; message: string; context: string }[];

@@ -144,4 +144,10 @@ test("in rows, review offers whole spans, and Tag All Occurrences marks a select
   await page.getByText("2 Selected").first().waitFor();
   await press("Enter");
   await expect.poll(written).toMatch(/Red\/B-ORG Kite\/I-ORG .*Red\/B-ORG Kite\/I-ORG/);
+
+  await goToLine("6:1");
+  await press("Control+Shift+F12");
+  await expect
+    .poll(() => window.webview().locator(".word").allInnerTexts())
+    .toEqual(["Red Kite", "Red Kite"]);
 });

@@ -4,6 +4,7 @@ import { tokenInfo } from "../../server/src/features/choices.js";
 import { hover } from "../../server/src/features/hover.js";
 import { find } from "../../server/src/features/navigation.js";
 import { occurrences } from "../../server/src/features/occurrences.js";
+import { quickFixes } from "../../server/src/features/quick-fixes.js";
 import { spanMarks } from "../../server/src/features/span-marks.js";
 import { TableModel } from "../../server/src/model/table.js";
 import { emptyModel } from "../../server/src/model/train/adapt.js";
@@ -158,6 +159,17 @@ test("a selection takes the tokens that it touches, in one sentence", () => {
     "in\tO\r\nNew\tB-LOC\r\nYork\tI-LOC\r\nnow\t_\r\n",
   );
   expect(() => choose("a «b\nc» d", "LOC", blind)).toThrow("within one sentence");
+});
+
+test("any editor can mark a selection, by a code action", () => {
+  const actions = (marked) => {
+    const { analysis, selection, after } = selecting(marked, blindIn("iob2", "BI"));
+    return quickFixes(analysis, selection, { wrap: (edits) => edits }).map(
+      ({ title, edit }) => `${title}: ${after(edit)}`,
+    );
+  };
+  expect(actions("a «b c»")).toEqual(["Mark as LOC: a b/B-LOC c/I-LOC", "Mark as PER: a b/B-PER c/I-PER"]);
+  expect(actions("a «b\nc»")).toEqual([]);
 });
 
 test("the next token is written as outside only where the span would otherwise run on", () => {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { queryFor } from "../../server/src/protocol/concordance.js";
 import { workspace } from "../support/cli.js";
 import { searched } from "../support/concordance.mjs";
 import { at, span } from "../support/lsp.mjs";
@@ -99,6 +100,14 @@ test("a bad row is reported by its line, and the others are used", () => {
   ]);
 });
 
+test("a type in another spelling is a slip, even where the list alone gives the types", () => {
+  const { run } = workspace({ "tagsure.json": LISTED, "names.tsv": `${NAMES}Rhyl\tloc\n` });
+  expect(run("tag", "Rhyl")).toMatchObject({
+    stdout: "Rhyl/O",
+    stderr: expect.stringMatching(/:4: "loc" .* did you mean LOC/),
+  });
+});
+
 test("a long list reaches every thread", () => {
   const rows = Array.from({ length: 50_000 }, (_, row) => `Firm ${row} Ltd\tORG\n`).join("");
   const { output } = workspace({
@@ -142,6 +151,7 @@ test("the concordance lists, accepts and retypes whole spans, as find --set does
     ["In", "Port Talbot", "now", "LOC", false],
   ]);
   expect(counts).toEqual([{ tag: "LOC", hits: 2, open: 1 }]);
+  expect((await search(queryFor("Port", "Talbot"))).rows).toEqual(rows);
   apply(await ask("retag", { tags: [{ ...rows[0], tag: rows[0].suggestion }], isFilling: true }));
   expect(cli.read("a.tok")).toBe("We saw Port/B-LOC Talbot/I-LOC .\nIn Port/B-LOC Talbot/I-LOC now/O\n");
   cli.output("find Talbot a.tok --set ORG --write");

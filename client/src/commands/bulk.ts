@@ -43,7 +43,7 @@ export async function tagOccurrences(server: Server): Promise<void> {
     const title = `Tag for ${counted(occurrences.length - recased, "untagged occurrence")} of ${token.form}`;
     // Only a type holds for every occurrence; other ends would take in other words.
     const choices = token.choices.filter(
-      ({ tag }) => !token.stretch || hasLength(markingIn(tag)!, token.stretch.length),
+      ({ tag }) => !token.stretch || hasLength(markingIn(tag)!, token.stretch.forms.length),
     );
     const tag = await picker.ask(
       { ...token, choices },

@@ -16,7 +16,7 @@ import {
   stretchAt,
   tokensOf,
 } from "./stretches.js";
-import { markingOf, wordsOf } from "../tagger/spans.js";
+import { markingOf } from "../tagger/spans.js";
 import { hintOffset, isAnalysed, shownTags, suggestionOf } from "../tagger/token-tag.js";
 
 /** The token at the cursor, with every tag ranked for it. */
@@ -63,17 +63,18 @@ function stretchInfo(analysis: Analysis, stretch: PlacedStretch): TokenInfo {
   const { anchor, isSelection } = stretch;
   const { version, format } = analysis.document;
   const tokens = tokensOf(analysis, anchor, stretch);
+  const forms = tokens.map(({ tagged }) => tagged.token.form);
   const written = isSelection || anchor.tagged.span!.isOpen ? undefined : markingOf(stretch);
   return {
     version,
     range: rangeOfTokens(tokens),
     hintAt: anchor.segment.locator().positionAt(hintOffset(anchor.tagged)),
     isRow: format.layout !== "tok" || format.multiline,
-    form: wordsOf(tokens.map(({ tagged }) => tagged.token)),
+    form: forms.join(" "),
     context: contextOfStretch(analysis, anchor, stretch),
     tag: written ?? (isSelection ? undefined : suggestionOf(anchor.tagged)),
     written,
-    stretch: { length: tokens.length, isSelection },
+    stretch: { forms, isSelection },
     choices: spanChoices(analysis, anchor, stretch)
       .filter(({ marking }) => !isSelection || (marking.first === stretch.first && marking.last === 0))
       .map(({ marking, label, probability }) => ({

@@ -1,13 +1,11 @@
 import {
   type CodeAction,
   CodeActionKind,
-  type Position,
   type Range,
   type TextEdit,
   type WorkspaceEdit,
 } from "vscode-languageserver";
 import { describeTags } from "../corpus/layers.js";
-import { OUTSIDE, spellMarking } from "../corpus/marking.js";
 import { type Edit, endOf } from "../corpus/sentence.js";
 import { cellEdits } from "../corpus/write.js";
 import type { Analysis } from "../document/analysis.js";
@@ -15,21 +13,12 @@ import { comparePositions } from "../document/document.js";
 import { ADD_TAG, MARK_INTENDED } from "../protocol.js";
 import { percent } from "../tagger/audit.js";
 import { markFor } from "../tagger/evidence/audited.js";
-import {
-  type Finding,
-  isDoubt,
-  rivalsOf,
-  type TaggedToken,
-  type Tagging,
-  worthOffering,
-} from "../tagger/findings.js";
+import { type Finding, isDoubt, rivalsOf, type TaggedToken, type Tagging } from "../tagger/findings.js";
 import { diagnosticOf, misfitOf } from "./diagnostics.js";
 import { withVotes } from "./disputes.js";
 import { newTagIn } from "./new-tags.js";
 import { changesTo, hasOpenCell, isAnalysed, tagFor } from "../tagger/token-tag.js";
-import { markingOf } from "../tagger/spans.js";
-import { propose } from "./proposals.js";
-import { spanChoices, stretchAt } from "./stretches.js";
+import { selectionFixes, spanFixes } from "./span-fixes.js";
 import { splitLine } from "./unsplit.js";
 
 export interface FixContext {
@@ -64,7 +53,7 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
   const fix = (title: string, edits: TextEdit[]): CodeAction => {
     return { title, kind: CodeActionKind.QuickFix, edit: wrap(edits) };
   };
-  return document
+  const forTokens = document
     .segmentsIn(range)
     .slice(0, MAX_SEGMENTS)
     .flatMap((segment) => {
@@ -117,39 +106,13 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
         split && overlap(split.range, range) ? [fix("Split this line into tokens", [split])] : [];
       return [...forFindings, ...newTags, ...forProse];
     });
+  return [...forTokens, ...selectionFixes(analysis, range).map((each) => fix(...each))];
 }
 
 /** A doubt about a span is about each of its tokens. */
 function isAbout(finding: Finding, token: TaggedToken, sentence: TaggedToken[]): boolean {
   const last = isDoubt(finding) && token.span ? sentence[sentence.indexOf(token) + token.span.last] : token;
   return finding.tagged === last;
-}
-
-/** The suggestion and its rivals, or for a written span its rivals and none. */
-function spanFixes(analysis: Analysis, position: Position): [string, TextEdit[]][] {
-  const stretch = stretchAt(analysis, position)!;
-  const { anchor } = stretch;
-  const { isOpen } = anchor.tagged.span!;
-  const choices = spanChoices(analysis, anchor, stretch);
-  const own = choices.find(({ marking }) => markingOf(marking) === markingOf(stretch))!;
-  const editsOf = (tag?: string): TextEdit[] => {
-    const work = propose(analysis, {
-      kind: "write",
-      position: anchor.segment.locator().positionAt(anchor.tagged.token.start),
-      tag,
-    });
-    for (let step = work.next(); ; step = work.next()) if (step.done) return step.value.edits;
-  };
-  const fixes = [
-    ...(isOpen ? [own] : []),
-    ...worthOffering(choices.filter((each) => each !== own && each.probability)),
-  ].map(({ marking, label, probability }): [string, TextEdit[]] => [
-    `${isOpen ? "Confirm" : "Change to"} ${label} (${percent(probability!)})`,
-    editsOf(spellMarking(marking)),
-  ]);
-  return isOpen
-    ? fixes
-    : [...fixes, [stretch.type === OUTSIDE ? "Clear the tag" : "Clear the span", editsOf()]];
 }
 
 /** The tag that the same words have elsewhere comes first, once. */

@@ -78,10 +78,18 @@ export function tagsFromLists(project: Project, scheme: Scheme = "iob2"): string
   if (2 * parts.length >= labels.length || labels.length > MAX_TYPES) return undefined;
   const notation = new SpanNotation(tags, scheme);
   const roles = [...ROLES_IN[scheme].slice(1)] as ("B" | "I" | "E" | "S")[];
-  const types = new Set(
-    labels.map((label) => spanTag(label).type || label).filter((type) => type !== OUTSIDE),
-  );
-  const marks = [...types].sort().flatMap((type) => roles.map((role) => notation.tagFor(role, type)));
+  // `loc` or `LOC.` after `LOC` is a slip, which is reported, and no type of its own.
+  const types = new Map<string, string>();
+  for (const type of labels.map((label) => spanTag(label).type || label)) {
+    const key = type
+      .normalize("NFKC")
+      .toUpperCase()
+      .replace(/\p{P}+$/u, "");
+    if (type !== OUTSIDE && !types.has(key)) types.set(key, type);
+  }
+  const marks = [...types.values()]
+    .sort()
+    .flatMap((type) => roles.map((role) => notation.tagFor(role, type)));
   return [...new Set([OUTSIDE, ...tags, ...marks])];
 }
 

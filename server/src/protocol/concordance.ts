@@ -121,8 +121,12 @@ export const ConcordanceRequests = {
   rename: request<{ uri: string; from: string; to: string }, CorpusEdit & { project: string }>("rename"),
 };
 
-/** The query for a word in any casing. */
-export function queryFor(word: string): string {
+/** The query for a word, or for several in a row, in any casing. */
+export function queryFor(...words: string[]): string {
+  return words.map(tokenQueryFor).join(" ");
+}
+
+function tokenQueryFor(word: string): string {
   const small = word.toLowerCase();
   return /^[\p{L}\p{M}\p{N}'’.,-]+$/u.test(small) && !/\p{Lu}/u.test(small) && small.length === word.length
     ? small

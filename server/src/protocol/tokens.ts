@@ -31,8 +31,8 @@ export interface TokenInfo {
   written?: string;
   /** Every tag of the model, the most probable first. */
   choices: Choice[];
-  /** Where the choices are markings: how many tokens this is, and whether they are those of a selection. */
-  stretch?: { length: number; isSelection: boolean };
+  /** Where the choices are markings: the forms of the tokens, and whether they are those of a selection. */
+  stretch?: { forms: string[]; isSelection: boolean };
   /** Where the choices are whole analyses: the one that is shown, the changes to it, and the less likely ones. */
   analysis?: { shown: Tags; open: LayerName[]; changes: Choice[]; rare: Choice[] };
 }

@@ -49,14 +49,13 @@ export async function reviewFiles(inputs: ReviewInput[], settings: Settings): Pr
           last = finding.tagged.token;
           if (lines?.batch !== batch) lines = { batch, rangeOf: rangesIn(batch, input) };
           const { token } = finding.tagged;
-          const [index, span] = [
-            sentence.indexOf(finding.tagged),
-            isDoubt(finding) ? finding.tagged.span : undefined,
-          ];
+          const index = sentence.indexOf(finding.tagged);
+          const first = index + (isDoubt(finding) ? (finding.tagged.span?.first ?? 0) : 0);
+          const forms = sentence.slice(first, index + 1).map((each) => each.token.form.toLowerCase());
           const context = contextOf(sentence, index);
-          add(groups, (span?.words ?? token.form).toLowerCase(), {
+          add(groups, forms, {
             uri,
-            range: lines.rangeOf({ start: sentence[index + (span?.first ?? 0)].token.start, end: token.end }),
+            range: lines.rangeOf({ start: sentence[first].token.start, end: token.end }),
             isSuspect: !isDoubt(finding),
             message: fullMessageOf(finding, job.tagging, job.audit),
             context,
@@ -104,8 +103,9 @@ export async function learnerFor(
 }
 
 /** Suspect tags go before uncertain ones. */
-function add(groups: Map<string, ReviewGroup>, word: string, item: ReviewGroup["items"][number]): void {
-  const group = groups.get(word) ?? { word, count: 0, items: [] };
+function add(groups: Map<string, ReviewGroup>, forms: string[], item: ReviewGroup["items"][number]): void {
+  const word = forms.join(" ");
+  const group = groups.get(word) ?? { word, forms, count: 0, items: [] };
   groups.set(word, group);
   group.count++;
   const { items } = group;

@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { Requests, type ReviewGroup } from "../../../../server/src/protocol.js";
 import { ConcordanceRequests, queryFor } from "../../../../server/src/protocol/concordance.js";
 import type { ReviewLoop } from "../../commands/review-loop.js";
-import { activeCorpusEditor, asEditorSpells, isCorpus, placeOf, toRange } from "../../editors.js";
+import { activeCorpusEditor, asEditorSpells, isCorpus, selectedIn, toRange } from "../../editors.js";
 import { inert, showingErrors } from "../../messages.js";
 import type { Server } from "../../server.js";
 import { watchCorpus } from "../../views/corpus-changes.js";
@@ -53,14 +53,16 @@ export class ConcordancePanel implements vscode.WebviewViewProvider, vscode.Disp
    * is typed into the file.
    */
   async open(given?: unknown, filter?: unknown): Promise<void> {
-    const { word } = (given ?? {}) as Partial<ReviewGroup>;
-    const query = typeof given === "string" ? given : word && queryFor(word);
+    const { word, forms = [word!] } = (given ?? {}) as Partial<ReviewGroup>;
+    const query = typeof given === "string" ? given : word && queryFor(...forms);
     const tag = typeof filter === "string" ? filter : undefined;
     const editor = query === undefined ? activeCorpusEditor() : undefined;
-    const token = editor && this.server.request(Requests.token, placeOf(editor)).catch(() => null);
+    const token = editor && this.server.request(Requests.token, selectedIn(editor)).catch(() => null);
     await this.show();
-    const form = (await token)?.form;
-    this.tell((page) => page.open({ query: form === undefined ? query : queryFor(form), tag }));
+    const found = await token;
+    this.tell((page) =>
+      page.open({ query: found ? queryFor(...(found.stretch?.forms ?? [found.form])) : query, tag }),
+    );
   }
 
   async reviewByWord(): Promise<void> {
