@@ -13,11 +13,12 @@ import { comparePositions } from "../document/document.js";
 import { ADD_TAG, MARK_INTENDED } from "../protocol.js";
 import { percent } from "../tagger/audit.js";
 import { markFor } from "../tagger/evidence/audited.js";
-import { type Finding, rivalsOf, type TaggedToken, type Tagging } from "../tagger/findings.js";
+import { type Finding, isDoubt, rivalsOf, type TaggedToken, type Tagging } from "../tagger/findings.js";
 import { diagnosticOf, misfitOf } from "./diagnostics.js";
 import { withVotes } from "./disputes.js";
 import { newTagIn } from "./new-tags.js";
 import { changesTo, hasOpenCell, isAnalysed, tagFor } from "../tagger/token-tag.js";
+import { selectionFixes, spanFixes } from "./span-fixes.js";
 import { splitLine } from "./unsplit.js";
 
 export interface FixContext {
@@ -52,7 +53,7 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
   const fix = (title: string, edits: TextEdit[]): CodeAction => {
     return { title, kind: CodeActionKind.QuickFix, edit: wrap(edits) };
   };
-  return document
+  const forTokens = document
     .segmentsIn(range)
     .slice(0, MAX_SEGMENTS)
     .flatMap((segment) => {
@@ -61,10 +62,10 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
       const touches = (start: number, end: number): boolean => overlap(rangeOf(start, end), range);
       const touched = taggedTokens.filter(({ token }) => touches(token.start, endOf(token)));
       const forFindings = findings
-        .filter(({ tagged }) => touched.includes(tagged))
+        .filter((finding) => touched.some((each) => isAbout(finding, each, taggedTokens)))
         .flatMap((finding) => {
           const { foreignTag, layer = "upos" } = finding.subject.cell;
-          const diagnostics = [diagnosticOf(analysis, finding, rangeOf)];
+          const diagnostics = [diagnosticOf(analysis, segment, finding, rangeOf)];
           const { tagged, code } = finding;
           const isWhole = isAnalysed(tagged) && code !== "unknown-tag";
           const isRepeat =
@@ -79,12 +80,17 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
                 : isWhole
                   ? analysisFixes(solved())
                   : fixesFor(analysis, finding);
-          const actions = withRival(finding, fixes).map(([title, edits]) =>
-            fix(
-              title,
-              edits.map(({ start, end, text }) => ({ range: rangeOf(start, end), newText: text })),
-            ),
-          );
+          const isOfSpan = tagged.span && code !== "inconsistent-tag";
+          const actions = isOfSpan
+            ? spanFixes(analysis, rangeOf(tagged.token.start, tagged.token.end).start).map((each) =>
+                fix(...each),
+              )
+            : withRival(finding, fixes).map(([title, edits]) =>
+                fix(
+                  title,
+                  edits.map(({ start, end, text }) => ({ range: rangeOf(start, end), newText: text })),
+                ),
+              );
           return [
             ...actions,
             ...(foreignTag === undefined || layer !== "upos" ? [] : addTag(foreignTag)),
@@ -100,6 +106,13 @@ export function quickFixes(analysis: Analysis, range: Range, { wrap, canAddTags 
         split && overlap(split.range, range) ? [fix("Split this line into tokens", [split])] : [];
       return [...forFindings, ...newTags, ...forProse];
     });
+  return [...forTokens, ...selectionFixes(analysis, range).map((each) => fix(...each))];
+}
+
+/** A doubt about a span is about each of its tokens. */
+function isAbout(finding: Finding, token: TaggedToken, sentence: TaggedToken[]): boolean {
+  const last = isDoubt(finding) && token.span ? sentence[sentence.indexOf(token) + token.span.last] : token;
+  return finding.tagged === last;
 }
 
 /** The tag that the same words have elsewhere comes first, once. */

@@ -193,6 +193,7 @@ export class DecodedSentence {
   /** The same as if the tokens `first` .. `last` were not confirmed, by a model that has not learnt from them. */
   openSpans(first: number, last: number, isLesson: boolean): SpanPosterior {
     const { confirmed } = this.sequence;
+    if (confirmed.slice(first, last + 1).every((tag) => tag === OPEN)) return this.spans();
     const factors = this.model.ownEvidence(this.sequence, isLesson);
     const { lattice, posterior } = this.solved();
     cache.sentence = -1;
