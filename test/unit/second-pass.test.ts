@@ -61,6 +61,17 @@ describe("the second pass", () => {
     expect([contrary, []].map((lessons) => tagsOf(taught(data, lessons), forms)[2])).toEqual(["Y", "X"]);
   });
 
+  test("does not vouch for the tags that it was fitted to, and still doubts a wrong one among them", () => {
+    const { forms, tags } = corpus.find((sentence) => sentence.tags[2] === "X");
+    const judged = (each, tag) =>
+      decode(new TrainedModel(each), { forms, tags: tags.with(2, tag) })
+        .openMarginals(false)(2)
+        .find((marginal) => marginal.tag === tag).probability;
+    expect(judged({ ...data, sentences: new Int32Array() }, "X")).toBeGreaterThan(0.9);
+    expect(judged(data, "X")).toBeLessThan(0.65);
+    expect(judged(data, "Y")).toBeLessThan(0.1);
+  });
+
   test("lets a tag that a project adds be taught", () => {
     const forms = ["ka", "mi", "zu", "en", "w1"];
     const model = taught(data, [{ forms, tags: ["P", "F", "NEW", "E"] }], ["NEW"]);

@@ -1,4 +1,4 @@
-import { type Lattice, OPEN } from "../hmm/lattice.js";
+import { Lattice, OPEN } from "../hmm/lattice.js";
 import { withClasses } from "./classes/classes.js";
 import { lowerBound } from "./counts/count-table.js";
 import { BOUNDARY, FIRST_TAG, indexOfEach, UNTAGGED } from "./counts/counts.js";
@@ -13,6 +13,8 @@ import type { TrainedData } from "./trained-data.js";
 import { type Describe, describeWith } from "./weights/describe.js";
 import { Edges } from "./weights/edges.js";
 import { Vocabulary } from "./weights/vocabulary.js";
+
+const scratch = new Lattice();
 
 /**
  * A bigram HMM whose transitions see the previous word and whose emissions see the previous tag.
@@ -108,10 +110,15 @@ export class TrainedModel implements Model {
     return words;
   }
 
-  ownEvidence({ forms, confirmed }: Sequence, isLesson: boolean): number[] {
-    const { vocabulary, edges } = this;
-    const times = Number(this.wasTrainedOn(forms)) + (isLesson ? this.data.lessonWeight : 0);
-    const factors = forms.map(() => 1);
+  ownEvidence(sequence: Sequence, isLesson: boolean): number[] {
+    const { forms, confirmed } = sequence;
+    const { vocabulary, edges, secondPass } = this;
+    const wasTrainedOn = this.wasTrainedOn(forms);
+    const times = Number(wasTrainedOn) + (isLesson ? this.data.lessonWeight : 0);
+    const factors =
+      wasTrainedOn && secondPass
+        ? secondPass.leadsIn(scratch, this.buildOpen(scratch, sequence), confirmed)
+        : forms.map(() => 1);
     if (times === 0) return factors;
 
     this.startSequence();

@@ -47,6 +47,28 @@ export class SecondPass {
     }
   }
 
+  /**
+   * Adjusts the lattice, and gives for each confirmed token the factor on its tag's weight that takes back any lead
+   * which this gave the tag. On a sentence that the second pass was fitted to, such a lead may be the tag's own doing.
+   */
+  leadsIn(lattice: Lattice, words: readonly Traits[], confirmed: readonly number[]): number[] {
+    const before = lattice.openWeights.slice(0, lattice.nodes);
+    this.adjust(lattice, words);
+    const { firstNode, tags, openWeights } = lattice;
+    return confirmed.map((tag, token) => {
+      let [own, rivals, scaledRivals] = [0, 0, 0];
+      for (let node = firstNode[token + 1]; node < firstNode[token + 2]; node++) {
+        const factor = openWeights[node] / before[node];
+        if (tags[node] === tag) own = factor;
+        else {
+          rivals += firstPass.values[node];
+          scaledRivals += firstPass.values[node] * factor;
+        }
+      }
+      return own > 0 && rivals > 0 ? Math.min(1, scaledRivals / rivals / own) : 1;
+    });
+  }
+
   private adjustToken({ firstNode, tags, weights, openWeights }: Lattice, token: number, word: Traits): void {
     const { data, candidates } = this;
     const { scores } = candidates;
