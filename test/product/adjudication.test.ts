@@ -5,9 +5,9 @@ import { expect, test } from "vitest";
 import { at, span } from "../support/lsp.mjs";
 import { project } from "../support/project.mjs";
 
-// The model is sure of "the", and unsure of "glarp", which nobody has tagged.
-const FIRST = "We/PRON saw/VERB the/DET duck/NOUN ./PUNCT\nglarp\nTime/NOUN flies/VERB ./PUNCT\n";
-const SECOND = "We/PRON saw/VERB the/PRON duck/NOUN ./PUNCT\nglarp\nTime/VERB flies/NOUN .\n";
+// The model is sure of "the", and unsure of "glarps", which nobody has tagged.
+const FIRST = "We/PRON saw/VERB the/DET duck/NOUN ./PUNCT\nglarps\nTime/NOUN flies/VERB ./PUNCT\n";
+const SECOND = "We/PRON saw/VERB the/PRON duck/NOUN ./PUNCT\nglarps\nTime/VERB flies/NOUN .\n";
 
 /** Merges two annotators' texts as the editor does, and opens the result. */
 async function merged(first = FIRST, second = SECOND, { ending = "tok", settings = {}, more = {} } = {}) {
@@ -70,8 +70,8 @@ test("the keys visit exactly the disputed tokens, and each shows who chose what"
   const fixes = await file.ask("textDocument/codeAction", { range, context: { diagnostics: [] } });
   expect(fixes.map(({ title }) => title)).toEqual(["Confirm DET (first)", "Confirm PRON (second)"]);
   const confident = await after({ kind: "accept", atLeast: 0.01 });
-  expect(confident).toContain("glarp/");
-  expect(confident.replace(/glarp\/\w+/, "glarp")).toBe(cli.read("m.tok"));
+  expect(confident).toContain("glarps/");
+  expect(confident.replace(/glarps\/\w+/, "glarps")).toBe(cli.read("m.tok"));
 
   file.edit(span(range.end), "/PRON");
   expect((await stops()).map(votesOn)).toEqual(VOTES.slice(1));
@@ -80,7 +80,7 @@ test("the keys visit exactly the disputed tokens, and each shows who chose what"
   );
 
   rmSync(pathOf("m.tok.disputes.json"));
-  await expect.poll(async () => (await stops()).map(({ form }) => form)).toContain("glarp");
+  await expect.poll(async () => (await stops()).map(({ form }) => form)).toContain("glarps");
 });
 
 test("Review lists the disputes of a merge, open or not", async () => {
