@@ -46,8 +46,8 @@ const entities = await workbench.open(
     "names.tsv": "Port Talbot\tLOC\nBarclays\tORG\nNorth Wales\tLOC\nNorth Wales Water\tORG\n",
   },
   { "tagsure.threshold": 0.4 },
-  { width: 900, height: 230 },
 );
+await entities.page.setViewportSize({ width: 900, height: 230 });
 await entities.page.getByText("4 confirmed").waitFor({ timeout: 60_000 });
 await entities.startedUp();
 await entities.press("Control+b");

@@ -138,6 +138,22 @@ test("in the editor a change to a list takes effect, the hover says that it spok
   await expect.poll(() => file.status()?.counts?.confirmed).toBe(1);
 });
 
+test("a list follows the renaming of its type", async () => {
+  const { cli, ask, apply, uriOf } = await searched({
+    "tagsure.json": LISTED,
+    "names.tsv": NAMES,
+    "a.tok": "Rhyl/B-LOC or Port Talbot\n",
+  });
+  for (const [from, to] of [
+    ["LOC", "PLACE"],
+    ["PLACE", "GPE"],
+    ["GPE", "LOC"],
+  ]) {
+    apply(await ask("rename", { uri: uriOf("a.tok"), from, to }));
+    expect(cli.output("tag a.tok")).toBe(`Rhyl/B-${to} or/O Port/B-${to} Talbot/I-${to}\n`);
+  }
+});
+
 test("the concordance lists, accepts and retypes whole spans, as find --set does", async () => {
   const text = "We saw Port Talbot .\nIn Port/B-LOC Talbot/I-LOC now/O\n";
   const { cli, search, ask, apply } = await searched({

@@ -49,7 +49,11 @@ export function readLists(
       );
       indexes.set(path, { stamp, list, faults });
     }
-    const { list, faults } = indexes.get(path)!;
+    const { list: own, faults } = indexes.get(path)!;
+    const list = {
+      ...own,
+      labels: own.labels.map((label) => ({ ...label, text: renamed(project!, label.text) })),
+    };
     const unknown = list.labels
       .filter(({ text }) => !isLabelOf(tags, text))
       .map(({ text, line, rows }) => {
@@ -73,7 +77,9 @@ export function tagsFromLists(project: Project, scheme: Scheme = "iob2"): string
   const { tags = [] } = project;
   if (scheme === "none" || !tags.every((tag) => isSpanTag(tag) && spanTag(tag).role !== "O"))
     return undefined;
-  const labels = [...new Set(listPathsOf(project).flatMap((path) => [...labelsIn(project, path)]))];
+  const labels = [...new Set(listPathsOf(project).flatMap((path) => [...labelsIn(project, path)]))].map(
+    (label) => renamed(project, label),
+  );
   const parts = labels.filter((label) => UPOS.has(label) || PENN.has(label));
   if (2 * parts.length >= labels.length || labels.length > MAX_TYPES) return undefined;
   const notation = new SpanNotation(tags, scheme);
@@ -91,6 +97,11 @@ export function tagsFromLists(project: Project, scheme: Scheme = "iob2"): string
     .sort()
     .flatMap((type) => roles.map((role) => notation.tagFor(role, type)));
   return [...new Set([OUTSIDE, ...tags, ...marks])];
+}
+
+/** A list goes on working when a tag is renamed. */
+function renamed({ rename = {} }: Project, label: string): string {
+  return Object.hasOwn(rename, label) ? rename[label] : label;
 }
 
 /** It is much quicker than the index, which the editor leaves to a worker. */

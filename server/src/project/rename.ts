@@ -35,7 +35,12 @@ export function renameChanges(recipe: Recipe, from: string, to: string, names: N
   const changes: Change[] = [];
   const renamed = [...new Set(tags.map((tag) => names.outward(tag)))];
   if (renamed.join() !== tags.join()) changes.push([["tags"], renamed]);
-  if (recipe.path === undefined) return changes;
+  if (recipe.path === undefined) {
+    // Without a model, only the word lists keep the old name.
+    const earlier = Object.keys(before).filter((name) => before[name] === from);
+    const old = recipe.project?.lexicon?.length ? [...earlier, from] : [];
+    return [...changes, ...old.map((name): Change => [["rename", name], name === to ? undefined : to])];
+  }
 
   const own = tagsetOfModel(readUnrenamed(recipe));
   const all = tagsIn(own);
