@@ -1,4 +1,5 @@
 import { basename, resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { tokenizeStream } from "../corpus/prose/outputs.js";
 import { choiceIn, type LossChoice } from "../loss/losses.js";
 import { inWorker } from "../platform/worker-thread.js";
@@ -20,6 +21,8 @@ type Flags = InputFlags & { out?: string; json?: boolean };
 
 export async function tag(files: string[], flags: Flags & TagOptions & { jobs: number }): Promise<void> {
   const { output, retag, jobs, out = "-" } = flags;
+  // A full cache of words is dropped whole, and by default the heap would grow to several times its size first.
+  setFlagsFromString("--heap-growing-percent=30");
   const sources = inputsOf(files, flags);
   const modelFor = async (input: Input): Promise<ModelChoice> => (await modelsFor(input)).suggesting;
   const job = {
