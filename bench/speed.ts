@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { concordanceSpeed } from "./concordance-speed.js";
+import { idleServer } from "./idle-server.js";
 import { ewtPath } from "./measure.js";
 import { serverSpeed } from "./server-speed.js";
 import { commandMemory, commandSpeed, librarySpeed, trainingSpeed } from "./tagging-speed.js";
@@ -21,6 +22,7 @@ async function main(): Promise<void> {
     training: trainingSpeed,
     memory: commandMemory,
     server: serverSpeed,
+    idle: idleServer,
     concordance: concordanceSpeed,
   };
   console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);

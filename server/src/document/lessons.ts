@@ -2,7 +2,7 @@ import { read } from "../corpus/read.js";
 import { exampleOf, type Token } from "../corpus/sentence.js";
 import type { Tagset } from "../corpus/tagset.js";
 import { Tally } from "../model/counts/counts.js";
-import { type Counted, countPart, type Lessons, LessonsBuilder } from "../model/counts/lessons.js";
+import { type Counted, countPart, countText, type Lessons, LessonsBuilder } from "../model/counts/lessons.js";
 import { type Usage, UsageBuilder } from "../tagger/evidence/usage.js";
 import type { Work } from "./analysis.js";
 import { type CorpusDocument, type Derived, isStale, type Segment } from "./document.js";
@@ -12,7 +12,7 @@ export interface FileLessons extends Lessons {
   usage: Usage;
 }
 
-type Part = Counted & { entries: Int32Array };
+type Part = Counted & { entries: Int32Array; textReceipt?: readonly number[] };
 
 /** A pair needs the word before it, and that word's casing needs the one before that. */
 const CONTEXT_TOKENS = 2;
@@ -20,6 +20,7 @@ const CONTEXT_TOKENS = 2;
 /** The counts of a document's confirmed tags. An edit takes back what it replaces, so undoing a tag undoes its lesson. */
 export class DocumentLessons {
   private readonly tally = new Tally();
+  private readonly text?: Tally;
   private readonly counted = new Map<Segment, Part & Derived>();
   private readonly usage = new UsageBuilder();
   /** Kept until the next edit. */
@@ -28,7 +29,10 @@ export class DocumentLessons {
   constructor(
     private readonly document: CorpusDocument,
     readonly tagset: Tagset,
-  ) {}
+    countsText = false,
+  ) {
+    if (countsText) this.text = new Tally();
+  }
 
   /** Counts the segments that have not been counted since they, or their context, last changed. */
   *update(): Work<FileLessons> {
@@ -43,12 +47,13 @@ export class DocumentLessons {
       this.usage.add(part.entries, segment.line, segment.opens);
       if (!isFresh || segment.index % 256 === 0) yield;
     }
-    return (this.latest = { ...builder.finish(this.tally), usage: this.usage.finish() });
+    return (this.latest = { ...builder.finish(this.tally, this.text), usage: this.usage.finish() });
   }
 
   forget(segments: readonly Segment[]): void {
     for (const segment of segments) {
       this.tally.remove(this.counted.get(segment)?.receipt ?? []);
+      this.text?.remove(this.counted.get(segment)?.textReceipt ?? []);
       this.counted.delete(segment);
     }
     this.latest = undefined;
@@ -68,7 +73,8 @@ export class DocumentLessons {
     const example = exampleOf([...before, ...tokens]);
     const { fingerprint, length, receipt } = countPart(this.tally, example, before.length, segment.closes);
     const entries = this.usage.encode(tokens, segment.opens && segment.closes);
-    const counted = { fingerprint, length, receipt, entries, sources };
+    const textReceipt = this.text && countText(this.text, example.forms, before.length, segment.closes);
+    const counted = { fingerprint, length, receipt, textReceipt, entries, sources };
     this.counted.set(segment, counted);
     return counted;
   }

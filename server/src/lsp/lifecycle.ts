@@ -101,7 +101,7 @@ export function serveLifecycle(session: Session): void {
         workspace.poll();
       });
     }
-    setInterval(() => workspace.poll(), POLL_MS).unref();
+    setInterval(() => workspace.poll(true), POLL_MS).unref();
   });
 
   connection.onDidChangeConfiguration(({ settings }) =>

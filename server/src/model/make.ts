@@ -2,8 +2,8 @@
 import type { LayerName } from "../corpus/layers.js";
 import type { Example } from "../corpus/sentence.js";
 import type { Scheme } from "../corpus/spans.js";
+import { statisticsOf } from "./classes/classes.js";
 import type { Counts } from "./counts/counts.js";
-import { gatherStatistics } from "./counts/statistics.js";
 import { LayeredModel } from "./layers/layered.js";
 import { gatherTables } from "./layers/tables.js";
 import { adaptLayers, trainLayers } from "./layers/train.js";
@@ -29,6 +29,7 @@ export function adaptData(
   extraTags: readonly string[],
   lessons: readonly Counts[],
   scheme?: Scheme,
+  text?: readonly Counts[],
 ): TrainedData {
   if (base.renaming) {
     const { renaming, ...own } = base;
@@ -40,7 +41,7 @@ export function adaptData(
     const counts = lessons.map((each) => origins.ofLessons(each));
     return { ...adaptData(own, tags, counts, scheme ?? kept), renaming };
   }
-  return base.layered ? adaptLayers(base, extraTags, lessons) : adapt(base, extraTags, lessons, scheme);
+  return base.layered ? adaptLayers(base, extraTags, lessons) : adapt(base, extraTags, lessons, scheme, text);
 }
 
 export function modelOf({ data: { renaming, ...data }, statistics, tables }: PackedData): Model {
@@ -54,7 +55,7 @@ export function modelOf({ data: { renaming, ...data }, statistics, tables }: Pac
 export function finished(data: TrainedData): PackedData {
   return {
     data,
-    statistics: gatherStatistics(data.counts),
+    statistics: statisticsOf(data),
     tables: data.layered && gatherTables(data.layered),
   };
 }

@@ -1,10 +1,10 @@
 import { type Lattice, OPEN } from "../hmm/lattice.js";
-import { withClasses } from "./classes/classes.js";
+import { statisticsOf, withClasses } from "./classes/classes.js";
 import { lowerBound } from "./counts/count-table.js";
 import { BOUNDARY, FIRST_TAG, indexOfEach, UNTAGGED } from "./counts/counts.js";
 import { addCounts, idOf, totalOf } from "./counts/lexicon.js";
 import { pairCount } from "./counts/pairs.js";
-import { gatherStatistics, type Statistics } from "./counts/statistics.js";
+import type { Statistics } from "./counts/statistics.js";
 import { CASINGS, fingerprint, spell } from "./counts/words.js";
 import type { Model, PackedModel, Sequence } from "./model.js";
 import type { TrainedData } from "./trained-data.js";
@@ -30,8 +30,8 @@ export class TrainedModel implements Model {
   /** Tuning passes `describe`, to share work between models that differ only in smoothing. */
   constructor(
     readonly data: TrainedData,
-    private readonly statistics: Statistics = gatherStatistics(data.counts),
-    describe: Describe = withClasses(describeWith(data.guesser, statistics), data, statistics),
+    private readonly statistics: Statistics = statisticsOf(data),
+    describe: Describe = withClasses(describeWith(data.guesser, statistics), data),
   ) {
     this.tags = data.counts.tags;
     this.tagIndex = indexOfEach(this.tags);

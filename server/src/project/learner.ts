@@ -8,6 +8,7 @@ import type { Counts } from "../model/counts/counts.js";
 import { checksumOf, fingerprintOf } from "../model/counts/lessons.js";
 import { adaptData, modelOf } from "../model/make.js";
 import type { Model } from "../model/model.js";
+import { learnsFromText } from "../model/train/adapt.js";
 import type { TrainedData } from "../model/trained-data.js";
 import { isEncoding } from "../platform/encoding.js";
 import { type ModelChoice, type Models } from "../tagger/models.js";
@@ -37,7 +38,7 @@ export class Learner {
   /** By annotator, the teachers that are no other's. */
   private readonly views = new Map<string, Copies>();
   private readonly annotators = new Map<Teacher, string[]>();
-  private readonly lessonsByKey = new Map<string, Counts[]>();
+  private readonly lessonsByKey = new Map<string, { lessons: Counts[]; text: Counts[] }>();
   private readonly models = new LRUCache<string, Model>({ max: COPY_GROUPS + 3 });
 
   private constructor(
@@ -70,7 +71,7 @@ export class Learner {
     const train = new Set(paths.filter((path) => !isExport(project, path)));
     const closed = [...train].filter((path) => !open.some(({ name }) => name === path));
     const sources = closed.map((path) => ({ path, options: readOptionsFor(project, path) }));
-    const readings = await readAllLessons(sources, tagset);
+    const readings = await readAllLessons(sources, tagset, learnsFromText(base));
     const files = [
       ...open.flatMap(({ name, lessons, teaches }) =>
         teaches ? [{ name, lessons, isTrain: train.has(name) }] : [],
@@ -159,13 +160,14 @@ export class Learner {
     const own = [...fingerprints];
     const choiceAmong = (teachers: readonly Teacher[]): ModelChoice<string> => {
       const without = view.without(name, own, teachers);
+      const text = this.textFor(name, teachers);
       return {
-        model: this.keyOf(teachers.map(({ lessons }) => lessons.counts)),
+        model: this.keyOf(teachers.map(({ lessons }) => lessons.counts), text),
         isLesson: teachers.some((teacher) => teacher.name === name),
         copies: without && {
           fingerprints: without.fingerprints,
           unlearnt: without.unlearnt,
-          model: this.keyOf(without.lessons),
+          model: this.keyOf(without.lessons, text),
         },
       };
     };
@@ -186,7 +188,16 @@ export class Learner {
 
   dataOf(key: string): TrainedData {
     const { project, scheme } = this.recipe;
-    return adaptData(this.base.data!, project?.tags ?? [], this.lessonsByKey.get(key)!, scheme);
+    const { lessons, text } = this.lessonsByKey.get(key)!;
+    return adaptData(this.base.data!, project?.tags ?? [], lessons, scheme, text);
+  }
+
+  /** That of the teachers and the `train` files. Another open file adds none, so opening it changes no model. */
+  private textFor(name: string, teachers: readonly Teacher[]): Counts[] {
+    if (!learnsFromText(this.base)) return [];
+    const own = annotatorsOf(this.recipe.project, name);
+    const train = this.files.filter((file) => file.isTrain && !areApart(own, this.annotators.get(file)!));
+    return [...new Set([...teachers, ...train])].flatMap(({ lessons }) => lessons.text ?? []);
   }
 
   private viewOf(name: string): Copies {
@@ -212,11 +223,12 @@ export class Learner {
     };
   }
 
-  private keyOf(lessons: Counts[]): string {
+  private keyOf(lessons: Counts[], text: Counts[]): string {
     const checksum = checksumOf(lessons);
     if (checksum === 0 && !changesBase(this.base, this.recipe)) return BASE;
-    this.lessonsByKey.set(String(checksum), lessons);
-    return String(checksum);
+    const key = `${checksum} ${checksumOf(text)}`;
+    this.lessonsByKey.set(key, { lessons, text });
+    return key;
   }
 }
 

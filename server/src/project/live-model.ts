@@ -5,15 +5,14 @@ import { messageOf } from "../errors.js";
 import { modelOf } from "../model/make.js";
 import type { Model, PackedData } from "../model/model.js";
 import type { TrainedData } from "../model/trained-data.js";
-import { stampOf } from "../platform/files.js";
 import { inRounds, inSlices } from "../platform/slices.js";
 import { WorkerStopped, WorkerThread } from "../platform/worker-thread.js";
 import { mapModels, type Models, modelsOf } from "../tagger/models.js";
 import { BASE, changesBase, type OpenLessons } from "./learner.js";
 import type { learningApi } from "./learning-round.js";
 import type { OpenFile } from "./open-file.js";
-import { findTrainFiles } from "./project.js";
 import { type Recipe, tagsetOf } from "./recipe.js";
+import { TrainWatch } from "./train-watch.js";
 
 /** Lessons that come this close together are learnt in one go. */
 const PAUSE_MS = 100;
@@ -40,7 +39,7 @@ export class LiveModel {
   learnt: Learnt = { stamps: "", open: [], models: new Map(), teachers: new Map(), warnings: [] };
   /** Learns in the background, if what there is to learn from has changed. It settles when the result is in use. */
   readonly relearn = inRounds(() => this.round());
-  private train = { paths: [] as string[], searchAgainAt: 0 };
+  readonly train: TrainWatch;
   private nextRoundAt = 0;
   private readonly thread = new WorkerThread<typeof learningApi>({
     limits: { maxYoungGenerationSizeMb: 6 },
@@ -48,7 +47,7 @@ export class LiveModel {
   });
   /** Gives the worker's memory back, unless it holds the `train` files' lessons, which a newly opened file waits for. */
   private readonly idle = setTimeout(
-    () => this.train.paths.length === 0 && this.thread.stop(),
+    () => this.train.isEmpty && this.thread.stop(),
     IDLE_MS,
   ).unref();
 
@@ -59,6 +58,7 @@ export class LiveModel {
     private readonly onLearnt: (models: Map<OpenFile, Models>) => void,
   ) {
     this.tagset = tagsetOf(base, recipe);
+    this.train = new TrainWatch(recipe.learns ? recipe.project : undefined);
   }
 
   /** Returns the file's models, unless suggestions from before the next round would mislead. */
@@ -74,6 +74,7 @@ export class LiveModel {
     this.files.delete(file);
     if (this.files.size > 0) return void this.relearn();
     clearTimeout(this.idle);
+    this.train.release();
     this.thread.stop();
   }
 
@@ -99,7 +100,7 @@ export class LiveModel {
   private async learn(): Promise<void> {
     const { base, recipe, learnt: before } = this;
     const files = [...this.files];
-    const stamps = JSON.stringify((await this.trainFiles()).map((path) => [path, stampOf(path)]));
+    const stamps = await this.train.state();
     const open: OpenLessons[] = [];
     for (const file of files) {
       const counting = this.files.has(file) && (await inSlices(file.lessons!.update(), file.signal));
@@ -138,15 +139,6 @@ export class LiveModel {
       (file, index) => this.files.has(file) && file.auditWith({ evidence: round?.evidence[index] }),
     );
     this.onLearnt(new Map(chosen.filter(([file]) => this.files.has(file))));
-  }
-
-  /** In a huge tree the search is repeated less often, so that it takes a small share of the time. */
-  private async trainFiles(): Promise<string[]> {
-    const start = performance.now();
-    if (start < this.train.searchAgainAt) return this.train.paths;
-    const { paths } = await findTrainFiles(this.recipe.learns ? this.recipe.project : undefined);
-    this.train = { paths, searchAgainAt: start + 20 * (performance.now() - start) };
-    return paths;
   }
 }
 

@@ -97,9 +97,9 @@ export class OpenFile {
   }
 
   /** Says how the text is read. Returns whether that changed the layout. */
-  readWith(options: ReadOptions, tagset: Tagset | undefined): boolean {
+  readWith(options: ReadOptions, tagset: Tagset | undefined, countsText = false): boolean {
     if (tagset !== this.lessons?.tagset) {
-      this.lessons = tagset && new DocumentLessons(this.document, tagset);
+      this.lessons = tagset && new DocumentLessons(this.document, tagset, countsText);
       this.sample = this.merge = undefined;
       this.tagWith(undefined);
     }

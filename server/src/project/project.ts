@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readdir, readFileSync, realpathSync, stat } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import picomatch from "picomatch";
 import { glob } from "tinyglobby";
@@ -101,9 +101,13 @@ export function isExport(project: Project | undefined, file: string): boolean {
   return EXPORT_NAME.test(basename(file)) && !project?.train?.some((pattern) => EXPORT_NAME.test(pattern));
 }
 
-/** The files that the `train` globs match, exports among them, and the globs that match none. */
+/**
+ * The files that the `train` globs match, exports among them, and the globs that match none. `onVisit` is told of each
+ * folder, and of each link's target, before it is read.
+ */
 export async function findTrainFiles(
   project: Project | undefined,
+  onVisit?: (path: string) => void,
 ): Promise<{ paths: string[]; unmatched: string[] }> {
   if (!project?.train) return { paths: [], unmatched: [] };
   const { train, bounds } = project;
@@ -117,6 +121,7 @@ export async function findTrainFiles(
     SHEETS,
     "node_modules/**",
   ].map((name) => `**/${name}`);
+  const fs = onVisit && { readdir: announcing(readdir, onVisit), stat: announcing(stat, onVisit) };
   const paths = new Set<string>();
   const unmatched: string[] = [];
   for (const pattern of train.filter((each) => !negated.includes(each))) {
@@ -124,7 +129,7 @@ export async function findTrainFiles(
     const found =
       bounds && mayLeave && !isInside(resolve(cwd, picomatch.scan(pattern).base), bounds)
         ? []
-        : await glob([pattern, ...negated].map(withSlashes), { cwd, ignore, followSymbolicLinks: !bounds });
+        : await glob([pattern, ...negated].map(withSlashes), { cwd, ignore, fs, followSymbolicLinks: !bounds });
     const inside = found.map((file) => resolve(cwd, file)).filter((path) => isInside(path, bounds));
     if (inside.length === 0) unmatched.push(pattern);
     for (const path of inside) paths.add(path);
@@ -140,6 +145,15 @@ export async function claimedBy(project: Project, files: readonly string[]): Pro
     picomatch.isMatch(basename(file), SHEETS) ||
     [".tagsure", DISPUTES_ENDING].some((ending) => file.endsWith(ending));
   return files.filter((file) => train.has(file) || (!isOwn(file) && entriesFor(project, file).length > 0));
+}
+
+function announcing<Read extends object>(read: Read, onVisit: (path: string) => void): Read {
+  return new Proxy(read, {
+    apply(target, self, given: [path: string]) {
+      onVisit(given[0]);
+      return Reflect.apply(target as () => void, self, given);
+    },
+  });
 }
 
 function isInside(path: string, bounds: readonly string[] | undefined): boolean {

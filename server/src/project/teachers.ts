@@ -7,7 +7,7 @@ import { type Tagset, unknownTagMessage } from "../corpus/tagset.js";
 import type { FileLessons } from "../document/lessons.js";
 import { InputError } from "../errors.js";
 import { Tally } from "../model/counts/counts.js";
-import { countPart, LessonsBuilder } from "../model/counts/lessons.js";
+import { countPart, countText, LessonsBuilder } from "../model/counts/lessons.js";
 import { codecFor } from "../platform/encoding.js";
 import { stampOf } from "../platform/files.js";
 import { UsageBuilder } from "../tagger/evidence/usage.js";
@@ -32,18 +32,19 @@ interface Reading {
 /** The files of the last call, which most calls repeat. */
 let remembered = new Map<string, Reading>();
 
-export async function readAllLessons(sources: readonly Source[], tagset: Tagset): Promise<Reading[]> {
+export async function readAllLessons(sources: readonly Source[], tagset: Tagset, countsText: boolean): Promise<Reading[]> {
   const readings = new Map<string, Reading>();
   for (const source of sources) {
-    const key = JSON.stringify([source, stampOf(source.path), tagset.tags, tagset.layers]);
-    readings.set(key, remembered.get(key) ?? (await readLessons(source, tagset)));
+    const key = JSON.stringify([source, stampOf(source.path), tagset.tags, tagset.layers, countsText]);
+    readings.set(key, remembered.get(key) ?? (await readLessons(source, tagset, countsText)));
   }
   return [...(remembered = readings).values()];
 }
 
 /** A fault in a file costs only the tokens that it touches, as it does when the file is open. */
-export async function readLessons(source: Source, tagset: Tagset): Promise<Reading> {
+export async function readLessons(source: Source, tagset: Tagset, countsText = false): Promise<Reading> {
   const [tally, builder, usage] = [new Tally(), new LessonsBuilder(), new UsageBuilder()];
+  const text = countsText ? new Tally() : undefined;
   let warning: string | undefined;
   const warn = (place: string, cause: string): void =>
     void (warning ??= `${place}: ${cause} (not learnt from)`);
@@ -61,7 +62,9 @@ export async function readLessons(source: Source, tagset: Tagset): Promise<Readi
         const foreign = tokens.find(({ cells }) => cells.some(isForeign));
         const cell = foreign?.cells.find(isForeign);
         if (cell) warn(placeOf(batch, foreign!), unknownTagMessage(cell.foreignTag!, tagset.of(cell.layer)));
-        builder.add(countPart(tally, exampleOf(tokens)));
+        const example = exampleOf(tokens);
+        builder.add(countPart(tally, example));
+        if (text) countText(text, example.forms);
         usage.add(usage.encode(tokens), batch.line - 1);
       }
     }
@@ -69,7 +72,7 @@ export async function readLessons(source: Source, tagset: Tagset): Promise<Readi
     if (!(error instanceof InputError)) throw error;
     warning = `${error.message.includes(source.path) ? "" : `${source.path}: `}${error.message} (not learnt from)`;
   }
-  return { lessons: { ...builder.finish(tally), usage: usage.finish() }, warning };
+  return { lessons: { ...builder.finish(tally, text), usage: usage.finish() }, warning };
 }
 
 function isForeign({ foreignTag }: Cell): boolean {

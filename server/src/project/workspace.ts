@@ -3,6 +3,7 @@ import type { MergeRecord } from "../corpus/disputes.js";
 import type { FormatOptions } from "../corpus/format.js";
 import type { Tagset } from "../corpus/tagset.js";
 import type { Model } from "../model/model.js";
+import { learnsFromText } from "../model/train/adapt.js";
 import { WatchedFile } from "../platform/watched-file.js";
 import { DEFAULT_SETTINGS, type Notice, PROJECT_FILE, type Settings } from "../protocol.js";
 import { taggingFor } from "../tagger/findings.js";
@@ -60,8 +61,9 @@ export class Workspace {
     this.onChange(files, true);
   }
 
-  /** Looks for changes to tagsure.json files, model files, `train` files and layouts. */
-  poll(): void {
+  /** Looks for changes to tagsure.json files, model files, `train` files and layouts. A routine look trusts quiet folders. */
+  poll(isRoutine = false): void {
+    if (!isRoutine) for (const { live } of this.members.values()) live?.train.release();
     for (const file of this.members.keys()) this.join(file);
   }
 
@@ -79,7 +81,7 @@ export class Workspace {
     if (file.auditWith({ intended: this.intendedIn(project, notices) })) this.onChange([file], false);
     file.isExport = this.exports.has(uri) || isExport(project, file.name);
     const isMoved = !before || live !== before.live;
-    const isRelaid = file.readWith(this.optionsFor(uri, project), live?.tagset);
+    const isRelaid = file.readWith(this.optionsFor(uri, project), live?.tagset, base && learnsFromText(base));
     const isRemerged = file.mergeWith(this.recordOf(file, notices));
     if (isMoved) before?.live?.remove(file);
     const models = isMoved ? live?.add(file) : void live?.relearn();

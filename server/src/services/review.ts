@@ -3,6 +3,7 @@ import type { Token } from "../corpus/sentence.js";
 import { InputError } from "../errors.js";
 import { annotatorsOf } from "../project/annotators.js";
 import type { Model } from "../model/model.js";
+import { learnsFromText } from "../model/train/adapt.js";
 import { Learner } from "../project/learner.js";
 import { readBase, tagsetOf } from "../project/recipe.js";
 import type { Input } from "../project/source.js";
@@ -93,7 +94,7 @@ export async function learnerFor(
     open.push({
       name: input.path,
       teaches: input.teaches,
-      lessons: (await readLessons(input, tagsetOf(base, recipe))).lessons,
+      lessons: (await readLessons(input, tagsetOf(base, recipe), learnsFromText(base))).lessons,
     });
   }
   return Learner.create(recipe, open, base);

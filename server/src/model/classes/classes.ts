@@ -1,7 +1,65 @@
-import type { Statistics } from "../counts/statistics.js";
+// What a project that starts from its tags alone knows of words that have no lesson.
+import { tabulate } from "../counts/count-table.js";
+import { type Counts, UNTAGGED } from "../counts/counts.js";
+import { gatherStatistics, type Statistics } from "../counts/statistics.js";
 import type { TrainedData } from "../trained-data.js";
 import type { Describe } from "../weights/describe.js";
+import { evidentTag, type EvidentTags } from "./evident.js";
 
-export type WordClasses = object;
+export interface WordClasses {
+  evident: EvidentTags;
+  /** The row of `shares` for each of the text's commonest keys. */
+  rows: ReadonlyMap<string, number>;
+  /** [rows][tags] p(tag | how the word is spelt and used). */
+  shares: Float32Array;
+  /** [codes][codes] How often the text has each tag before each other, if every word has its likeliest. */
+  links?: Int32Array;
+}
 
-export const withClasses: (describe: Describe, data: TrainedData, statistics: Statistics) => Describe = (describe) => describe;
+/** The classes see a word's spelling too, so the guesser has only this exponent beside them. */
+const GUESSER_POWER = 0.4;
+
+/** Adds what the classes say of a word to the guesser's opinion. */
+export function withClasses(describe: Describe, { classes }: TrainedData): Describe {
+  if (!classes) return describe;
+  const { evident, rows, shares } = classes;
+  return (spelling, isUnsure) => {
+    const word = describe(spelling, isUnsure);
+    const { guessed } = word;
+    const { length } = guessed;
+    const row = rows.get(spelling.key);
+    if (row !== undefined) {
+      let total = 0;
+      for (let tag = 0; tag < length; tag++)
+        total += guessed[tag] = guessed[tag] ** GUESSER_POWER * shares[row * length + tag];
+      for (let tag = 0; tag < length; tag++) guessed[tag] /= total;
+    }
+    const known = evidentTag(evident, spelling.key);
+    if (known && !known.exceptions.has(spelling.key)) {
+      for (let tag = 0; tag < length; tag++) guessed[tag] *= 1 - known.trust;
+      guessed[known.tag] += known.trust;
+    }
+    return word;
+  };
+}
+
+/** Lessons seldom stand side by side, so with classes the transitions of all words come from the text. */
+export function statisticsOf({ counts, classes }: { counts: Counts; classes?: WordClasses }): Statistics {
+  const statistics = gatherStatistics(counts);
+  if (!classes?.links) return statistics;
+  const { links } = classes;
+  const codes = statistics.shares.length;
+  const group = new Int32Array(links.length);
+  const befores = group.map((_, cell) => cell / codes);
+  const afters = group.map((_, cell) => cell % codes);
+  const sums = new Float64Array(codes).fill(0.5);
+  links.forEach((count, cell) => (sums[afters[cell]] += count));
+  sums[UNTAGGED] = 0;
+  const total = sums.reduce((sum, count) => sum + count);
+  return {
+    ...statistics,
+    shares: sums.map((sum) => sum / total),
+    next: statistics.next.with(0, tabulate([group, befores, afters], [1, codes, codes], links)),
+    previous: statistics.previous.with(0, tabulate([group, afters, befores], [1, codes, codes], links)),
+  };
+}

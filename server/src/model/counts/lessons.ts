@@ -12,6 +12,8 @@ export interface Lessons {
   /** Sentence s added 1 to the rows rows[first[s]] .. rows[first[s + 1] - 1] of `counts`. */
   first: Int32Array;
   rows: Int32Array;
+  /** The pairs of all its words, whatever their tags. It is counted only for a model that has a use for it. */
+  text?: Counts;
 }
 
 /** A sentence, or a part of one, that was counted. */
@@ -32,6 +34,11 @@ export function countPart(tally: Tally, example: Example, from = 0, closes = tru
     ? tally.add(example, from, forms.length + Number(closes))
     : NO_RECEIPT;
   return { fingerprint: fingerprintOf(forms, from), length: forms.length - from, receipt };
+}
+
+/** The same for `Lessons.text`, where every token has one tag. Returns a receipt. */
+export function countText(tally: Tally, forms: readonly string[], from = 0, closes = true): number[] {
+  return tally.add({ forms, tags: forms.map(() => "word") }, from, forms.length + Number(closes));
 }
 
 /** Identifies a sentence by its pairs of forms. It is a sum, so the fingerprints of a sentence's parts add up to it. */
@@ -61,8 +68,9 @@ export class LessonsBuilder {
     for (const row of receipt) this.rows.push(row);
   }
 
-  finish(tally: Tally): Lessons {
+  finish(tally: Tally, text?: Tally): Lessons {
     return {
+      text: text?.snapshot(),
       counts: tally.snapshot(),
       fingerprints: Float64Array.from(this.fingerprints),
       lengths: Int32Array.from(this.lengths),

@@ -1,15 +1,23 @@
 // What lessons make of a base model, and the base of a project that has none.
 import type { Scheme } from "../../corpus/spans.js";
+import { learnClasses } from "../classes/learn.js";
 import { type Counts, mergeCounts, taggedTokens } from "../counts/counts.js";
 import { gatherLexicon } from "../counts/lexicon.js";
 import { trainGuesser } from "../guesser/fit.js";
+import type { Model } from "../model.js";
 import type { TrainedData } from "../trained-data.js";
 import { splitCounts } from "./split.js";
 import { fromCounts, schemeOf } from "./train.js";
 
-/** A model that knows a list of tags and nothing else. */
+/** A model that knows a list of tags and no word. */
 export function emptyModel(tags: readonly string[]): TrainedData {
-  return fromCounts(mergeCounts(tags, []));
+  const counts = mergeCounts(tags, []);
+  return { ...fromCounts(counts), classes: learnClasses(counts, []) };
+}
+
+/** Whether adapting this base has a use for untagged text. */
+export function learnsFromText(base: Model): boolean {
+  return base.data?.classes !== undefined;
 }
 
 /** A person's decision on their own corpus says more than a token of the corpus that the base model came from. */
@@ -17,12 +25,16 @@ const LESSON_WEIGHT = 2;
 /** The guesser is fitted again once the lessons are this share of the base model's tokens. */
 export const REFIT_SHARE = 0.05;
 
-/** The base model after learning `lessons`, with `extraTags` added. It depends on nothing else, order included. */
+/**
+ * The base model after learning `lessons`, with `extraTags` added. An empty base also learns word classes from `text`.
+ * The result depends on nothing else, order included.
+ */
 export function adapt(
   base: TrainedData,
   extraTags: readonly string[],
   lessons: readonly Counts[],
   declared?: Scheme,
+  text: readonly Counts[] = [],
 ): TrainedData {
   const tags = [...new Set([...base.counts.tags, ...extraTags])];
   const baseTokens = taggedTokens(base.counts);
@@ -38,6 +50,7 @@ export function adapt(
     counts,
     moved,
     lessonWeight,
+    ...(base.classes && { classes: learnClasses(counts, text) }),
     taught: baseTokens > 0 ? keysBeyond(base.counts, counts) : new Uint8Array(),
     guesser: refit ? trainGuesser(gatherLexicon(counts)) : base.guesser,
     scheme:

@@ -10,6 +10,7 @@ import { at, InputError } from "../../errors.js";
 import { fingerprintOf } from "../../model/counts/lessons.js";
 import { withFile } from "../../platform/files.js";
 import type { Progress } from "../../platform/worker-thread.js";
+import { learnsFromText } from "../../model/train/adapt.js";
 import { Learner, type OpenLessons } from "../../project/learner.js";
 import { isExport } from "../../project/project.js";
 import { readBase, tagsetOf } from "../../project/recipe.js";
@@ -76,7 +77,7 @@ async function learnerFor(inputs: Input[], { lessons }: Method): Promise<Learner
   const open: OpenLessons[] = [];
   for (const input of lessons === "files" ? inputs : []) {
     const name = resolve(input.path);
-    const reading = await readLessons(input, tagsetOf(base, recipe));
+    const reading = await readLessons(input, tagsetOf(base, recipe), learnsFromText(base));
     open.push({ name, teaches: !isExport(recipe.project, name), lessons: reading.lessons });
   }
   return Learner.create(recipe, open, base);

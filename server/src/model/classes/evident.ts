@@ -1,0 +1,38 @@
+// The UPOS tags that a word's characters give away, in any script.
+import { glossesFor, UPOS } from "../../corpus/known-tags.js";
+
+export interface EvidentTag {
+  tag: number;
+  /** The probability that a word of this kind has the tag. */
+  trust: number;
+  /** The keys of this kind that a lesson gave another tag. */
+  exceptions: ReadonlySet<string>;
+}
+
+/** [KINDS] Absent where the project lacks the tag. */
+export type EvidentTags = readonly (EvidentTag | undefined)[];
+
+const KINDS: [tag: string, pattern: RegExp][] = [
+  // Unicode counts these signs as punctuation, but they are read out as words.
+  ["PUNCT", /^(?:(?![%٪％‰‱&＆#＃@＠§])\p{P})+$/u],
+  ["NUM", /^\p{N}+(?:[.,' ٫٬．，]\p{N}+)*$/u],
+];
+const TRUST = 0.99;
+/** As many exceptions as this halve the trust, unless other lessons agree with it. */
+const PATIENCE = 10;
+
+/** `taught` has the commonest tag of each key that has a lesson. */
+export function evidentTags(tags: readonly string[], taught: ReadonlyMap<string, number>): EvidentTags {
+  if (glossesFor(tags) !== UPOS) return [];
+  return KINDS.map(([name, pattern]) => {
+    const tag = tags.indexOf(name);
+    if (tag < 0) return undefined;
+    const keys = [...taught.keys()].filter((key) => pattern.test(key));
+    const exceptions = new Set(keys.filter((key) => taught.get(key) !== tag));
+    return { tag, trust: TRUST * (1 - exceptions.size / (PATIENCE + keys.length)), exceptions };
+  });
+}
+
+export function evidentTag(evident: EvidentTags, key: string): EvidentTag | undefined {
+  return evident.find((each, kind) => each && KINDS[kind][1].test(key));
+}
