@@ -2,12 +2,11 @@
 import type { Example } from "../server/src/corpus/sentence.js";
 import { countExamples } from "../server/src/model/counts/counts.js";
 import type { Model } from "../server/src/model/model.js";
-import { adapt, emptyModel } from "../server/src/model/train/adapt.js";
+import { adapt } from "../server/src/model/train/adapt.js";
 import { train } from "../server/src/model/train/train.js";
 import { TrainedModel } from "../server/src/model/trained.js";
 import type { TrainedData } from "../server/src/model/trained-data.js";
 import { DEFAULT_AUDIT_THRESHOLD } from "../server/src/tagger/audit.js";
-import { evaluate } from "../server/src/tagger/evaluate.js";
 import { benchArguments, percentage, readTreebank, tokensOf } from "./accuracy.data.js";
 import { countPlanted, findings, plantErrors } from "./annotation.audit.js";
 import { type Order, Session } from "./annotation.session.js";
@@ -16,7 +15,6 @@ import { printTable } from "./measure.js";
 const ORDERS: Order[] = ["least sure first", "reading order"];
 /** The editor learns after every decision. Learning in batches is quicker to measure. */
 const BATCH = { "least sure first": 50, "reading order": 500 };
-const CHECKPOINTS = [25, 50, 100, 200, 400, 800, 1600, 3200];
 const SEEDS = [104729, 1299709, 15485863, 179424673, 373587883];
 
 function review(base: TrainedData, gold: Example[]): void {
@@ -31,29 +29,6 @@ function review(base: TrainedData, gold: Example[]): void {
   printTable(
     ["English: tokens reviewed for 99% accuracy, %", "Learning on", "Learning off"],
     ORDERS.map((order) => [order, shareToReview(order, true), shareToReview(order, false)]),
-  );
-}
-
-function fromNothing(file: Example[], unseen: Example[]): void {
-  const base = emptyModel([...new Set(file.flatMap(({ tags }) => tags as string[]))].sort());
-  const curves = ORDERS.map((order) => {
-    const session = new Session(base, file);
-    const cells = CHECKPOINTS.map((checkpoint) => {
-      while (session.decisions < checkpoint) {
-        session.decide(order);
-        if (session.decisions % Math.max(5, checkpoint / 40) === 0) session.learn();
-      }
-      const { accuracy } = evaluate(session.model, unseen, { loss: "sequence", lambda: 1 });
-      return `${percentage(session.accuracy, 1)} (${percentage(accuracy, 1)})`;
-    });
-    return [order, ...cells];
-  });
-  printTable(
-    [
-      `Wolof from nothing: % right in the file of ${tokensOf(file)} tokens (in other text), by decisions`,
-      ...CHECKPOINTS.map(String),
-    ],
-    curves,
   );
 }
 
@@ -103,5 +78,4 @@ const training = readTreebank(folder, "en_ewt-ud-train.conllu");
 const gold = readTreebank(folder, `en_ewt-ud-${part}.conllu`);
 const { data } = train(training);
 review(data, gold);
-fromNothing(readTreebank(folder, "wo_wtb-ud-train.conllu"), readTreebank(folder, `wo_wtb-ud-${part}.conllu`));
 audit(data, training, gold);

@@ -34,7 +34,10 @@ export async function idleServer(treebanks: string): Promise<void> {
     const share = (cpuMs(server.child.pid!) - before) / IDLE_MS;
     const noticing = async (tag: string): Promise<number> => {
       const start = performance.now();
-      writeFileSync(join(dirname(pathOf(0)), `new-${open}.tok`), `It was zorblat${open}/${tag} .\n`.repeat(9));
+      writeFileSync(
+        join(dirname(pathOf(0)), `new-${open}.tok`),
+        `It was zorblat${open}/${tag} .\n`.repeat(9),
+      );
       while (!(await file.labels()).includes(`/${tag}`)) {
         if (performance.now() - start > IDLE_MS) throw new Error("the change was not noticed");
         await sleep(50);
@@ -44,7 +47,10 @@ export async function idleServer(treebanks: string): Promise<void> {
     rows.push([open, 100 * share, await noticing("INTJ"), await noticing("SYM")]);
     await server.stop();
   }
-  printTable([`Open, of ${FILES} train files`, "Idle CPU (%)", "New file to hints (s)", "Changed file (s)"], rows);
+  printTable(
+    [`Open, of ${FILES} train files`, "Idle CPU (%)", "New file to hints (s)", "Changed file (s)"],
+    rows,
+  );
 }
 
 /** User and system time of all threads, which the kernel gives in hundredths of a second. */

@@ -17,6 +17,7 @@ await build({
   bundle: true,
   platform: "node",
   mainFields: ["module", "main"],
+  define: { "import.meta.url": "__filename" },
   external: ["wink-nlp", "wink-eng-lite-web-model"],
 });
 process.exitCode = spawnSync(process.execPath, [outfile, ...rest], { stdio: "inherit", cwd }).status ?? 1;

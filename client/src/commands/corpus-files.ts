@@ -119,12 +119,12 @@ export async function newProject(): Promise<void> {
           : undefined,
   });
   if (text === undefined) return;
-  const settings = { tags: split(text), train: ["**/*.tok"] };
+  const settings = { tags: split(text), train: ["**/*.tok"], order: "teaching" };
   await vscode.workspace.fs.writeFile(project, Buffer.from(`${JSON.stringify(settings, undefined, 2)}\n`));
   if (!(await exists(corpus))) await vscode.workspace.fs.writeFile(corpus, new Uint8Array());
   await vscode.window.showTextDocument(corpus);
   void vscode.window.showInformationMessage(
-    "Paste your text, a sentence a line, and confirm tags. The model learns from each one.",
+    "Paste your text, a sentence a line, and confirm tags. F9 goes to the word that teaches the model most.",
   );
 }
 

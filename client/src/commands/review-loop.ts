@@ -15,6 +15,7 @@ import { seen } from "../hints/sights.js";
 import { mention, Refusal } from "../messages.js";
 import type { Server } from "../server.js";
 import { Outline } from "./outline.js";
+import { PassedWords } from "./passed-words.js";
 import { type Press, Presses, type Shown } from "./presses.js";
 import { setting } from "./settings.js";
 import { TagPicker } from "./tag-picker.js";
@@ -24,8 +25,9 @@ import { writeTags } from "./write-tags.js";
 export class ReviewLoop implements vscode.Disposable {
   private readonly presses = new Presses((editor) => this.look(editor));
   private readonly outline: Outline;
-  /** How "move on" moves: in reading order, or least sure first once the user has asked for that. */
+  /** How "move on" moves: in the project's order, or least sure first once the user has asked for that. */
   private order: Search = { target: "next" };
+  private readonly passed = new PassedWords();
   /** Of the outlined token, if it was found as the least sure. */
   private rank?: Rank;
   /** The editor whose outline an undo, or a write of ours, has taken away. It comes back with the hints. */
@@ -99,6 +101,7 @@ export class ReviewLoop implements vscode.Disposable {
       const tag = given ?? (await picker?.ask(token, token.context));
       if (tag === undefined) return;
       const action = { kind: "write", position: token.range.start, tag } as const;
+      this.passed.decide(token.form);
       if (!token.analysis || leavesNoneOpen(token, tag)) return this.write(press, action, token.version);
       await writeTags(this.server, press.editor, action, token.version);
       // The token's other cells now get other suggestions, which must be seen first.
@@ -170,6 +173,7 @@ export class ReviewLoop implements vscode.Disposable {
   /** Without a tag, since none was shown, it shows the token's candidates for the next key. */
   private async decide(press: Press, token: TokenInfo, tag: string | undefined): Promise<void> {
     if (tag !== undefined) {
+      this.passed.decide(token.form);
       const placed = { position: token.range.start, tag };
       // An outdated hint may stand for a cell that has been written since.
       const action: Action =
@@ -199,7 +203,7 @@ export class ReviewLoop implements vscode.Disposable {
     const top = editor.visibleRanges[0]?.start.line;
     const found = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: "Searching" },
-      () => this.server.request(Requests.find, { ...placeOf(editor), ...search }),
+      () => this.server.request(Requests.find, { ...placeOf(editor), ...search, passed: this.passed.forms }),
     );
     if (found && !press.isDropped)
       await this.hints.catchUp(editor.document, toPosition(found.hintAt), found.tag);
@@ -209,6 +213,7 @@ export class ReviewLoop implements vscode.Disposable {
     if (hasScrolledAway) return this.presses.drop();
     if (found) {
       this.rank = found.rank;
+      if (found.isForWord) this.passed.visit(found.form);
       return this.land(editor, found);
     }
     if (search.target === "leastSure" && search.after)

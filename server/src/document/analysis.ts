@@ -3,6 +3,7 @@ import type { Position } from "vscode-languageserver";
 import { read } from "../corpus/read.js";
 import { endOf, type Fault, type Token } from "../corpus/sentence.js";
 import { InputError } from "../errors.js";
+import { wordNumber } from "../model/counts/words.js";
 import type { DecodedSentence } from "../tagger/decode.js";
 import { type Audit, auditedFindings } from "../tagger/evidence/audited.js";
 import {
@@ -43,6 +44,8 @@ export interface Summary extends Doubts {
   doubted: number;
   /** For each stop, its lowest posterior. */
   uncertain: readonly number[];
+  /** For each stop, the number of its word. */
+  uncertainWords: readonly number[];
 }
 
 interface TaggedSegment {
@@ -210,6 +213,7 @@ function summarise({ taggedTokens, findings, stops, faults, sources }: View & De
     faults: faults.length,
     doubted: doubtedIn(doubts).length,
     uncertain: stops.length > 0 ? stops.map(sureness) : NONE,
+    uncertainWords: stops.length > 0 ? stops.map(({ token }) => wordNumber(token.form)) : NONE,
   };
 }
 

@@ -6,11 +6,22 @@ import { LOSS_NAMES } from "../loss/losses.js";
 import type { Found, Rank, Search } from "../protocol.js";
 import type { TaggedToken } from "../tagger/findings.js";
 import { tokenInfo } from "./choices.js";
+import { mostTeaching } from "./teaching.js";
 import { changesTo } from "../tagger/token-tag.js";
 
-/** Finds a token anywhere in the file, whether or not it has a diagnostic. Searches wrap around the end. */
-export function find(analysis: Analysis, position: Position, search: Search): Work<Found | null> {
+/**
+ * Finds a token anywhere in the file, whether or not it has a diagnostic. Searches wrap around the end. With `teaches`,
+ * the next token is the one that teaches most, unless the stops are not the model's doubts.
+ */
+export function find(
+  analysis: Analysis,
+  position: Position,
+  search: Search,
+  teaches = false,
+): Work<Found | null> {
   if (search.target === "leastSure") return leastSure(analysis, search.after ?? [-1, 0, 0]);
+  if (search.target === "next" && teaches && !analysis.tagging.isBlind && !analysis.merge)
+    return teaching(analysis, search.passed ?? []);
   const among = search.target === "disagreement" ? disputedIn : uncertainIn;
   return nearest(analysis, position, search.target === "previous" ? -1 : 1, among);
 }
@@ -48,6 +59,12 @@ function* leastSure(analysis: Analysis, after: Rank): Work<Found | null> {
   const [lowest, index, nth] = best;
   if (lowest === Infinity) return null;
   return { ...found(analysis, segments[index], uncertainIn(analysis, segments[index])[nth]), rank: best };
+}
+
+function* teaching(analysis: Analysis, passed: readonly string[]): Work<Found | null> {
+  const stop = yield* mostTeaching(analysis, passed);
+  if (!stop) return null;
+  return { ...found(analysis, stop.segment, uncertainIn(analysis, stop.segment)[stop.nth]), isForWord: true };
 }
 
 function uncertainIn(analysis: Analysis, segment: Segment): TaggedToken[] {

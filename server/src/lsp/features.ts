@@ -104,7 +104,8 @@ export function serveFeatures(session: Session): void {
     return analysis ? inspect(analysis, position) : null;
   });
   session.onRequest(Requests.find, async ({ uri, position, ...search }, cancel) => {
-    return needed(await session.run(uri, cancel, (analysis) => find(analysis, position, search)));
+    const teaches = (): boolean => workspace.members.get(files.get(uri)!)?.project?.order === "teaching";
+    return needed(await session.run(uri, cancel, (analysis) => find(analysis, position, search, teaches())));
   });
   session.onRequest(Requests.propose, async ({ uri, action }, cancel) => {
     const hasOwnTags = (): boolean => !!workspace.members.get(files.get(uri)!)?.project?.tags?.length;

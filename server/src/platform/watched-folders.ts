@@ -19,7 +19,10 @@ export class WatchedFolders {
     if (this.watchers.size === MAX_WATCHES) return this.close();
     try {
       const watcher = watch(path, { persistent: false, recursive: WATCHES_TREES }, () => this.close());
-      this.watchers.set(path, watcher.on("error", () => this.close()));
+      this.watchers.set(
+        path,
+        watcher.on("error", () => this.close()),
+      );
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
       if ((code === "ENOENT" || code === "ENOTDIR") && dirname(path) !== path) this.add(dirname(path));

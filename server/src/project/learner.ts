@@ -162,7 +162,10 @@ export class Learner {
       const without = view.without(name, own, teachers);
       const text = this.textFor(name, teachers);
       return {
-        model: this.keyOf(teachers.map(({ lessons }) => lessons.counts), text),
+        model: this.keyOf(
+          teachers.map(({ lessons }) => lessons.counts),
+          text,
+        ),
         isLesson: teachers.some((teacher) => teacher.name === name),
         copies: without && {
           fingerprints: without.fingerprints,

@@ -46,10 +46,7 @@ export class LiveModel {
     onStart: (api) => api.useBase.asEvent(this.base.pack()),
   });
   /** Gives the worker's memory back, unless it holds the `train` files' lessons, which a newly opened file waits for. */
-  private readonly idle = setTimeout(
-    () => this.train.isEmpty && this.thread.stop(),
-    IDLE_MS,
-  ).unref();
+  private readonly idle = setTimeout(() => this.train.isEmpty && this.thread.stop(), IDLE_MS).unref();
 
   constructor(
     readonly base: Model,

@@ -129,7 +129,12 @@ export async function findTrainFiles(
     const found =
       bounds && mayLeave && !isInside(resolve(cwd, picomatch.scan(pattern).base), bounds)
         ? []
-        : await glob([pattern, ...negated].map(withSlashes), { cwd, ignore, fs, followSymbolicLinks: !bounds });
+        : await glob([pattern, ...negated].map(withSlashes), {
+            cwd,
+            ignore,
+            fs,
+            followSymbolicLinks: !bounds,
+          });
     const inside = found.map((file) => resolve(cwd, file)).filter((path) => isInside(path, bounds));
     if (inside.length === 0) unmatched.push(pattern);
     for (const path of inside) paths.add(path);

@@ -91,6 +91,10 @@ export const ProjectSchema = v.strictObject({
     v.array(Name),
     "Globs, relative to this file, of the files whose confirmed tags the model learns from.",
   ),
+  order: described(
+    v.picklist(["reading", "teaching"]),
+    "Where Next Uncertain Token and the review keys go: on through the text, or to the word that teaches the model most.",
+  ),
   annotators: described(
     v.record(Name, v.union([Name, v.array(Name)], "expected a glob, or a list of globs")),
     "Each annotator's name, with the glob or globs of their files. One annotator's files never teach another's suggestions.",

@@ -32,7 +32,11 @@ interface Reading {
 /** The files of the last call, which most calls repeat. */
 let remembered = new Map<string, Reading>();
 
-export async function readAllLessons(sources: readonly Source[], tagset: Tagset, countsText: boolean): Promise<Reading[]> {
+export async function readAllLessons(
+  sources: readonly Source[],
+  tagset: Tagset,
+  countsText: boolean,
+): Promise<Reading[]> {
   const readings = new Map<string, Reading>();
   for (const source of sources) {
     const key = JSON.stringify([source, stampOf(source.path), tagset.tags, tagset.layers, countsText]);

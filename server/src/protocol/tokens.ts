@@ -41,12 +41,19 @@ export type HintData = [file: number, tag: string];
 /** A token's place in the order from least to most sure, in which equally sure ones keep the order of the file. */
 export type Rank = [posterior: number, segment: number, nth: number];
 
-/** `after` passes over the tokens up to that rank, which is how the least sure one is skipped. */
-export type Search = { target: "next" | "previous" | "disagreement" } | { target: "leastSure"; after?: Rank };
+/**
+ * `after` passes over the tokens up to that rank, which is how the least sure one is skipped. In the teaching order,
+ * the `passed` words come last.
+ */
+export type Search = { passed?: string[] } & (
+  { target: "next" | "previous" | "disagreement" } | { target: "leastSure"; after?: Rank }
+);
 
 export interface Found extends TokenInfo {
   /** Only from a search for the least sure. */
   rank?: Rank;
+  /** Whether the teaching order chose it, to stand for its word. */
+  isForWord?: boolean;
 }
 
 export interface PlacedTag {

@@ -57,7 +57,10 @@ function sharesByKey(lessons: Counts): Map<string, Float64Array> {
     if (total === 0) return;
     const counts = new Float64Array(lexicon.tagCount);
     for (let casing = 0; casing < CASINGS; casing++) addCounts(lexicon, id, casing, counts);
-    taught.set(lexicon.keys[id], counts.map((count) => count / total));
+    taught.set(
+      lexicon.keys[id],
+      counts.map((count) => count / total),
+    );
   });
   return taught;
 }

@@ -43,7 +43,10 @@ function gatherProfile({ keys, pairs, counts }: Counts, limit: number): Profile 
   ids.forEach((id, place) => (places[id] = place));
   const [words, wordsBefore] = pairs.slice(0, 2).map((column) => column.map((word) => places[keyOf(word)]));
   const sizes = [ids.length + 1, ids.length + 1];
-  const sides = [tabulate([words, wordsBefore], sizes, counts), tabulate([wordsBefore, words], sizes, counts)];
+  const sides = [
+    tabulate([words, wordsBefore], sizes, counts),
+    tabulate([wordsBefore, words], sizes, counts),
+  ];
 
   const features = new Rows();
   const numbers = new Map<string, number>();
@@ -66,7 +69,12 @@ function gatherProfile({ keys, pairs, counts }: Counts, limit: number): Profile 
   return { keys: ids.map((id) => keys[id]), sides, features };
 }
 
-function addContext(features: Rows, { first, columns, counts }: CountTable, word: number, offset: number): void {
+function addContext(
+  features: Rows,
+  { first, columns, counts }: CountTable,
+  word: number,
+  offset: number,
+): void {
   const beside = new Map<number, number>();
   let total = 0;
   for (let row = first[word]; row < first[word + 1] && columns[1][row] < CONTEXT_WORDS; row++) {

@@ -89,6 +89,11 @@ export function spread(hash: number): number {
   return hash ^ (hash >>> 15);
 }
 
+/** Identifies a word, in any casing. It is a small integer, which costs an array no more than its slot. */
+export function wordNumber(form: string): number {
+  return hashText(HASH_SEED, spell(form).key) >> 1;
+}
+
 /** Identifies a sentence by its forms, so that a model can tell that it was trained on it. */
 export function fingerprint(forms: readonly string[]): number {
   return forms.reduce((hash, form) => hashText(hash, form), HASH_SEED);

@@ -1,0 +1,54 @@
+// A language from nothing: node scripts/bench.mjs annotation-start TREEBANK_FOLDER [--dev] [--only LANGUAGE] [--order ORDER]
+import { parseArgs } from "node:util";
+import type { Example } from "../server/src/corpus/sentence.js";
+import { DEFAULT_SETTINGS } from "../server/src/protocol.js";
+import { evaluate } from "../server/src/tagger/evaluate.js";
+import { percentage, readTreebank } from "./accuracy.data.js";
+import { NewProject, REVIEW_ORDERS } from "./annotation.project.js";
+import { printTable } from "./measure.js";
+
+const TREEBANKS = { Wolof: "wo_wtb", French: "fr_sequoia", Vietnamese: "vi_vtb", English: "en_ewt" };
+const FILE_TOKENS = 25_000;
+const CHECKPOINTS = [25, 100, 400, 800, 3200];
+/** The editor learns after every decision. Learning in batches is quicker to measure. */
+const batchFor = (checkpoint: number): number => Math.max(5, checkpoint / 40);
+
+async function curve(project: NewProject, unseen: Example[]): Promise<string[]> {
+  const cells = [];
+  await project.learn();
+  for (const checkpoint of CHECKPOINTS) {
+    while (project.decisions < checkpoint && project.decide())
+      if (project.decisions % batchFor(checkpoint) === 0) await project.learn();
+    const { accuracy } = evaluate(project.file.tagging!.model, unseen, DEFAULT_SETTINGS);
+    const end = project.decisions < checkpoint ? `, none uncertain after ${project.decisions}` : "";
+    cells.push(`${percentage(project.accuracy, 1)} (${percentage(accuracy, 1)})${end}`);
+  }
+  return cells;
+}
+
+async function main(): Promise<void> {
+  const {
+    values,
+    positionals: [folder],
+  } = parseArgs({
+    options: { dev: { type: "boolean" }, only: { type: "string" }, order: { type: "string" } },
+    allowPositionals: true,
+  });
+  const rows = [];
+  for (const [language, name] of Object.entries(TREEBANKS)) {
+    if ((values.only ?? language) !== language) continue;
+    let tokens = 0;
+    const gold = readTreebank(folder, `${name}-ud-train.conllu`).filter(
+      ({ forms }) => (tokens += forms.length) <= FILE_TOKENS,
+    );
+    const unseen = readTreebank(folder, `${name}-ud-${values.dev ? "dev" : "test"}.conllu`);
+    for (const order of REVIEW_ORDERS.filter((each) => (values.order ?? each) === each))
+      rows.push([language, order, ...(await curve(new NewProject(gold, order), unseen))]);
+  }
+  printTable(
+    ["% right in the file (in other text), by decisions", "Order", ...CHECKPOINTS.map(String)],
+    rows,
+  );
+}
+
+void main();
