@@ -115,6 +115,24 @@ test("a new project starts from a list of tags, and learns as it goes", async ()
   await expect.poll(async () => (await window.rows())[1].text.replaceAll("?", "")).toBe("dem/Jëf xale/Tur");
 });
 
+test("in a new project the review keys ask about the commonest words first, each once", async () => {
+  const window = await workbench.open({});
+  await window.command("Tagsure: New Project");
+  await window.page.getByPlaceholder("NOUN VERB").fill("NOUN VERB ADJ PUNCT");
+  await window.press("Enter");
+  await expect.poll(window.status).toContain("project model");
+  await window.page.locator(".editor-instance .view-lines").click();
+  await window.page.keyboard.insertText("bi dem , xale , xale , xale , dem ,\n");
+  await expect.poll(window.status).toContain("6 uncertain");
+  await window.press("F9");
+  for (const [turn, tag] of ["NOUN", "VERB"].entries()) {
+    await window.press("Shift+Alt+Enter");
+    await window.pick(tag);
+    await expect.poll(window.status).toContain(`${turn + 1} confirmed`);
+  }
+  await expectSaved(window, "corpus.tok", "bi dem , xale , xale/NOUN , xale , dem/VERB ,\n");
+});
+
 test("a model is trained, used and evaluated, and a file is exported", async () => {
   const window = await open({ "gold.tok": "ba/N ku/V zo/N\nzo/N mi/V\n".repeat(150) + "ba mi\n" });
   const { page } = window;
