@@ -56,8 +56,8 @@ describe("word classes", () => {
     const expected = taught(empty, lessons, [textOf(text)]);
     const shuffled = fc.shuffledSubarray(text, { minLength: text.length });
     const property = fc.property(shuffled, fc.nat(text.length), (lines, cut) => {
-      // Two other texts push this one's profile out of the cache.
-      for (const other of ["x", "y"]) taught(empty, lessons, [textOf([other])]);
+      // Other texts push this one's profile out of the cache.
+      for (const other of "abcdefgh") taught(empty, lessons, [textOf([other])]);
       expect(taught(empty, lessons, [textOf(lines.slice(cut)), textOf(lines.slice(0, cut))])).toEqual(
         expected,
       );
@@ -68,6 +68,11 @@ describe("word classes", () => {
   test("are not learnt for a trained model", () => {
     const { data } = train([example("a/N b/V")]);
     expect(taught(data, lessons, [textOf(text)])).toEqual(taught(data, lessons));
+  });
+
+  test("nor for spans", () => {
+    const data = taught(emptyModel(["O", "B-PER", "I-PER"]), ["ka/O fel/B-PER"], [textOf(text)]);
+    expect(data.classes.rows.size).toBe(0);
   });
 
   test("an edited file counts the text that it would on disk, in a long sentence too", async () => {

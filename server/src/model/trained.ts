@@ -31,7 +31,7 @@ export class TrainedModel implements Model {
   constructor(
     readonly data: TrainedData,
     private readonly statistics: Statistics = statisticsOf(data),
-    describe: Describe = withClasses(describeWith(data.guesser, statistics), data),
+    describe: Describe = withClasses(describeWith(data.guesser, statistics), data, statistics),
   ) {
     this.tags = data.counts.tags;
     this.tagIndex = indexOfEach(this.tags);

@@ -1,6 +1,7 @@
 // What a project that starts from its tags alone knows of words that have no lesson.
 import { tabulate } from "../counts/count-table.js";
 import { type Counts, UNTAGGED } from "../counts/counts.js";
+import { totalOf } from "../counts/lexicon.js";
 import { gatherStatistics, type Statistics } from "../counts/statistics.js";
 import type { TrainedData } from "../trained-data.js";
 import type { Describe } from "../weights/describe.js";
@@ -16,11 +17,13 @@ export interface WordClasses {
   links?: Int32Array;
 }
 
-/** The classes see a word's spelling too, so the guesser has only this exponent beside them. */
-const GUESSER_POWER = 0.4;
+/** The exponents on the two opinions, which both see a word's spelling. */
+const POWERS = { classes: 0.8, guesser: 0.33 };
+/** Both were fitted to a taught word's own lessons, and so are too sure of it. This share is spread over all tags. */
+const TAUGHT_DOUBT = 0.2;
 
 /** Adds what the classes say of a word to the guesser's opinion. */
-export function withClasses(describe: Describe, { classes }: TrainedData): Describe {
+export function withClasses(describe: Describe, { classes }: TrainedData, { lexicon }: Statistics): Describe {
   if (!classes) return describe;
   const { evident, rows, shares } = classes;
   return (spelling, isUnsure) => {
@@ -31,8 +34,10 @@ export function withClasses(describe: Describe, { classes }: TrainedData): Descr
     if (row !== undefined) {
       let total = 0;
       for (let tag = 0; tag < length; tag++)
-        total += guessed[tag] = guessed[tag] ** GUESSER_POWER * shares[row * length + tag];
-      for (let tag = 0; tag < length; tag++) guessed[tag] /= total;
+        total += guessed[tag] = guessed[tag] ** POWERS.guesser * shares[row * length + tag] ** POWERS.classes;
+      const doubt = totalOf(lexicon, word.id) > 0 ? TAUGHT_DOUBT : 0;
+      for (let tag = 0; tag < length; tag++)
+        guessed[tag] = ((1 - doubt) * guessed[tag]) / total + doubt / length;
     }
     const known = evidentTag(evident, spelling.key);
     if (known && !known.exceptions.has(spelling.key)) {

@@ -1,11 +1,13 @@
 // The UPOS tags that a word's characters give away, in any script.
 import { glossesFor, UPOS } from "../../corpus/known-tags.js";
+import type { Lexicon } from "../counts/lexicon.js";
+import { sharesOf } from "./shares.js";
 
 export interface EvidentTag {
   tag: number;
   /** The probability that a word of this kind has the tag. */
   trust: number;
-  /** The keys of this kind that a lesson gave another tag. */
+  /** The keys of this kind that lessons mostly gave other tags. */
   exceptions: ReadonlySet<string>;
 }
 
@@ -21,14 +23,13 @@ const TRUST = 0.99;
 /** As many exceptions as this halve the trust, unless other lessons agree with it. */
 const PATIENCE = 10;
 
-/** `taught` has the commonest tag of each key that has a lesson. */
-export function evidentTags(tags: readonly string[], taught: ReadonlyMap<string, number>): EvidentTags {
+export function evidentTags(tags: readonly string[], lessons: Lexicon): EvidentTags {
   if (glossesFor(tags) !== UPOS) return [];
   return KINDS.map(([name, pattern]) => {
     const tag = tags.indexOf(name);
     if (tag < 0) return undefined;
-    const keys = [...taught.keys()].filter((key) => pattern.test(key));
-    const exceptions = new Set(keys.filter((key) => taught.get(key) !== tag));
+    const keys = lessons.keys.filter((key, id) => lessons.totals[id] > 0 && pattern.test(key));
+    const exceptions = new Set(keys.filter((key) => sharesOf(lessons, key)![tag] <= 0.5));
     return { tag, trust: TRUST * (1 - exceptions.size / (PATIENCE + keys.length)), exceptions };
   });
 }

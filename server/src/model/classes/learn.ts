@@ -1,35 +1,39 @@
 // Spreads the lessons' tags to the words that the text spells and uses alike.
+import { marksSpans } from "../../corpus/spans.js";
 import { BOUNDARY, type Counts, FIRST_TAG, indexOfEach, taggedTokens, UNTAGGED } from "../counts/counts.js";
-import { addCounts, gatherLexicon } from "../counts/lexicon.js";
-import { CASINGS } from "../counts/words.js";
+import { gatherLexicon, type Lexicon } from "../counts/lexicon.js";
 import type { WordClasses } from "./classes.js";
 import { evidentTag, evidentTags, type EvidentTags } from "./evident.js";
 import { type Profile, profileOf } from "./profile.js";
 import { Regression, Rows, type Sample } from "./regression.js";
+import { likeliest, sharesOf } from "./shares.js";
 
-/** These three bound the time of a round of learning. The first is on words × tags. */
+/** These bound the time of a round of learning. The first is on words × tags. */
 const MAX_CELLS = 2 ** 19;
 const MAX_TAGS = 256;
-const MAX_LESSONS = 50_000;
+/** With more tagged tokens than this, the classes add nothing to the counts. */
+const MAX_LESSONS = 10_000;
 /** The first pass sees the tags of the neighbours that have a lesson, and the second those of all. */
 const PASSES = 2;
 const NEIGHBOUR_WEIGHT = 2;
 /** What a word counts for, beside one with a lesson, if its characters alone give its tag. */
 const EVIDENT_WEIGHT = 0.3;
+/** The links miss every word's rarer tags, and a lesson on a link that they lack would weigh without bound. So this share is added evenly. */
+const EVEN_LINKS = 0.2;
 
 /** `text` counts the pairs of all the words, with a tag or without. */
 export function learnClasses(lessons: Counts, text: readonly Counts[]): WordClasses {
   const { tags } = lessons;
-  const none = { evident: [], rows: new Map<string, number>(), shares: new Float32Array() };
+  const lexicon = gatherLexicon(lessons);
+  const evident = evidentTags(tags, lexicon);
   const tokens = taggedTokens(lessons);
-  if (tokens > MAX_LESSONS || tags.length > MAX_TAGS) return none;
-  const taught = sharesByKey(lessons);
-  const evident = evidentTags(tags, new Map([...taught].map(([key, shares]) => [key, likeliest(shares)])));
-  if (tokens === 0 || text.length === 0) return { ...none, evident };
+  // A word's place in a span is no class of words.
+  const hasUse = tokens > 0 && tokens <= MAX_LESSONS && tags.length <= MAX_TAGS && !marksSpans(tags);
+  if (text.length === 0 || !hasUse) return { evident, rows: new Map(), shares: new Float32Array() };
 
   const profile = profileOf(text, Math.floor(MAX_CELLS / tags.length));
   const { keys } = profile;
-  const samples = samplesOf(keys, taught, evident, tags.length);
+  const samples = samplesOf(keys, lexicon, evident);
   const shares = new Float32Array(keys.length * tags.length);
   const codes = new Int32Array(keys.length + 1).fill(UNTAGGED);
   const keepKnown = (): void => {
@@ -49,33 +53,13 @@ export function learnClasses(lessons: Counts, text: readonly Counts[]): WordClas
   return { evident, rows: indexOfEach(keys), shares, links: linksOf(profile, codes, tags.length) };
 }
 
-/** Each taught key's tags, in any casing. */
-function sharesByKey(lessons: Counts): Map<string, Float64Array> {
-  const lexicon = gatherLexicon(lessons);
-  const taught = new Map<string, Float64Array>();
-  lexicon.totals.forEach((total, id) => {
-    if (total === 0) return;
-    const counts = new Float64Array(lexicon.tagCount);
-    for (let casing = 0; casing < CASINGS; casing++) addCounts(lexicon, id, casing, counts);
-    taught.set(
-      lexicon.keys[id],
-      counts.map((count) => count / total),
-    );
-  });
-  return taught;
-}
-
-function samplesOf(
-  keys: readonly string[],
-  taught: ReadonlyMap<string, Float64Array>,
-  evident: EvidentTags,
-  tagCount: number,
-): Sample[] {
+function samplesOf(keys: readonly string[], lexicon: Lexicon, evident: EvidentTags): Sample[] {
   return keys.flatMap((key, row) => {
-    if (taught.has(key)) return { row, shares: taught.get(key)!, weight: 1 };
+    const taught = sharesOf(lexicon, key);
+    if (taught) return { row, shares: taught, weight: 1 };
     const known = evidentTag(evident, key);
     if (!known) return [];
-    const shares = new Float64Array(tagCount).fill(1, known.tag, known.tag + 1);
+    const shares = new Float64Array(lexicon.tagCount).fill(1, known.tag, known.tag + 1);
     return { row, shares, weight: EVIDENT_WEIGHT * known.trust };
   });
 }
@@ -106,11 +90,10 @@ function linksOf({ sides: [{ columns, counts }] }: Profile, codes: Int32Array, t
   const links = new Int32Array(width * width);
   counts.forEach((count, row) => {
     const [code, codeBefore] = [codes[columns[0][row]], codes[columns[1][row]]];
-    if (code !== UNTAGGED && codeBefore !== UNTAGGED) links[codeBefore * width + code] += count;
+    links[codeBefore * width + code] += count;
   });
-  return links;
-}
-
-function likeliest(shares: Float64Array): number {
-  return shares.reduce((best, share, tag) => (share > shares[best] ? tag : best), 0);
+  const even = Math.ceil((EVEN_LINKS * links.reduce((sum, count) => sum + count)) / links.length);
+  const isTagged = (cell: number): boolean =>
+    cell % width !== UNTAGGED && Math.floor(cell / width) !== UNTAGGED;
+  return links.map((count, cell) => (isTagged(cell) ? count + even : 0));
 }

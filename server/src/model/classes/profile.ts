@@ -20,8 +20,8 @@ const LONGEST = { suffix: 4, prefix: 3, length: 8 };
 /** The size of each kind of feature, which sets how quickly it is learnt. That of the spelling is 1. */
 const WEIGHTS = { context: 1.8, capital: 4, neverLower: 2, frequency: 0.5, bias: 0.5 };
 
-/** One for the models that suggest, and one for those that audit. */
-const known = new LRUCache<string, Profile>({ max: 2 });
+/** The models that suggest and those that audit may have a text each, for each annotator. */
+const known = new LRUCache<string, Profile>({ max: 4 });
 
 /** The profile of the `limit` commonest words. It does not depend on the order of the parts. */
 export function profileOf(text: readonly Counts[], limit: number): Profile {
