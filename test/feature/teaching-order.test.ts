@@ -3,7 +3,7 @@ import { PassedWords } from "../../client/src/commands/passed-words.js";
 import { find } from "../../server/src/features/navigation.js";
 import { emptyModel } from "../../server/src/model/train/adapt.js";
 import { TrainedModel } from "../../server/src/model/trained.js";
-import { editor, finish, fourPaths } from "../support/editor.js";
+import { editor, finish, fourPaths, trainedOn } from "../support/editor.js";
 
 const TEXT = "$0one two , three ,\nThree , two three ,\n";
 const empty = new TrainedModel(emptyModel(["NOUN", "VERB", "PUNCT"]));
@@ -17,6 +17,12 @@ test("the next token is of the word with the most doubt, in any casing", () => {
   expect(next(TEXT).form.toLowerCase()).toBe("three");
   expect(next(TEXT.replaceAll("three", "three/NOUN")).form).toBe("two");
   expect(next("one/NOUN , ,")).toBeNull();
+});
+
+test("a word that the model has seen counts for less", () => {
+  const model = trainedOn("old/A", "old/B");
+  expect(next("old\nold\nold\nnew\nnew", [], { model }).form).toBe("new");
+  expect(next("old\nold\nold\nnew\nnew").form).toBe("old");
 });
 
 test("it is the word's token of median doubt", () => {
@@ -34,6 +40,7 @@ test("skipping visits each word, and then starts again", () => {
     return form.toLowerCase();
   });
   expect(visited).toEqual(["three", "two", "one", "three", "two"]);
+  expect(next(TEXT, ["Three", "two", "one", "three"]).form).toBe("two");
 });
 
 test("a decided word rests for some decisions, and a skipped one for good", () => {

@@ -1,5 +1,7 @@
 // A project that starts from its tags alone.
+import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { SHARED, treebank, workspace } from "../support/cli.js";
 import { TWO_CLASSES } from "../support/two-classes.js";
 import { at, span } from "../support/lsp.mjs";
 import { project } from "../support/project.mjs";
@@ -50,3 +52,22 @@ test("the next token follows the project's order, which is reading order unless 
   cli.write("tagsure.json", { ...PROJECT, order: "teaching" });
   await expect.poll(next).toBe("three");
 });
+
+test.skipIf(!existsSync(SHARED))(
+  "untagged text helps a Wolof project whose lessons are whole sentences",
+  () => {
+    const sentences = readFileSync(treebank("wo_wtb-ud-train.conllu"), "utf8").split(/(?<=\n\n)/);
+    const untagged = (text: string): string => text.replace(/^((?:[^\t\n]+\t){3})[^\t]+/gm, "$1_");
+    const tags = [...new Set(sentences.join("").match(/(?<=^\d+\t[^\t]+\t[^\t]+\t)[A-Z]+/gm))];
+    const accuracy = (raw: string): number => {
+      const cli = workspace({
+        "tagsure.json": { tags, train: ["corpus"] },
+        "corpus/gold.conllu": sentences.slice(0, 25).join(""),
+        "corpus/raw.conllu": raw,
+        "held.conllu": readFileSync(treebank("wo_wtb-ud-dev.conllu")),
+      });
+      return JSON.parse(cli.run("eval held.conllu --json").stdout).accuracy;
+    };
+    expect(accuracy(untagged(sentences.slice(25).join("")))).toBeGreaterThan(accuracy("") + 0.01);
+  },
+);
