@@ -17,6 +17,7 @@ import type {
   ReshapeResult,
   Reshaping,
   Search,
+  SpanMark,
   TokenInfo,
 } from "./protocol/tokens.js";
 
@@ -48,6 +49,7 @@ export type ProseOutput = (typeof PROSE_OUTPUTS)[number];
 export interface Settings {
   loss: Loss;
   lambda: number;
+  recallWeight: number;
   threshold: number;
   auditThreshold: number;
   goal: number;
@@ -61,6 +63,7 @@ export interface Settings {
 export const DEFAULT_SETTINGS: Settings = {
   loss: "sequence",
   lambda: 0.5,
+  recallWeight: 0.7,
   threshold: 0.8,
   auditThreshold: 0.05,
   goal: 0.99,
@@ -83,8 +86,13 @@ export interface Place {
   position: Position;
 }
 
+/** Where tags mark spans, the selected tokens stand in for the one at the cursor. */
+export interface Selected {
+  selection?: Range;
+}
+
 /** What is in force for an open file. */
-export interface Status extends Pick<Settings, "loss" | "lambda"> {
+export interface Status extends Pick<Settings, "loss" | "lambda" | "recallWeight"> {
   uri: string;
   version: number;
   model?: { name: string; path?: string };
@@ -96,6 +104,7 @@ export interface Status extends Pick<Settings, "loss" | "lambda"> {
   /** Whose the file is. */
   annotators: string[];
   isBlind: boolean;
+  hasSpans: boolean;
   /** Whether it is a merge, whose disputed tokens count as the uncertain ones. */
   isMerge: boolean;
   /** Absent where the layout is ambiguous. */
@@ -177,10 +186,11 @@ const request = <Params, Result>(name: string): RequestType<Params, Result, void
   new RequestType(`tagsure/${name}`);
 
 export const Requests = {
-  token: request<Place, TokenInfo | null>("token"),
+  token: request<Place & Selected, TokenInfo | null>("token"),
+  spans: request<{ uri: string; range: Range }, { version: number; marks: SpanMark[] }>("spans"),
   find: request<Place & Search, Found | null>("find"),
   propose: request<{ uri: string; action: Action }, Proposal>("propose"),
-  occurrences: request<Place, { version: number; occurrences: Occurrence[] }>("occurrences"),
+  occurrences: request<Place & Selected, { version: number; occurrences: Occurrence[] }>("occurrences"),
   inspect: request<Place, Inspection | null>("inspect"),
   reshape: request<Place & Reshaping, ReshapeResult>("reshape"),
   /** By the model of the file at `uri`, or without one by the rules for English. */
