@@ -47,7 +47,7 @@ test("a decided word rests for some decisions, and a skipped one for good", () =
   const passed = new PassedWords();
   passed.visit("two");
   passed.visit("three");
-  passed.decide("three");
+  passed.decide("span of three");
   expect(next(TEXT, passed.forms).form).toBe("one");
   for (let other = 0; other < 10; other++) passed.decide(`word${other}`);
   expect(passed.forms).toContain("two");

@@ -268,7 +268,7 @@ export class ReviewLoop implements vscode.Disposable {
     if (hasScrolledAway) return this.presses.drop();
     if (found) {
       this.rank = found.rank;
-      if (found.isForWord) this.passed.visit(found.form);
+      if (found.word !== undefined) this.passed.visit(found.word);
       return this.land(editor, found);
     }
     if (search.target === "leastSure" && search.after)

@@ -66,7 +66,8 @@ function* leastSure(analysis: Analysis, after: Rank): Work<Found | null> {
 function* teaching(analysis: Analysis, passed: readonly string[]): Work<Found | null> {
   const stop = yield* mostTeaching(analysis, passed);
   if (!stop) return null;
-  return { ...found(analysis, stop.segment, uncertainIn(analysis, stop.segment)[stop.nth]), isForWord: true };
+  const tagged = uncertainIn(analysis, stop.segment)[stop.nth];
+  return { ...found(analysis, stop.segment, tagged), word: tagged.token.form };
 }
 
 function uncertainIn(analysis: Analysis, segment: Segment): TaggedToken[] {

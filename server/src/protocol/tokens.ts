@@ -54,8 +54,8 @@ export type Search = { passed?: string[] } & (
 export interface Found extends TokenInfo {
   /** Only from a search for the least sure. */
   rank?: Rank;
-  /** Whether the teaching order chose it, to stand for its word. */
-  isForWord?: boolean;
+  /** Only in the teaching order: the word that it stands for, which is less than `form` in a span. */
+  word?: string;
 }
 
 export interface PlacedTag {
