@@ -7,7 +7,7 @@ import { propose } from "../server/src/features/proposals.js";
 import { learnsFromText } from "../server/src/model/train/adapt.js";
 import { Learner } from "../server/src/project/learner.js";
 import { OpenFile } from "../server/src/project/open-file.js";
-import { readBase, type Recipe, tagsetOf } from "../server/src/project/recipe.js";
+import { readBase, type Recipe, recipeFor, tagsetOf } from "../server/src/project/recipe.js";
 import { DEFAULT_SETTINGS } from "../server/src/protocol.js";
 import { taggingFor } from "../server/src/tagger/findings.js";
 import { scratch } from "./measure.js";
@@ -31,7 +31,7 @@ export class NewProject {
     private readonly order: (typeof REVIEW_ORDERS)[number],
   ) {
     const tags = [...new Set(gold.flatMap(({ tags }) => tags as string[]))].sort();
-    this.recipe = { project: { path: join(scratch, "tagsure.json"), tags }, learns: true };
+    this.recipe = recipeFor({ path: join(scratch, "tagsure.json"), tags }, "");
     this.answers = gold.flatMap(({ tags }) => [...tags, undefined]);
     const rowOf = (form: string, index: number): string => `${index + 1}\t${form}${"\t_".repeat(8)}\n`;
     const text = gold.map(({ forms }) => `${forms.map(rowOf).join("")}\n`).join("");

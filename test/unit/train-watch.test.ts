@@ -24,9 +24,9 @@ beforeEach(() => {
 });
 afterEach(() => void vi.restoreAllMocks());
 
-async function watching(train: string[], prepare = (_folder: string): void => {}) {
+async function watching(train: string[], prepare?: (folder: string) => void) {
   const { folder, write } = workspace({ "project/gold/deep/a.tok": "a", "outside/b.tok": "b" });
-  prepare(folder);
+  prepare?.(folder);
   const watch = new TrainWatch({ path: join(folder, "project", "tagsure.json"), train });
   onTestFinished(() => watch.release());
   let state = await watch.state();

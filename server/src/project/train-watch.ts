@@ -33,9 +33,10 @@ export class TrainWatch {
       this.release();
       const folders = (this.folders = new WatchedFolders());
       this.paths = (await findTrainFiles(this.project, (path) => folders.add(path))).paths;
-      [this.searchedAt, this.searchMs] = [start, performance.now() - start];
     }
-    return (this.stamps = JSON.stringify(this.paths.map((path) => [path, stampOf(path)])));
+    this.stamps = JSON.stringify(this.paths.map((path) => [path, stampOf(path)]));
+    if (isDue) [this.searchedAt, this.searchMs] = [start, performance.now() - start];
+    return this.stamps;
   }
 
   /** Ends the watching, so that the next call looks at the disk. */
