@@ -46,7 +46,7 @@ export async function readAllLessons(
 }
 
 /** A fault in a file costs only the tokens that it touches, as it does when the file is open. */
-export async function readLessons(source: Source, tagset: Tagset, countsText = false): Promise<Reading> {
+export async function readLessons(source: Source, tagset: Tagset, countsText = true): Promise<Reading> {
   const [tally, builder, usage] = [new Tally(), new LessonsBuilder(), new UsageBuilder()];
   const text = countsText ? new Tally() : undefined;
   let warning: string | undefined;
