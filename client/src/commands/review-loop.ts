@@ -33,6 +33,7 @@ import { seen } from "../hints/sights.js";
 import { mention, Refusal } from "../messages.js";
 import type { Server } from "../server.js";
 import { Outline } from "./outline.js";
+import { PassedWords } from "./passed-words.js";
 import { type Press, Presses, type Shown } from "./presses.js";
 import { setting } from "./settings.js";
 import { TagPicker } from "./tag-picker.js";
@@ -42,8 +43,9 @@ import { writeTags } from "./write-tags.js";
 export class ReviewLoop implements vscode.Disposable {
   private readonly presses = new Presses((editor) => this.look(editor));
   private readonly outline: Outline;
-  /** How "move on" moves: in reading order, or least sure first once the user has asked for that. */
+  /** How "move on" moves: in the project's order, or least sure first once the user has asked for that. */
   private order: Search = { target: "next" };
+  private readonly passed = new PassedWords();
   /** Of the outlined token, if it was found as the least sure. */
   private rank?: Rank;
   /** The editor whose outline an undo, or a write of ours, has taken away. It comes back with the hints. */
@@ -120,6 +122,7 @@ export class ReviewLoop implements vscode.Disposable {
       // The picker may cover the token, so its title shows the context.
       const tag = named ?? given ?? (await picker?.ask(token, token.context));
       if (tag === undefined) return;
+      this.passed.decide(token.form);
       if (token.stretch?.isSelection && markingIn(tag))
         return this.mark(press, token, tag, token.range.start);
       const action = {
@@ -212,6 +215,7 @@ export class ReviewLoop implements vscode.Disposable {
   /** Without a tag, since none was shown, it shows the token's candidates for the next key. */
   private async decide(press: Press, token: TokenInfo, tag: string | undefined): Promise<void> {
     if (tag !== undefined) {
+      this.passed.decide(token.form);
       const placed = { position: markingIn(tag) ? token.hintAt : token.range.start, tag };
       // An outdated hint may stand for a cell that has been written since.
       const action: Action =
@@ -254,7 +258,7 @@ export class ReviewLoop implements vscode.Disposable {
     const top = editor.visibleRanges[0]?.start.line;
     const found = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: "Searching" },
-      () => this.server.request(Requests.find, { ...placeOf(editor), ...search }),
+      () => this.server.request(Requests.find, { ...placeOf(editor), ...search, passed: this.passed.forms }),
     );
     if (found && !press.isDropped)
       await this.hints.catchUp(editor.document, toPosition(found.hintAt), found.tag);
@@ -264,6 +268,7 @@ export class ReviewLoop implements vscode.Disposable {
     if (hasScrolledAway) return this.presses.drop();
     if (found) {
       this.rank = found.rank;
+      if (found.word !== undefined) this.passed.visit(found.word);
       return this.land(editor, found);
     }
     if (search.target === "leastSure" && search.after)

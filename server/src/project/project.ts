@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readdir, readFileSync, realpathSync, stat } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import picomatch from "picomatch";
 import { glob } from "tinyglobby";
@@ -105,9 +105,13 @@ export function listPathsOf(project: Project | undefined): string[] {
   return [...new Set(project?.lexicon?.map((name) => resolve(dirname(project.path), withSlashes(name))))];
 }
 
-/** The files that the `train` globs match, exports among them, and the globs that match none. */
+/**
+ * The files that the `train` globs match, exports among them, and the globs that match none. `onVisit` is told of each
+ * folder, and of each link's target, before it is read.
+ */
 export async function findTrainFiles(
   project: Project | undefined,
+  onVisit?: (path: string) => void,
 ): Promise<{ paths: string[]; unmatched: string[] }> {
   if (!project?.train) return { paths: [], unmatched: [] };
   const { train, bounds } = project;
@@ -121,6 +125,7 @@ export async function findTrainFiles(
     SHEETS,
     "node_modules/**",
   ].map((name) => `**/${name}`);
+  const fs = onVisit && { readdir: announcing(readdir, onVisit), stat: announcing(stat, onVisit) };
   const paths = new Set<string>();
   const unmatched: string[] = [];
   for (const pattern of train.filter((each) => !negated.includes(each))) {
@@ -128,7 +133,12 @@ export async function findTrainFiles(
     const found =
       bounds && mayLeave && !isInside(resolve(cwd, picomatch.scan(pattern).base), bounds)
         ? []
-        : await glob([pattern, ...negated].map(withSlashes), { cwd, ignore, followSymbolicLinks: !bounds });
+        : await glob([pattern, ...negated].map(withSlashes), {
+            cwd,
+            ignore,
+            fs,
+            followSymbolicLinks: !bounds,
+          });
     const inside = found.map((file) => resolve(cwd, file)).filter((path) => isInside(path, bounds));
     if (inside.length === 0) unmatched.push(pattern);
     for (const path of inside) paths.add(path);
@@ -147,6 +157,15 @@ export async function claimedBy(project: Project, files: readonly string[]): Pro
     picomatch.isMatch(basename(file), SHEETS) ||
     [".tagsure", DISPUTES_ENDING].some((ending) => file.endsWith(ending));
   return files.filter((file) => train.has(file) || (!isOwn(file) && entriesFor(project, file).length > 0));
+}
+
+function announcing<Read extends object>(read: Read, onVisit: (path: string) => void): Read {
+  return new Proxy(read, {
+    apply(target, self, given: [path: string]) {
+      onVisit(given[0]);
+      return Reflect.apply(target as () => void, self, given);
+    },
+  });
 }
 
 function isInside(path: string, bounds: readonly string[] | undefined): boolean {

@@ -92,6 +92,10 @@ export const ProjectSchema = v.strictObject({
     v.array(Name),
     "Globs, relative to this file, of the files whose confirmed tags the model learns from.",
   ),
+  order: described(
+    v.picklist(["reading", "teaching"]),
+    "Where Next Uncertain Token and the review keys go: on through the text, or to the word that teaches the model most.",
+  ),
   lexicon: described(
     v.array(Name),
     "Word lists, relative to this file. Each row has a phrase, a tab, and a tag or an entity type.",

@@ -1,0 +1,99 @@
+// Spreads the lessons' tags to the words that the text spells and uses alike.
+import { marksSpans } from "../../corpus/spans.js";
+import { BOUNDARY, type Counts, FIRST_TAG, indexOfEach, taggedTokens, UNTAGGED } from "../counts/counts.js";
+import { gatherLexicon, type Lexicon } from "../counts/lexicon.js";
+import type { WordClasses } from "./classes.js";
+import { evidentTag, evidentTags, type EvidentTags } from "./evident.js";
+import { type Profile, profileOf } from "./profile.js";
+import { Regression, Rows, type Sample } from "./regression.js";
+import { likeliest, sharesOf } from "./shares.js";
+
+/** These bound the time of a round of learning. The first is on words × tags. */
+const MAX_CELLS = 2 ** 19;
+const MAX_TAGS = 256;
+/** With more tagged tokens than this, the classes add nothing to the counts. */
+const MAX_LESSONS = 10_000;
+/** The first pass sees the tags of the neighbours that have a lesson, and the second those of all. */
+const PASSES = 2;
+const NEIGHBOUR_WEIGHT = 2;
+/** What a word counts for, beside one with a lesson, if its characters alone give its tag. */
+const EVIDENT_WEIGHT = 0.3;
+/** The links miss every word's rarer tags, and a lesson on a link that they lack would weigh without bound. So this share is added evenly. */
+const EVEN_LINKS = 0.2;
+
+/** `text` counts the pairs of all the words, with a tag or without. */
+export function learnClasses(lessons: Counts, text: readonly Counts[]): WordClasses {
+  const { tags } = lessons;
+  const lexicon = gatherLexicon(lessons);
+  const evident = evidentTags(tags, lexicon);
+  const tokens = taggedTokens(lessons);
+  // A word's place in a span is no class of words.
+  const hasUse = tokens > 0 && tokens <= MAX_LESSONS && tags.length <= MAX_TAGS && !marksSpans(tags);
+  if (text.length === 0 || !hasUse) return { evident, rows: new Map(), shares: new Float32Array() };
+
+  const profile = profileOf(text, Math.floor(MAX_CELLS / tags.length));
+  const { keys } = profile;
+  const samples = samplesOf(keys, lexicon, evident);
+  const shares = new Float32Array(keys.length * tags.length);
+  const codes = new Int32Array(keys.length + 1).fill(UNTAGGED);
+  const keepKnown = (): void => {
+    codes[0] = BOUNDARY;
+    for (const sample of samples) codes[sample.row] = FIRST_TAG + likeliest(sample.shares);
+  };
+  keepKnown();
+  for (let pass = 0; pass < PASSES; pass++) {
+    const regression = new Regression([profile.features, tagsBeside(profile, codes)], tags.length, samples);
+    for (let word = 1; word < keys.length; word++) {
+      const predicted = regression.predict(word);
+      shares.set(predicted, word * tags.length);
+      codes[word] = FIRST_TAG + likeliest(predicted);
+    }
+    keepKnown();
+  }
+  return { evident, rows: indexOfEach(keys), shares, links: linksOf(profile, codes, tags.length) };
+}
+
+function samplesOf(keys: readonly string[], lexicon: Lexicon, evident: EvidentTags): Sample[] {
+  return keys.flatMap((key, row) => {
+    const taught = sharesOf(lexicon, key);
+    if (taught) return { row, shares: taught, weight: 1 };
+    const known = evidentTag(evident, key);
+    if (!known) return [];
+    const shares = new Float64Array(lexicon.tagCount).fill(1, known.tag, known.tag + 1);
+    return { row, shares, weight: EVIDENT_WEIGHT * known.trust };
+  });
+}
+
+/** For each word, the tags that stand on each side of it. */
+function tagsBeside({ keys, sides }: Profile, codes: Int32Array): Rows {
+  const rows = new Rows();
+  const beside = new Map<number, number>();
+  for (let word = 0; word < keys.length; word++) {
+    sides.forEach(({ first, columns, counts }, side) => {
+      let total = 0.5;
+      beside.clear();
+      for (let row = first[word]; row < first[word + 1]; row++) {
+        const code = codes[columns[1][row]];
+        const feature = code * sides.length + side;
+        if (code !== UNTAGGED) beside.set(feature, (beside.get(feature) ?? 0) + counts[row]);
+        total += counts[row];
+      }
+      rows.addShares(beside, total, NEIGHBOUR_WEIGHT);
+    });
+    rows.endRow();
+  }
+  return rows;
+}
+
+function linksOf({ sides: [{ columns, counts }] }: Profile, codes: Int32Array, tagCount: number): Int32Array {
+  const width = FIRST_TAG + tagCount;
+  const links = new Int32Array(width * width);
+  counts.forEach((count, row) => {
+    const [code, codeBefore] = [codes[columns[0][row]], codes[columns[1][row]]];
+    links[codeBefore * width + code] += count;
+  });
+  const even = Math.ceil((EVEN_LINKS * links.reduce((sum, count) => sum + count)) / links.length);
+  const isTagged = (cell: number): boolean =>
+    cell % width !== UNTAGGED && Math.floor(cell / width) !== UNTAGGED;
+  return links.map((count, cell) => (isTagged(cell) ? count + even : 0));
+}
