@@ -98,7 +98,7 @@ function runCrfsuite(task: Task): Result {
       posterior: peer.posteriors[sentence][token],
       known: true,
     }));
-    return { tokens, goldSpans: goldSpans.size, byLoss: LOSS_NAMES.map(() => score) };
+    return { tokens, spans: [], goldSpans: goldSpans.size, byLoss: LOSS_NAMES.map(() => score) };
   });
   return { evaluation: summarise(outcomes, MAP), seconds: peer.seconds };
 }
