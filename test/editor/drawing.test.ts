@@ -28,7 +28,7 @@ async function redraw(window) {
   const hadDoubts = await hasDoubts();
   await window.command("Tagsure: Set Confidence Threshold");
   await window.page.locator(".quick-input-title", { hasText: /threshold/i }).waitFor();
-  await window.type(hadDoubts ? "0\n" : "0.8\n");
+  await window.type(hadDoubts ? "0\n" : "1\n");
   await expect.poll(hasDoubts).toBe(!hadDoubts);
 }
 

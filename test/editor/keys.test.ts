@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { startWorkbench } from "../support/workbench.mjs";
 
-const SHORT = "Short walks help tired minds rest .";
+const SHORT = "Short breaks work wonders for us .";
 const PLAIN = "We saw that dog and that cat .";
 const LONG = Array.from({ length: 900 }, (_, line) => `${1001 + line} ${`${PLAIN} `.repeat(4)}\n`).join("");
 
@@ -147,7 +147,7 @@ describe("with every token uncertain", () => {
 
   test("the tag that was shown is written, whether the hint is old or new", async () => {
     await begin("stale.tok");
-    expect(await shown()).toContain("help/VERB?");
+    expect(await shown()).toContain("work/VERB?");
     window.answerLate(Infinity);
     await window.press("Shift+Alt+Enter");
     await picker().waitFor();
@@ -156,14 +156,14 @@ describe("with every token uncertain", () => {
     await window.page.locator(".editor-instance .monaco-editor.focused").waitFor();
     await pressAll("Control+Shift+F9", "Alt+Enter");
     window.answerLate(200);
-    await expect.poll(written).toBe("Short/NOUN walks help/VERB tired minds rest .");
-    await expect.poll(cursor).toBe("1:33");
+    await expect.poll(written).toBe("Short/NOUN breaks work/VERB wonders for us .");
+    await expect.poll(cursor).toBe("1:36");
 
     await window.press("Control+z");
-    await expect.poll(shown).toContain("help/NOUN?");
+    await expect.poll(shown).toContain("work/NOUN?");
     await expect.poll(window.candidates).toMatch(/^1 NOUN/);
     await window.press("Alt+Enter");
-    await expect.poll(written).toBe("Short/NOUN walks help/NOUN tired minds rest .");
+    await expect.poll(written).toBe("Short/NOUN breaks work/NOUN wonders for us .");
   });
 
   test("a key writes no tag that has not been shown", async () => {
