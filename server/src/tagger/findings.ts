@@ -1,8 +1,7 @@
 import { Slot, slotsOf } from "../corpus/layers.js";
-import { nameOfType } from "../corpus/marking.js";
 import { type Cell, cellOf, type Example, exampleOf, type Token } from "../corpus/sentence.js";
 import type { SpanNotation } from "../corpus/span-notation.js";
-import { notFeaturesMessage, Tagset, unknownTagMessage } from "../corpus/tagset.js";
+import type { Tagset } from "../corpus/tagset.js";
 import type { Costs } from "../loss/loss.js";
 import { choiceIn, type Loss, LOSS_NAMES, type LossChoice } from "../loss/losses.js";
 import type { Model } from "../model/model.js";
@@ -17,7 +16,7 @@ import {
   unknownIn,
   writtenMarginals,
 } from "./analyses.js";
-import { doubt, doubtMessage, percent } from "./audit.js";
+import { doubt } from "./audit.js";
 import { type Cuts, decode, type DecodedSentence, impossibleMessage, type Marginal } from "./decode.js";
 import type { Rival } from "./evidence/corpus.js";
 import { type Passage, passageAround, shownLineOf } from "./evidence/passage.js";
@@ -270,41 +269,4 @@ export function worthOffering<T extends { probability?: number }>(rivals: readon
 /** The losses that can differ from the others here. */
 export function lossesOf({ costs, notation }: Tagging): Loss[] {
   return LOSS_NAMES.filter((loss) => (loss !== "cost" || costs) && (loss !== "span" || notation));
-}
-
-export function messageOfFinding(finding: Finding, { tagset }: Tagging): string {
-  const { layer } = finding.subject.cell;
-  return (layer ? `${layer.toUpperCase()}: ` : "") + causeOf(finding, tagset);
-}
-
-function causeOf({ code, tagged, subject }: Finding, tagset: Tagset): string {
-  const { cell, tag, posterior, marginals } = subject;
-  switch (code) {
-    case "unknown-tag":
-      if (cell.layer !== "feats") return unknownTagMessage(unknownIn(cell, tagset)!, tagset.of(cell.layer));
-      return cell.tag === undefined
-        ? notFeaturesMessage(cell.foreignTag!)
-        : unknownTagMessage(unknownIn(cell, tagset)!, new Tagset([...tagset.of("feats").pairs]), "feature");
-    case "impossible-sequence":
-      return `This sequence has probability zero: ${tagged.impossible}`;
-    case "unlikely-tag":
-      return doubtMessage(tag!, { posterior, suggestion: marginals[0] });
-    case "inconsistent-tag":
-      return `${tag} is inconsistent`;
-    case "disputed":
-      return subject.votes!.length === 0
-        ? "Left open, in a sentence that has changed since the merge"
-        : `Disputed: ${subject.votes!.map(({ annotator, tag }) => `${tag ?? "no tag"} (${annotator})`).join(", ")}`;
-    case "low-posterior": {
-      const { span } = tagged;
-      const shown = span ? { tag: nameOfType(span.type), posterior: span.posterior } : { tag, posterior };
-      const others = span
-        ? worthOffering(
-            span.rivals!.map(({ label, probability }) => ({ tag: label, probability: probability! })),
-          )
-        : rivalsOf(subject);
-      const rivals = others.map((rival) => `${rival.tag} (${percent(rival.probability)})`);
-      return `${shown.tag} (${percent(shown.posterior)}) is uncertain${rivals.length > 0 ? `; it may be ${rivals.join(" or ")}` : ""}`;
-    }
-  }
 }

@@ -1,5 +1,6 @@
 // A finding's whole message: its cause, its context and the corpus's counts.
-import { type Finding, messageOfFinding, type Tagging } from "../findings.js";
+import { messageOfFinding } from "../finding-messages.js";
+import type { Finding, Tagging } from "../findings.js";
 import { type Audit, inLayer, rivalOf } from "./audited.js";
 
 import { type Rival, tagCountsIn } from "./corpus.js";
