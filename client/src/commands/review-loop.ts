@@ -243,8 +243,9 @@ export class ReviewLoop implements vscode.Disposable {
     const action = { kind: "write", position: token.hintAt, tag } as const;
     if ((await writeTags(this.server, editor, action, token.version)) === undefined)
       return this.presses.drop();
-    const written = await tokenAtCursor(this.server, editor);
-    if (!press.isDropped) await this.land(editor, written);
+    // Moving the cursor now could undo a move of the user's that is on its way.
+    const written = await this.server.request(Requests.token, placeOf(editor));
+    if (!press.isDropped && written?.version === editor.document.version) this.outline.draw(editor, written);
   }
 
   private pass(press: Press): Promise<void> {
