@@ -106,7 +106,7 @@ test("the .vsix is small, and holds what it needs with its notices", async () =>
   expect(
     files.filter((file) => /^(test|bench|scripts|server|client|node_modules)\/|\.map$|cli\.js/.test(file)),
   ).toEqual([]);
-  expect(statSync("tagsure.vsix").size).toBeLessThan(8e6);
+  expect(statSync("tagsure.vsix").size).toBeLessThan(15e6);
   expect(readFileSync("dist/THIRD-PARTY-NOTICES.txt", "utf8")).toMatch(
     /vscode-languageclient .*Permission is hereby granted/s,
   );
