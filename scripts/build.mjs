@@ -19,11 +19,23 @@ const common = {
   mainFields: ["module", "main"],
   logLevel: "warning",
 };
+const forNode = { ...common, platform: "node", target: "node20" };
+/** Those of server/src/libraries.ts. */
+const APART = ["iconv-lite", "re2js"];
 const results = await Promise.all([
+  build({ ...forNode, entryPoints: Object.fromEntries(APART.map((name) => [name, name])) }),
   build({
-    ...common,
-    platform: "node",
-    target: "node20",
+    ...forNode,
+    plugins: [
+      {
+        name: "apart",
+        setup: ({ onResolve }) =>
+          onResolve({ filter: new RegExp(`^(${APART.join("|")})$`) }, ({ path }) => ({
+            path: `./${path}.js`,
+            external: true,
+          })),
+      },
+    ],
     // A bundled library passes this to createRequire, which takes a path as well.
     define: { "import.meta.url": "__filename" },
     external: ["vscode", "canvas"],

@@ -10,12 +10,12 @@ import {
 } from "vscode-languageclient/node";
 import {
   type Notice,
-  Notifications,
   PROJECT_FILE,
   type Status,
   type WindowChoices,
   WRITE_TAG,
 } from "../../server/src/protocol.js";
+import { Notifications } from "../../server/src/protocol/messages.js";
 import { CONCORDANCE } from "../../server/src/protocol/concordance.js";
 import { isCorpus, LANGUAGES, SCHEMES } from "./editors.js";
 import type { DrawnHints } from "./hints/drawn.js";

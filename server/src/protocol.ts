@@ -1,25 +1,7 @@
-import {
-  NotificationType,
-  type Position,
-  type Range,
-  RequestType,
-  type WorkDoneProgressParams,
-} from "vscode-languageserver-protocol";
+import type { Position, Range } from "vscode-languageserver-protocol";
 import type { FormatOptions } from "./corpus/format.js";
 import type { LayerName } from "./corpus/layers.js";
 import type { Loss } from "./loss/losses.js";
-import type { Inspection } from "./protocol/inspection.js";
-import type {
-  Action,
-  Found,
-  Occurrence,
-  Proposal,
-  ReshapeResult,
-  Reshaping,
-  Search,
-  SpanMark,
-  TokenInfo,
-} from "./protocol/tokens.js";
 
 /** What the client and the server agree on beyond standard LSP. docs/editors.md says which parts are public. */
 
@@ -183,61 +165,6 @@ export interface TrainResult {
   /** Which column was read, of each file that has several. */
   columns: string[];
 }
-
-const request = <Params, Result>(name: string): RequestType<Params, Result, void> =>
-  new RequestType(`tagsure/${name}`);
-
-export const Requests = {
-  token: request<Place & Selected, TokenInfo | null>("token"),
-  spans: request<{ uri: string; range: Range }, { version: number; marks: SpanMark[] }>("spans"),
-  find: request<Place & Search, Found | null>("find"),
-  propose: request<{ uri: string; action: Action }, Proposal>("propose"),
-  occurrences: request<Place & Selected, { version: number; occurrences: Occurrence[] }>("occurrences"),
-  inspect: request<Place, Inspection | null>("inspect"),
-  reshape: request<Place & Reshaping, ReshapeResult>("reshape"),
-  /** By the model of the file at `uri`, or without one by the rules for English. */
-  tokenize: request<{ text: string; uri?: string; output?: ProseOutput; name?: string }, string>("tokenize"),
-  hasTokenizer: request<{ uri: string }, boolean>("hasTokenizer"),
-
-  export: request<
-    {
-      uri: string;
-      out: string;
-      output: Output;
-      confirmedOnly: boolean;
-      encoding?: string;
-    } & WorkDoneProgressParams,
-    { warnings: string[]; isKnownAsExport: boolean }
-  >("export"),
-  train: request<
-    { uris: string[]; out: string; layers?: TrainedLayers } & WorkDoneProgressParams,
-    TrainResult
-  >("train"),
-  evaluate: request<{ uris: string[]; folds?: number } & WorkDoneProgressParams, { html: string }>(
-    "evaluate",
-  ),
-  review: request<{ uris: string[] }, ReviewList>("review"),
-  /** The URIs of the corpus files. */
-  corpus: request<object, string[]>("corpus"),
-  /** Those of the files that a tagsure.json names, or that have a `SHARED_NAME` and hold a corpus. */
-  claims: request<{ uris: string[] }, string[]>("claims"),
-  previewLayout: request<{ uri: string; text: string; options?: FormatOptions }, LayoutPreview>(
-    "previewLayout",
-  ),
-  saveLayout: request<{ uri: string; layout: FormatOptions }, null>("saveLayout"),
-  /** Sets the model in the tagsure.json that the file belongs to, if one does. Returns that one's path. */
-  saveModel: request<{ uri: string; model: string }, string | null>("saveModel"),
-};
-
-export const Notifications = {
-  /** From the server. */
-  status: new NotificationType<Status>("tagsure/status"),
-  /** All that are in force. */
-  notices: new NotificationType<{ notices: Notice[] }>("tagsure/notices"),
-  /** From the client. Settings to use in place of the user's, while a picker is open. An empty object ends that. */
-  preview: new NotificationType<Partial<Settings>>("tagsure/preview"),
-  choices: new NotificationType<WindowChoices>("tagsure/choices"),
-};
 
 /** Something that the user must put right. */
 export interface Notice {

@@ -35,6 +35,9 @@ function expectWorkingInstall(source) {
   expect(run(home, tagsure, ["tag", "--jobs", "2", "é 1.tok"])).toBe(
     "We/PRON swim/VERB ./PUNCT\n".repeat(20_000),
   );
+  // These two need the libraries that are bundled apart.
+  expect(run(home, tagsure, ["tag", "--encoding", "latin1"], "We swim")).toBe("We/PRON swim/VERB");
+  expect(run(home, tagsure, ["find", "sw*"], "We swim")).toContain("swim");
   for (const script of ["use.mjs", "use.cjs"]) expect(run(home, process.execPath, [script])).toBe("PRP\n");
   const tsc = [
     resolve("node_modules/typescript/bin/tsc"),
@@ -100,6 +103,7 @@ test("the .vsix is small, and holds what it needs with its notices", async () =>
     /(?<="(?:\.\/)?)(?:media|syntaxes|schemas)\/[^"]+/g,
   );
   expect(files).toEqual(expect.arrayContaining([...named, "dist/worker.js", "models/README.md", "LICENSE"]));
+  expect(files).toEqual(expect.arrayContaining(["dist/iconv-lite.js", "dist/re2js.js"]));
   expect(files).toEqual(
     expect.arrayContaining(["models/en.tagsure", "models/fr.tagsure", "models/LGPL-LR.txt"]),
   );

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as vscode from "vscode";
-import { PROJECT_FILE, Requests, SHARED_NAME } from "../../../server/src/protocol.js";
+import { PROJECT_FILE, SHARED_NAME } from "../../../server/src/protocol.js";
+import { Requests } from "../../../server/src/protocol/messages.js";
 import type { Server } from "../server.js";
 
 const PLAIN = ["plaintext", "xml", "tsv", "csv"];

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import { describeTag } from "../../../server/src/corpus/layers.js";
 import { markingIn, nameOfType, type Stretch } from "../../../server/src/corpus/marking.js";
-import { type Action, type Occurrence, Requests } from "../../../server/src/protocol.js";
+import type { Action, Occurrence } from "../../../server/src/protocol.js";
+import { Requests } from "../../../server/src/protocol/messages.js";
 import { corpusEditor, plain, selectedIn } from "../editors.js";
 import { counted, inert, mention, Refusal } from "../messages.js";
 import type { Server } from "../server.js";

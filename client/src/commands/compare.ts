@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { CompareRequests } from "../../../server/src/protocol/compare.js";
+import { CompareRequests } from "../../../server/src/protocol/messages.js";
 import { watchForMoves } from "../editors.js";
 import { counted, inert, mayShow, Refusal } from "../messages.js";
 import type { Server } from "../server.js";

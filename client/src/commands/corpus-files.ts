@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { type Output, PROJECT_FILE, Requests } from "../../../server/src/protocol.js";
+import { type Output, PROJECT_FILE } from "../../../server/src/protocol.js";
+import { Requests } from "../../../server/src/protocol/messages.js";
 import { asEditorSpells, corpusEditor, watchForMoves } from "../editors.js";
 import { counted, inert, mayShow, Refusal } from "../messages.js";
 import type { Server } from "../server.js";

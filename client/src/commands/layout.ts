@@ -1,11 +1,7 @@
 import * as vscode from "vscode";
 import type { LayerName } from "../../../server/src/corpus/layers.js";
-import {
-  type FormatOptions,
-  type LayoutPreview,
-  PROJECT_FILE,
-  Requests,
-} from "../../../server/src/protocol.js";
+import { type FormatOptions, type LayoutPreview, PROJECT_FILE } from "../../../server/src/protocol.js";
+import { Requests } from "../../../server/src/protocol/messages.js";
 import { isCorpus } from "../editors.js";
 import { inert, Refusal, showingErrors } from "../messages.js";
 import type { Server } from "../server.js";

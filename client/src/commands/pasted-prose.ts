@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import * as vscode from "vscode";
-import { Requests } from "../../../server/src/protocol.js";
+import { Requests } from "../../../server/src/protocol/messages.js";
 import { activeCorpusEditor, plain } from "../editors.js";
 import { ownEdit } from "../edits.js";
 import { inert, showingErrors } from "../messages.js";

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import * as vscode from "vscode";
-import { ConcordanceRequests, EMPTY_PROJECT } from "../../../server/src/protocol/concordance.js";
+import { EMPTY_PROJECT } from "../../../server/src/protocol/concordance.js";
+import { ConcordanceRequests } from "../../../server/src/protocol/messages.js";
 import { corpusEditor } from "../editors.js";
 import { counted, inert, mention } from "../messages.js";
 import type { Server } from "../server.js";

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { Requests, type Reshaping } from "../../../server/src/protocol.js";
+import type { Reshaping } from "../../../server/src/protocol.js";
+import { Requests } from "../../../server/src/protocol/messages.js";
 import { corpusEditor, placeOf, toPosition } from "../editors.js";
 import { edit } from "../edits.js";
 import { inert, Refusal } from "../messages.js";

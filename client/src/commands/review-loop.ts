@@ -7,16 +7,16 @@ import {
   type SpanEdge,
   spellMarking,
 } from "../../../server/src/corpus/marking.js";
-import {
-  type Action,
-  type Place,
-  type Rank,
-  Requests,
-  type Search,
-  type Selected,
-  type Status,
-  type TokenInfo,
+import type {
+  Action,
+  Place,
+  Rank,
+  Search,
+  Selected,
+  Status,
+  TokenInfo,
 } from "../../../server/src/protocol.js";
+import { Requests } from "../../../server/src/protocol/messages.js";
 import {
   corpusEditor,
   isInView,

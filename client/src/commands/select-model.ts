@@ -1,6 +1,7 @@
 import { isAbsolute } from "node:path";
 import * as vscode from "vscode";
-import { BUNDLED_MODELS, PROJECT_FILE, Requests } from "../../../server/src/protocol.js";
+import { BUNDLED_MODELS, PROJECT_FILE } from "../../../server/src/protocol.js";
+import { Requests } from "../../../server/src/protocol/messages.js";
 import { nearestCorpusEditor } from "../editors.js";
 import { inert, mention } from "../messages.js";
 import type { Server } from "../server.js";

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { type Loss, LOSS_NAMES, LOSSES } from "../../../server/src/loss/losses.js";
-import { Notifications, type Settings } from "../../../server/src/protocol.js";
+import type { Settings } from "../../../server/src/protocol.js";
+import { Notifications } from "../../../server/src/protocol/messages.js";
 import type { Server } from "../server.js";
 
 export function setting<Name extends keyof Settings>(name: Name): Settings[Name] {

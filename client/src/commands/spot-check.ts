@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as vscode from "vscode";
-import { MAX_SAMPLE, SpotCheckRequests } from "../../../server/src/protocol/spot-check.js";
+import { MAX_SAMPLE } from "../../../server/src/protocol/spot-check.js";
+import { SpotCheckRequests } from "../../../server/src/protocol/messages.js";
 import { inert, Refusal } from "../messages.js";
 import type { Server } from "../server.js";
 import { SpotCheckPanel } from "../webviews/spot-check/panel.js";

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { type ProseOutput, Requests } from "../../../server/src/protocol.js";
+import type { ProseOutput } from "../../../server/src/protocol.js";
+import { Requests } from "../../../server/src/protocol/messages.js";
 import { Refusal } from "../messages.js";
 import type { Server } from "../server.js";
 import { exists } from "./corpus-files.js";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { Requests } from "../../../server/src/protocol.js";
+import { Requests } from "../../../server/src/protocol/messages.js";
 import { nearestCorpusEditor, watchForMoves } from "../editors.js";
 import { counted, inert, mayShow } from "../messages.js";
 import type { Server } from "../server.js";

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Range } from "vscode-languageclient";
-import { type Action, ADD_TAG, type Proposal, Requests } from "../../../server/src/protocol.js";
+import { type Action, ADD_TAG, type Proposal } from "../../../server/src/protocol.js";
+import { Requests } from "../../../server/src/protocol/messages.js";
 import { edit } from "../edits.js";
 import { counted, inert, mention, Refusal } from "../messages.js";
 import type { Server } from "../server.js";

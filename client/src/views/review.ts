@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { type Estimate, Requests, type ReviewGroup, type ReviewList } from "../../../server/src/protocol.js";
+import type { Estimate, ReviewGroup, ReviewList } from "../../../server/src/protocol.js";
+import { Requests } from "../../../server/src/protocol/messages.js";
 import { findCorpusFiles } from "../commands/corpus-files.js";
 import { setting } from "../commands/settings.js";
 

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { Requests } from "../../../server/src/protocol.js";
+import { Requests } from "../../../server/src/protocol/messages.js";
 import { setting } from "../commands/settings.js";
 import { activeCorpusEditor, isCorpus, plain, toRange } from "../editors.js";
 import type { DrawnHints } from "../hints/drawn.js";

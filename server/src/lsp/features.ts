@@ -16,7 +16,8 @@ import { addTag } from "../project/edits.js";
 import { addIntended } from "../project/intended.js";
 import { isBundled, modelName } from "../project/models.js";
 import { pathOf } from "../project/open-file.js";
-import { ADD_TAG, APPLY_EDIT, type HintData, MARK_INTENDED, Requests, WRITE_TAG } from "../protocol.js";
+import { ADD_TAG, APPLY_EDIT, type HintData, MARK_INTENDED, WRITE_TAG } from "../protocol.js";
+import { Requests } from "../protocol/messages.js";
 import type { Session } from "./session.js";
 
 /** The requests about one open file. */

@@ -14,11 +14,11 @@ import {
   ADD_TAG,
   APPLY_EDIT,
   MARK_INTENDED,
-  Notifications,
   type Settings,
   type WindowChoices,
   WRITE_TAG,
 } from "../protocol.js";
+import { Notifications } from "../protocol/messages.js";
 import type { Session } from "./session.js";
 import { readSettings } from "./settings.js";
 

@@ -19,7 +19,8 @@ import { inSlices } from "../platform/slices.js";
 import type { Progress } from "../platform/worker-thread.js";
 import type { OpenFile } from "../project/open-file.js";
 import { Workspace } from "../project/workspace.js";
-import { type Notice, Notifications } from "../protocol.js";
+import type { Notice } from "../protocol.js";
+import { Notifications } from "../protocol/messages.js";
 import { Notices } from "./notices.js";
 import { Publisher } from "./publisher.js";
 

@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { InputError } from "../errors.js";
 import { choiceIn } from "../loss/losses.js";
 import { inWorker } from "../platform/worker-thread.js";
-import { SpotCheckRequests } from "../protocol/spot-check.js";
+import { SpotCheckRequests } from "../protocol/messages.js";
 import { writeSheet } from "../services/spot-check/draw.js";
 import { filesOf } from "../services/spot-check/match.js";
 import { looksLikeSheet, readSheet, writeAnswers } from "../services/spot-check/sheet.js";

@@ -1,5 +1,5 @@
-// The private messages of the Concordance, and of the edits that reach across files.
-import { type Range, RequestType, type TextEdit } from "vscode-languageserver-protocol";
+// What is in the messages of the Concordance, and of the edits that reach across files.
+import type { TextEdit } from "vscode-languageserver-protocol";
 import type { LayerName, Tags } from "../corpus/layers.js";
 import type { Scheme } from "../corpus/spans.js";
 import type { Choice } from "../protocol.js";
@@ -100,26 +100,6 @@ export interface TagList {
 export interface Scope {
   origin?: string;
 }
-
-const request = <Params, Result>(name: string): RequestType<Params, Result, void> =>
-  new RequestType(`tagsure/${name}`);
-
-export const ConcordanceRequests = {
-  /** It answers within moments, with what it has. The same `id` goes on from there. */
-  search: request<Listing & Scope & { id: number }, Concordance>("search"),
-  /** The words that have open tokens, the most doubted first. */
-  words: request<Scope, DoubtedWord[]>("words"),
-  /** Gets ready for searches. */
-  prepare: request<Scope, null>("prepare"),
-  /** Gives back the memory of the searches. */
-  forget: request<object, null>("forget"),
-  locate: request<TokenKey, Range>("locate"),
-  tags: request<{ uri: string }, TagList>("tags"),
-  /** `isFilling` leaves written cells alone. */
-  retag: request<{ tags: KeyedTag[]; isFilling: boolean }, CorpusEdit>("retag"),
-  /** In the files of the project that `uri` belongs to, and in its tagsure.json, which may not exist yet. */
-  rename: request<{ uri: string; from: string; to: string }, CorpusEdit & { project: string }>("rename"),
-};
 
 /** The query for a word, or for several in a row, in any casing. */
 export function queryFor(...words: string[]): string {

@@ -1,5 +1,5 @@
-// The private messages of a spot check.
-import { type Range, RequestType, type WorkDoneProgressParams } from "vscode-languageserver-protocol";
+// What is in the messages of a spot check.
+import type { Range } from "vscode-languageserver-protocol";
 import type { LayerName } from "../corpus/layers.js";
 
 /** A column of the sheet that takes answers. The first is `tag`, and any others are named after their layers. */
@@ -53,21 +53,3 @@ export interface OpenCheck {
 }
 
 export const MAX_SAMPLE = 100_000;
-
-type Long<Params> = Params & WorkDoneProgressParams;
-
-/** A `sheet` is a path. */
-export const SpotCheckRequests = {
-  /** Those of the files that are sheets, the last one written first. */
-  list: new RequestType<{ paths: string[] }, { sheet: string; state: string }[], void>(
-    "tagsure/spotCheck/list",
-  ),
-  draw: new RequestType<Long<{ uris: string[]; size: number; seed: number; sheet: string }>, null, void>(
-    "tagsure/spotCheck/draw",
-  ),
-  open: new RequestType<Long<{ sheet: string }>, OpenCheck, void>("tagsure/spotCheck/open"),
-  /** Each entry is a row's key, with its answers by column. */
-  answer: new RequestType<{ sheet: string; answers: [string, Record<string, string>][] }, null, void>(
-    "tagsure/spotCheck/answer",
-  ),
-};

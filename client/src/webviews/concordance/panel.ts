@@ -1,7 +1,8 @@
 import { type BirpcReturn, createBirpc } from "birpc";
 import * as vscode from "vscode";
-import { Requests, type ReviewGroup } from "../../../../server/src/protocol.js";
-import { ConcordanceRequests, queryFor } from "../../../../server/src/protocol/concordance.js";
+import type { ReviewGroup } from "../../../../server/src/protocol.js";
+import { queryFor } from "../../../../server/src/protocol/concordance.js";
+import { ConcordanceRequests, Requests } from "../../../../server/src/protocol/messages.js";
 import type { ReviewLoop } from "../../commands/review-loop.js";
 import { activeCorpusEditor, asEditorSpells, isCorpus, selectedIn, toRange } from "../../editors.js";
 import { inert, showingErrors } from "../../messages.js";

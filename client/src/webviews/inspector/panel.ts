@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { type Action, DEFAULT_SETTINGS, type Inspection, Requests } from "../../../../server/src/protocol.js";
+import { type Action, DEFAULT_SETTINGS, type Inspection } from "../../../../server/src/protocol.js";
+import { Requests } from "../../../../server/src/protocol/messages.js";
 import { changeSetting, setting } from "../../commands/settings.js";
 import { writeTags } from "../../commands/write-tags.js";
 import { activeCorpusEditor, isCorpus, placeOf } from "../../editors.js";

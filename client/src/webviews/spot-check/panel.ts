@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { type OpenCheck, SpotCheckRequests } from "../../../../server/src/protocol/spot-check.js";
+import type { OpenCheck } from "../../../../server/src/protocol/spot-check.js";
+import { SpotCheckRequests } from "../../../../server/src/protocol/messages.js";
 import { toRange } from "../../editors.js";
 import { counted, inert, mention, showingErrors } from "../../messages.js";
 import type { Server } from "../../server.js";

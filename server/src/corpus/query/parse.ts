@@ -1,6 +1,6 @@
 // Reads the token-level part of CQL, and the short form `that/DET */VERB`. docs/concordance.md has the syntax.
-import { RE2JS, RE2JSSyntaxException } from "re2js";
 import { InputError } from "../../errors.js";
+import { re2js } from "../../libraries.js";
 import { LAYER_NAMES } from "../layers.js";
 import { type Attribute, type Condition, mayBeEmpty, type Pattern, type Query, sizeOf } from "./pattern.js";
 import { valueTest } from "./values.js";
@@ -162,7 +162,7 @@ class Parser {
       const expression = flags.includes("l") ? source.replace(/\\(["'\\])/g, "$1") : source;
       return { kind: "value", attribute, accepts: valueTest(expression, flags, isSet) };
     } catch (error) {
-      if (!(error instanceof RE2JSSyntaxException)) throw error;
+      if (!(error instanceof re2js().RE2JSSyntaxException)) throw error;
       this.fail(
         `not a regular expression: ${error.getDescription()}; %l after it takes it literally`,
         quoted.index,
@@ -180,7 +180,7 @@ class Parser {
     const [, word = text, tag] = /^((?:\\.|[^\\])+)\/((?:\\.|[^\\/])+)$/.exec(text) ?? [];
     const test = (attribute: Attribute, glob: string): Condition => {
       const expression = glob.replace(/\\?./gu, (part) =>
-        part === "*" ? ".*" : part === "|" ? part : RE2JS.quote(part.replace(/^\\(?=.)/, "")),
+        part === "*" ? ".*" : part === "|" ? part : re2js().RE2JS.quote(part.replace(/^\\(?=.)/, "")),
       );
       return { kind: "value", attribute, accepts: valueTest(expression, /\p{Lu}/u.test(glob) ? "" : "c") };
     };

@@ -1,4 +1,4 @@
-import { RE2JS } from "re2js";
+import { re2js } from "../../libraries.js";
 
 /** The answers that one test remembers. A corpus has few forms for its size, and fewer tags. */
 const REMEMBERED = 50_000;
@@ -10,6 +10,7 @@ const REMEMBERED = 50_000;
 export function valueTest(expression: string, flags: string, isSet = false): (value: string) => boolean {
   const plain = (text: string): string =>
     (flags.includes("d") ? text.normalize("NFD").replace(/\p{Mn}/gu, "") : text).normalize();
+  const { RE2JS } = re2js();
   const compiled = RE2JS.compile(
     flags.includes("l") ? RE2JS.quote(plain(expression)) : withLettersOfAnyScript(plain(expression)),
     flags.includes("c") ? RE2JS.CASE_INSENSITIVE : 0,
