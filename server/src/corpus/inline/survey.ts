@@ -101,6 +101,7 @@ function gatherUses(
   let [words, amongTags, hasSmallLine, hasTaggedStop] = [0, 0, false, false];
   for (const line of lines) {
     words += line.length;
+    if (!line.join("").includes(separator)) continue;
     const parts = line.map((word) => splitSuffix(word, separator)).filter((part) => part !== undefined);
     const isFull = parts.length >= 0.9 * line.length;
     const isSure = parts.map(([stem, suffix]) => isSurelyTag(stem, suffix, separator, isFull, tagset));

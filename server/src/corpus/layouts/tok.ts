@@ -84,7 +84,7 @@ export const tok: Layout = {
 };
 
 export function hasFactors(words: string[]): boolean {
-  return nearlyAll(words, (word) => word.split("|", 3).length > 2);
+  return nearlyAll(words, (word) => word.indexOf("|") < word.lastIndexOf("|"));
 }
 
 /** Chats and headings have one-word lines too, but they have longer ones, or none with a lone full stop or small letter. */
@@ -114,13 +114,9 @@ function likeliest(lines: string[][], tagset: Tagset): Survey {
 
 /** As in the Penn Treebank's `[ The/DT owl/NN ]`: the words are tagged, and no bracket is. */
 function hasChunkBrackets(words: string[], isTagged: (word: string) => boolean): boolean {
+  if (!words.some((word) => /^(?:\[[A-Z-]*|\([A-Z]+)$/.test(word))) return false;
   const others = words.filter((word) => !/^(?:[[(][A-Z-]*|[\])]+)$/.test(word));
-  const hasBrackets = words.some((word) => /^(?:\[[A-Z-]*|\([A-Z]+)$/.test(word));
-  return (
-    hasBrackets &&
-    !others.some((word) => /^[[\]].\S/.test(word) && isTagged(word)) &&
-    share(others, isTagged) > 0.7
-  );
+  return !others.some((word) => /^[[\]].\S/.test(word) && isTagged(word)) && share(others, isTagged) > 0.7;
 }
 
 function readWords(reading: LineReading): undefined {
