@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { Forms } from "../../server/src/corpus/forms.js";
 import { Posterior } from "../../server/src/hmm/forward-backward.js";
 import { Lattice, OPEN } from "../../server/src/hmm/lattice.js";
 import { Marginals } from "../../server/src/hmm/marginals.js";
@@ -12,6 +13,7 @@ import { adapt } from "../../server/src/model/train/adapt.js";
 import { train } from "../../server/src/model/train/train.js";
 import { TrainedModel } from "../../server/src/model/trained.js";
 import { VectorReader } from "../../server/src/model/vectors/read.js";
+import { Arena } from "../../server/src/model/weights/arena.js";
 import { FormTable } from "../../server/src/model/weights/form-table.js";
 import { decode } from "../../server/src/tagger/decode.js";
 import { farLanguage, farVectors, isNoun, wordAt } from "../support/far-language.js";
@@ -206,13 +208,20 @@ test("a hash index finds what a search finds", () => {
   fc.assert(property, { seed: 6 });
 });
 
-test("a form table numbers texts as they are first met", () => {
+test("a form table gives each text a record of its own, and finds it again", () => {
   // The last two have one hash.
   const texts = [
     ...fc.sample(fc.string({ unit: "binary", maxLength: 3 }), { seed: 7, numRuns: 3000 }),
     "costarring",
     "liquid",
   ];
-  const [table, distinct] = [new FormTable(), [...new Set(texts)]];
-  expect([...texts, ...texts].map((text) => distinct[table.numberOf(text)])).toEqual([...texts, ...texts]);
+  const table = new FormTable(new Arena());
+  const [records, again] = [0, 1].map(() => {
+    const found = new Int32Array(texts.length + 1);
+    table.find(new Forms().of(texts), found);
+    return found.subarray(1);
+  });
+  expect(new Set(records).size).toBe(new Set(texts).size);
+  expect(texts.map((text) => records[texts.indexOf(text)])).toEqual([...records]);
+  expect(again).toEqual(records);
 });

@@ -132,12 +132,13 @@ export class Lattice {
 export function grown<T extends Uint16Array | Int32Array | Float32Array | Float64Array>(
   buffer: T,
   length: number,
+  growth = 2,
 ): T {
   if (length > MAX_CELLS) {
     throw new InputError("the sequence is too long for a model with this many tags; add sentence breaks");
   }
   const copy = new (buffer.constructor as new (length: number) => T)(
-    Math.min(MAX_CELLS, Math.max(length, buffer.length * 2)),
+    Math.min(MAX_CELLS, Math.max(length, buffer.length * growth)),
   );
   copy.set(buffer);
   return copy;

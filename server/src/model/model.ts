@@ -1,3 +1,4 @@
+import type { Forms } from "../corpus/forms.js";
 import type { LayerName, Slots } from "../corpus/layers.js";
 import type { Lattice } from "../hmm/lattice.js";
 import type { Statistics } from "./counts/statistics.js";
@@ -51,6 +52,8 @@ export interface Model {
    * analyses that its nodes' tags are indexes into.
    */
   build(lattice: Lattice, sequence: Sequence): Slots[] | void;
+  /** The same for a whole sentence with nothing confirmed. A model that has this refuses no form. */
+  buildBare?(lattice: Lattice, forms: Forms): void;
   /**
    * For each confirmed token, the factor on its tag's weight that takes back what the model learnt from that
    * very token. `isLesson` says that the sequence is among those that the model was adapted to.

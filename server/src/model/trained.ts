@@ -1,4 +1,5 @@
-import { Lattice, OPEN } from "../hmm/lattice.js";
+import { Forms } from "../corpus/forms.js";
+import { grown, Lattice, OPEN } from "../hmm/lattice.js";
 import { statisticsOf, withClasses } from "./classes/classes.js";
 import { lowerBound } from "./counts/count-table.js";
 import { BOUNDARY, FIRST_TAG, indexOfEach, UNTAGGED } from "./counts/counts.js";
@@ -8,13 +9,15 @@ import type { Statistics } from "./counts/statistics.js";
 import { CASINGS, fingerprint, spell } from "./counts/words.js";
 import type { Model, PackedModel, Sequence } from "./model.js";
 import { SecondPass } from "./second-pass/second-pass.js";
-import { type Traits, traitsWith } from "./second-pass/traits.js";
+import { traitsWith } from "./second-pass/traits.js";
 import type { TrainedData } from "./trained-data.js";
 import { type Describe, describeWith } from "./weights/describe.js";
 import { Edges } from "./weights/edges.js";
+import { Entry, groupsAt, nodeOf, type Words } from "./weights/entry.js";
 import { Vocabulary } from "./weights/vocabulary.js";
 
 const scratch = new Lattice();
+const ranges = new Forms();
 
 /**
  * A bigram HMM whose transitions see the previous word and whose emissions see the previous tag.
@@ -32,6 +35,7 @@ export class TrainedModel implements Model {
   private readonly vocabulary: Vocabulary;
   private readonly edges: Edges;
   private readonly secondPass?: SecondPass;
+  private readonly words: Words;
 
   /** Tuning passes `describe`, to share work between models that differ only in smoothing. */
   constructor(
@@ -42,6 +46,7 @@ export class TrainedModel implements Model {
     this.tags = data.counts.tags;
     this.tagIndex = indexOfEach(this.tags);
     this.vocabulary = new Vocabulary(data, statistics, describe, traitsWith(data, statistics.lexicon));
+    this.words = { arena: this.vocabulary.arena, entries: new Int32Array(64) };
     this.secondPass = data.secondPass && new SecondPass(data.secondPass, this.tags, data.vectors);
     this.edges = new Edges(this.vocabulary, statistics, data.smoothing, data.scheme === "none");
   }
@@ -78,7 +83,7 @@ export class TrainedModel implements Model {
     this.secondPass?.adjust(lattice, words);
     const { confirmed, wanted } = sequence;
     const { firstNode, tags, weights, openWeights } = lattice;
-    for (let token = 0; token < words.length; token++) {
+    for (let token = 0; token < confirmed.length; token++) {
       const written = confirmed[token];
       if (written === OPEN && !wanted) continue;
       for (let node = firstNode[token + 1]; node < firstNode[token + 2]; node++)
@@ -90,24 +95,21 @@ export class TrainedModel implements Model {
    * Fills the lattice from the HMM alone, as if nothing were confirmed. A tag that is a candidate only for being
    * confirmed or wanted has just its open weight.
    */
-  buildOpen(lattice: Lattice, { forms, confirmed, wanted, cutBefore, cutAfter }: Sequence): Traits[] {
-    const { vocabulary, edges } = this;
-    const words = new Array<Traits>(forms.length);
-    this.startSequence();
-    lattice.reset();
-    let before = vocabulary.boundary;
-    for (let token = 0; token < forms.length; token++) {
-      const others = wanted?.[token]?.flatMap((tag) => this.tagIndex.get(tag) ?? []);
-      const entry = vocabulary.advance(forms[token], confirmed[token], others);
-      vocabulary.writeNodes(entry, lattice, lattice.addColumn(entry.size, edges.between(before, entry)));
-      words[token] = entry.traits;
-      before = entry;
-    }
-    lattice.addBoundary(edges.between(before, vocabulary.boundary));
-    lattice.edges = edges.cells;
+  buildOpen(lattice: Lattice, sequence: Sequence): Words {
+    const { cutBefore, cutAfter } = sequence;
+    const additions = this.lookUpWidened(sequence);
+    this.fill(lattice, sequence.forms.length);
+    for (const [token, tag] of additions)
+      lattice.weights[lattice.tags.indexOf(tag, lattice.firstNode[token + 1])] = 0;
     if (cutBefore) lattice.detach(1);
     if (cutAfter) lattice.detach(lattice.columns - 1);
-    return words;
+    return this.words;
+  }
+
+  buildBare(lattice: Lattice, forms: Forms): void {
+    this.lookUp(forms);
+    this.fill(lattice, forms.count);
+    this.secondPass?.adjust(lattice, this.words);
   }
 
   ownEvidence(sequence: Sequence, isLesson: boolean): number[] {
@@ -121,32 +123,32 @@ export class TrainedModel implements Model {
         : forms.map(() => 1);
     if (times === 0) return factors;
 
-    this.startSequence();
-    let before = vocabulary.boundary;
+    this.lookUpWidened({ forms, confirmed });
+    const { ints } = vocabulary.arena;
     let codeBefore = BOUNDARY;
     for (let token = 0; token <= forms.length; token++) {
+      const [before, entry] = [this.words.entries[token], this.words.entries[token + 1]];
+      const [idBefore, id] = [ints[before + Entry.Id], ints[entry + Entry.Id]];
       const isEnd = token === forms.length;
-      const entry = isEnd ? vocabulary.boundary : vocabulary.advance(forms[token], confirmed[token]);
       const code = isEnd ? BOUNDARY : confirmed[token] === OPEN ? UNTAGGED : confirmed[token] + FIRST_TAG;
-      const count = pairCount(this.statistics.pairs, entry.id, before.id, code, codeBefore);
+      const count = pairCount(this.statistics.pairs, id, idBefore, code, codeBefore);
       if (count > 0) {
         const gone = Math.min(times, count);
         const isLinked = code !== UNTAGGED && codeBefore !== UNTAGGED;
         const chance = isLinked
-          ? edges.chance(vocabulary.nodeOf(before, codeBefore), vocabulary.nodeOf(entry, code))
+          ? edges.chance(nodeOf(ints, before, codeBefore), nodeOf(ints, entry, code))
           : 1;
         const pair =
-          entry.id > 0 && before.id > 0 ? edges.boost(count - gone, chance) / edges.boost(count, chance) : 1;
+          id > 0 && idBefore > 0 ? edges.boost(count - gone, chance) / edges.boost(count, chance) : 1;
         const link = (seenFromBefore: boolean): number =>
           isLinked
             ? pair *
-              vocabulary.next.forget(before.groups, codeBefore, code, gone, !seenFromBefore) *
-              vocabulary.previous.forget(entry.groups, code, codeBefore, gone, seenFromBefore)
+              vocabulary.next.forget(groupsAt(ints, before), codeBefore, code, gone, !seenFromBefore) *
+              vocabulary.previous.forget(groupsAt(ints, entry), code, codeBefore, gone, seenFromBefore)
             : pair;
         if (code >= FIRST_TAG) factors[token] *= link(false) * vocabulary.forget(entry, code, gone);
         if (codeBefore >= FIRST_TAG) factors[token - 1] *= link(true);
       }
-      before = entry;
       codeBefore = code;
     }
     return factors;
@@ -156,8 +158,41 @@ export class TrainedModel implements Model {
     return { data: this.data, statistics: this.statistics };
   }
 
-  private startSequence(): void {
-    if (this.vocabulary.tidy() || this.edges.isFull) this.edges.clear();
-    this.vocabulary.startSequence();
+  /** Sets `words`. */
+  private lookUp(forms: Forms): void {
+    const { vocabulary, words } = this;
+    if (vocabulary.tidy() || this.edges.isFull) this.edges.clear();
+    if (forms.count + 2 > words.entries.length) words.entries = grown(words.entries, forms.count + 2);
+    vocabulary.lookUp(forms, words.entries);
+  }
+
+  /** Sets `words`, and returns the tags that are candidates only for being confirmed or wanted. */
+  private lookUpWidened({ forms, confirmed, wanted }: Sequence): [token: number, tag: number][] {
+    this.lookUp(ranges.of(forms));
+    const { arena, entries } = this.words;
+    const additions: [number, number][] = [];
+    for (let token = 0; token < forms.length; token++) {
+      if (confirmed[token] === OPEN && !wanted?.[token]) continue;
+      const others = wanted?.[token]?.flatMap((tag) => this.tagIndex.get(tag) ?? []) ?? [];
+      const added = [confirmed[token], ...others].filter(
+        (tag) => tag !== OPEN && nodeOf(arena.ints, entries[token + 1], tag + FIRST_TAG) < 0,
+      );
+      if (added.length > 0)
+        entries[token + 1] = this.vocabulary.widened(entries[token + 1], forms[token], added);
+      for (const tag of added) additions.push([token, tag]);
+    }
+    return additions;
+  }
+
+  /** Fills the lattice from `words`. */
+  private fill(lattice: Lattice, tokens: number): void {
+    const { vocabulary, edges } = this;
+    const { entries } = this.words;
+    edges.prefetch(entries, tokens + 2);
+    lattice.reset();
+    for (let column = 1; column <= tokens; column++)
+      vocabulary.addColumn(lattice, entries[column], edges.between(entries[column - 1], entries[column]));
+    lattice.addBoundary(edges.between(entries[tokens], entries[tokens + 1]));
+    lattice.edges = edges.cells;
   }
 }

@@ -1,9 +1,9 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { InputError } from "../errors.js";
-import { Casing } from "../model/counts/words.js";
+import { Casing, HASH_SEED, hashText } from "../model/counts/words.js";
 import type { TrainedData } from "../model/trained-data.js";
 import { VectorReader } from "../model/vectors/read.js";
-import { NO_VECTOR, vectorOf, type Vectors } from "../model/vectors/vectors.js";
+import { NO_VECTOR, vectorFinder, type Vectors } from "../model/vectors/vectors.js";
 import { fileError } from "../platform/files.js";
 
 /** With vectors for a smaller share of the corpus's words, the file is likely for another language. */
@@ -39,7 +39,9 @@ export function readVectors(path: string): Vectors {
 /** What the user should know of the use that training made of their vectors. */
 export function vectorNotes(vectors: Vectors, data: TrainedData): string[] {
   const keys = data.counts.keys.slice(1);
-  const share = keys.filter((key) => vectorOf(vectors, key, Casing.Lower) !== NO_VECTOR).length / keys.length;
+  const find = vectorFinder(vectors);
+  const share =
+    keys.filter((key) => find(hashText(HASH_SEED, key), Casing.Lower) !== NO_VECTOR).length / keys.length;
   return [
     ...(share < FEW ? [`only ${Math.round(100 * share)}% of the corpus's words have a vector`] : []),
     ...(data.vectors ? [] : ["the vectors are left out, since held-out text showed no gain from them"]),

@@ -2,17 +2,23 @@
 import { grown, type Lattice } from "../../hmm/lattice.js";
 import { Casing } from "../counts/words.js";
 import { NO_VECTOR } from "../vectors/vectors.js";
-import { Band, BOUNDARY_TRAITS, Look, type Traits } from "./traits.js";
+import { Entry, type Words } from "../weights/entry.js";
+import { Band, Look, type Traits } from "./traits.js";
 
-/** No feature looks further than this, so a window on a long sentence sees what the whole does. */
-const REACH = 12;
-/** How far tags count without regard to their order. */
-const BAG_REACH = 5;
+const enum Reach {
+  /** No feature looks further than this, so a window on a long sentence sees what the whole does. */
+  Most = 12,
+  /** How far tags count without regard to their order. */
+  Bag = 5,
+}
 /** A token whose best tag has this marginal after the first pass is left as it is. */
 const SURE = 0.99;
 /** More than one token can have. */
 const MAX_FEATURES = 128;
 const NO_TAG = -1;
+/** Sets of looks, as bits. */
+const CAPITAL_LOOKS = (1 << Casing.Capital) | (1 << Casing.Upper);
+const CASED_LOOKS = CAPITAL_LOOKS | (1 << Casing.Lower);
 /** Verbs, as the usual tagsets name them. */
 const VERB = /^(?:V|AUX|MD)/i;
 
@@ -27,164 +33,180 @@ export class FeatureList {
       this.hashes = grown(this.hashes, this.length + MAX_FEATURES);
   }
 
-  add(kind: number, about: number): void {
-    const hash = join(about, kind);
-    const stirred = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
-    this.hashes[this.length++] = stirred ^ (stirred >>> 13);
+  /** Makes features of the values that were put after the last one, up to `end`. Their kinds are numbered from `kind`. */
+  take(end: number, kind: number): void {
+    const { hashes } = this;
+    for (let at = this.length; at < end; at++) {
+      const hash = join(hashes[at], kind++);
+      const stirred = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
+      hashes[at] = stirred ^ (stirred >>> 13);
+    }
+    this.length = end;
   }
 }
 
 /** Adds the features that a word has wherever it stands. */
-export function addWordFeatures(word: Traits, list: FeatureList): void {
+export function addWordFeatures(ints: Int32Array, word: number, list: FeatureList): void {
   list.reserve();
-  list.add(1, 0);
-  list.add(2, join(word.band, 2 * word.look + Number(word.vector === NO_VECTOR)));
-  list.add(3, word.key);
-  list.add(4, word.ending);
-  list.add(5, join(word.shortEnding, word.look));
-  list.add(6, word.shape);
+  const { hashes } = list;
+  const look = ints[word + Entry.Look];
+  let at = list.length;
+  hashes[at++] = 0;
+  hashes[at++] = join(ints[word + Entry.Band], 2 * look + Number(ints[word + Entry.Vector] === NO_VECTOR));
+  hashes[at++] = ints[word + Entry.Key];
+  hashes[at++] = ints[word + Entry.Ending];
+  hashes[at++] = join(ints[word + Entry.ShortEnding], look);
+  hashes[at++] = ints[word + Entry.Shape];
+  list.take(at, 1);
 }
 
-/** A sentence after the first pass. */
+/** A sentence after the first pass. It counts in the lattice's columns. */
 export class Survey {
-  /** [tokens] Those of them that are in doubt come first. */
+  /** [columns] Those of them that are in doubt come first. */
   doubts = new Int32Array(64);
   doubtCount = 0;
-  /** [tokens] The likeliest tag, and for a token in doubt the next. */
+  /** [columns] The likeliest tag, and for a token in doubt the next. */
   private best = new Int32Array(64);
   private second = new Int32Array(64);
-  /** [tokens + 1] How many earlier words have a capital that tells something, and how many could have. */
-  private capitalsBefore = new Int32Array(64);
-  private casedBefore = new Int32Array(64);
-  private tokens = 0;
-  private words: readonly Traits[] = [];
+  /** [columns] How many words up to this one have a capital that tells something, and how many could have. */
+  private capitalSums = new Int32Array(64);
+  private casedSums = new Int32Array(64);
+  /** The column after the last token. */
+  private stop = 0;
+  private ints: Int32Array = new Int32Array();
+  private entries: Int32Array = new Int32Array();
   /** [tags] */
-  private readonly isVerb: boolean[];
+  private readonly isVerb: Uint8Array;
   /** [tags + 1] The number of the last bag that held each tag. */
   private readonly bags: Float64Array;
   private bag = 0;
 
   constructor(tags: readonly string[]) {
-    this.isVerb = tags.map((tag) => VERB.test(tag));
+    this.isVerb = Uint8Array.from(tags, (tag) => Number(VERB.test(tag)));
     this.bags = new Float64Array(tags.length + 1);
   }
 
-  read(lattice: Lattice, marginals: Float64Array, words: readonly Traits[]): void {
-    const { tokens, firstNode, tags } = lattice;
-    if (tokens >= this.best.length) {
-      this.capitalsBefore = grown(this.capitalsBefore, tokens + 1);
-      this.casedBefore = grown(this.casedBefore, tokens + 1);
-      this.best = grown(this.best, tokens + 1);
-      this.second = grown(this.second, tokens + 1);
-      this.doubts = grown(this.doubts, tokens + 1);
-    }
-    this.words = words;
-    this.tokens = tokens;
+  read({ columns, firstNode, tags }: Lattice, marginals: Float64Array, words: Words): void {
+    if (columns > this.best.length) this.grow(columns);
+    const { best: bestTags, capitalSums, casedSums } = this;
+    const ints = (this.ints = words.arena.ints);
+    const entries = (this.entries = words.entries);
+    const stop = (this.stop = columns - 1);
     this.doubtCount = 0;
-    for (let token = 0; token < tokens; token++) {
-      const first = firstNode[token + 1];
-      const end = firstNode[token + 2];
+    bestTags[0] = bestTags[stop] = NO_TAG;
+    for (let column = 1, capitals = 0, cased = 0; column < stop; column++) {
+      const look = ints[entries[column] + Entry.Look];
+      capitalSums[column] = capitals += (CAPITAL_LOOKS >> look) & 1;
+      casedSums[column] = cased += (CASED_LOOKS >> look) & 1;
+      const first = firstNode[column];
+      const end = firstNode[column + 1];
       let best = first;
       for (let node = first + 1; node < end; node++) if (marginals[node] > marginals[best]) best = node;
-      this.best[token] = tags[best];
+      bestTags[column] = tags[best];
       if (marginals[best] >= SURE) continue;
       let second = best === first ? first + 1 : first;
       for (let node = second + 1; node < end; node++)
         if (node !== best && marginals[node] > marginals[second]) second = node;
-      this.second[token] = tags[second];
-      this.doubts[this.doubtCount++] = token;
+      this.second[column] = tags[second];
+      this.doubts[this.doubtCount++] = column;
     }
-    if (this.doubtCount > 0) this.countCapitals();
   }
 
   /** Adds the features that a token in doubt has from its sentence. */
-  addFeatures(token: number, list: FeatureList): void {
-    const word = this.words[token];
-    const best = this.best[token];
-    const second = this.second[token];
-    const choice = join(Math.min(best, second), Math.max(best, second));
-    const before = this.wordAt(token - 1);
-    const after = this.wordAt(token + 1);
-    const capitals = join(word.look, this.capitalsAround(token));
+  addFeatures(column: number, list: FeatureList): void {
     list.reserve();
-    list.add(7, join(best, second));
-    list.add(8, join(this.tagAt(token - 1), this.tagAt(token + 1)));
-    list.add(9, join(before.key, after.key));
-    list.add(10, join(word.look, join(before.look, after.look)));
-    list.add(11, capitals);
-    list.add(12, join(capitals, join(word.band, choice)));
-    list.add(13, join(word.look, 4 * Math.min(token, 3) + Math.min(this.tokens - 1 - token, 3)));
-    this.addSide(token, -1, 100, choice, list);
-    this.addSide(token, 1, 200, choice, list);
+    const { hashes } = list;
+    const { ints, entries } = this;
+    const best = this.best[column];
+    const second = this.second[column];
+    const choice = join(Math.min(best, second), Math.max(best, second));
+    const before = entries[column - 1];
+    const after = entries[column + 1];
+    const look = ints[entries[column] + Entry.Look];
+    const capitals = join(look, this.capitalsAround(column));
+    let at = list.length;
+    hashes[at++] = join(best, second);
+    hashes[at++] = join(this.best[column - 1], this.best[column + 1]);
+    hashes[at++] = join(ints[before + Entry.Key], ints[after + Entry.Key]);
+    hashes[at++] = join(look, join(ints[before + Entry.Look], ints[after + Entry.Look]));
+    hashes[at++] = capitals;
+    hashes[at++] = join(capitals, join(ints[entries[column] + Entry.Band], choice));
+    hashes[at++] = join(look, 4 * Math.min(column - 1, 3) + Math.min(this.stop - 1 - column, 3));
+    list.take(at, 7);
+    for (let step = -1, kind = 100; step <= 1; step += 2, kind += 100) {
+      this.addSide(column, step, kind, choice, list);
+      this.addBag(column, step, kind + 15, choice, list);
+    }
   }
 
-  private addSide(token: number, step: number, kind: number, choice: number, list: FeatureList): void {
-    const word = this.words[token];
-    const near = this.wordAt(token + step);
-    const far = this.wordAt(token + 2 * step);
-    const nearTag = this.tagAt(token + step);
-    const farTag = this.tagAt(token + 2 * step);
-    list.add(kind, near.key);
-    list.add(kind + 1, far.key);
-    list.add(kind + 2, join(word.key, near.key));
-    list.add(kind + 3, join(word.key, nearTag));
-    list.add(kind + 4, join(word.key, farTag));
-    list.add(kind + 5, join(nearTag, farTag));
-    list.add(kind + 6, near.ending);
-    list.add(kind + 7, join(word.shape, near.shape));
-    list.add(kind + 8, join(near.key, farTag));
-    list.add(kind + 9, join(far.key, nearTag));
-    list.add(kind + 10, near.beginning);
-    list.add(kind + 11, join(word.shortEnding, near.shortEnding));
+  private addSide(column: number, step: number, kind: number, choice: number, list: FeatureList): void {
+    const { hashes } = list;
+    const { ints, entries, best } = this;
+    const farColumn = Math.max(0, Math.min(this.stop, column + 2 * step));
+    const word = entries[column];
+    const near = entries[column + step];
+    const key = ints[word + Entry.Key];
+    const nearKey = ints[near + Entry.Key];
+    const farKey = ints[entries[farColumn] + Entry.Key];
+    const nearTag = best[column + step];
+    const farTag = best[farColumn];
+    const verb = this.nearestVerb(column, step);
+    const place = verb === 0 ? 0 : join(best[verb], Math.min(Math.abs(verb - column), 4));
+    let at = list.length;
+    hashes[at++] = nearKey;
+    hashes[at++] = farKey;
+    hashes[at++] = join(key, nearKey);
+    hashes[at++] = join(key, nearTag);
+    hashes[at++] = join(key, farTag);
+    hashes[at++] = join(nearTag, farTag);
+    hashes[at++] = ints[near + Entry.Ending];
+    hashes[at++] = join(ints[word + Entry.Shape], ints[near + Entry.Shape]);
+    hashes[at++] = join(nearKey, farTag);
+    hashes[at++] = join(farKey, nearTag);
+    hashes[at++] = ints[near + Entry.Beginning];
+    hashes[at++] = join(ints[word + Entry.ShortEnding], ints[near + Entry.ShortEnding]);
+    hashes[at++] = ints[entries[verb] + Entry.Key];
+    hashes[at++] = join(key, place);
+    hashes[at++] = join(choice, place);
+    list.take(at, kind);
+  }
 
-    const verb = this.nearestVerb(token, step);
-    const place = verb < 0 ? 0 : join(this.best[verb], Math.min(Math.abs(verb - token), 4));
-    list.add(kind + 12, verb < 0 ? 0 : this.words[verb].key);
-    list.add(kind + 13, join(word.key, place));
-    list.add(kind + 14, join(choice, place));
-
+  private addBag(column: number, step: number, kind: number, choice: number, list: FeatureList): void {
+    const { best, bags } = this;
     const bag = ++this.bag;
-    for (let distance = 2; distance <= BAG_REACH; distance++) {
-      const tag = this.tagAt(token + distance * step);
-      if (this.bags[tag + 1] !== bag) list.add(kind + 15, join(choice, tag));
-      if (tag === NO_TAG) break;
-      this.bags[tag + 1] = bag;
+    for (let distance = 2; distance <= Reach.Bag; distance++) {
+      const tag = best[Math.max(0, Math.min(this.stop, column + distance * step))];
+      if (bags[tag + 1] === bag) continue;
+      bags[tag + 1] = bag;
+      list.hashes[list.length] = join(choice, tag);
+      list.take(list.length + 1, kind);
     }
   }
 
-  private countCapitals(): void {
-    const { words, capitalsBefore, casedBefore } = this;
-    for (let token = 0; token < this.tokens; token++) {
-      const { look } = words[token];
-      const isCapital = look === Casing.Capital || look === Casing.Upper;
-      capitalsBefore[token + 1] = capitalsBefore[token] + Number(isCapital);
-      casedBefore[token + 1] = casedBefore[token] + Number(isCapital || look === Casing.Lower);
-    }
-  }
-
-  private nearestVerb(token: number, step: number): number {
-    const end = step < 0 ? Math.max(-1, token - REACH - 1) : Math.min(this.tokens, token + REACH + 1);
-    for (let other = token + step; other !== end; other += step)
-      if (this.isVerb[this.best[other]]) return other;
-    return -1;
+  /** Its column, or that of the start if there is none. */
+  private nearestVerb(column: number, step: number): number {
+    const { isVerb, best } = this;
+    const end = Math.max(0, Math.min(this.stop, column + step * (Reach.Most + 1)));
+    for (let other = column + step; other !== end; other += step) if (isVerb[best[other]]) return other;
+    return 0;
   }
 
   /** The share of the other words that have a capital, in quarters; -1 where none could. */
-  private capitalsAround(token: number): number {
-    const { capitalsBefore: capitalSums, casedBefore: casedSums } = this;
-    const first = Math.max(0, token - REACH);
-    const end = Math.min(this.tokens, token + REACH + 1);
-    const capitals = capitalSums[end] - capitalSums[token + 1] + capitalSums[token] - capitalSums[first];
-    const cased = casedSums[end] - casedSums[token + 1] + casedSums[token] - casedSums[first];
+  private capitalsAround(column: number): number {
+    const { capitalSums, casedSums } = this;
+    const before = Math.max(0, column - Reach.Most - 1);
+    const last = Math.min(this.stop - 1, column + Reach.Most);
+    const capitals = capitalSums[last] - capitalSums[column] + capitalSums[column - 1] - capitalSums[before];
+    const cased = casedSums[last] - casedSums[column] + casedSums[column - 1] - casedSums[before];
     return cased === 0 ? -1 : Math.ceil((4 * capitals) / cased);
   }
 
-  private wordAt(token: number): Traits {
-    return token >= 0 && token < this.tokens ? this.words[token] : BOUNDARY_TRAITS;
-  }
-
-  private tagAt(token: number): number {
-    return token >= 0 && token < this.tokens ? this.best[token] : NO_TAG;
+  private grow(columns: number): void {
+    this.capitalSums = grown(this.capitalSums, columns);
+    this.casedSums = grown(this.casedSums, columns);
+    this.best = grown(this.best, columns);
+    this.second = grown(this.second, columns);
+    this.doubts = grown(this.doubts, columns);
   }
 }
 

@@ -67,8 +67,8 @@ export class Regression {
       candidates.size = logMarginals.length;
       for (let node = 0; node < candidates.size; node++) {
         candidates.scores[node] =
-          weights.scales[marginalScale(word)] * logMarginals[node] +
-          weights.scales[emissionScale(word)] * logEmissions[node];
+          weights.scales[marginalScale(word.band)] * logMarginals[node] +
+          weights.scales[emissionScale(word.band)] * logEmissions[node];
       }
       addFeatureScores(weights, features, from, to, candidates);
       if (this.unpack(word)) addVectorScores(weights, word, this.vector, candidates);
@@ -122,8 +122,8 @@ export class Regression {
       this.stepVector(bandSlot(word), tag, error);
       this.stepVector(lookSlot(word), tag, error);
     }
-    this.stepScale(marginalScale(word), marginalSlope);
-    this.stepScale(emissionScale(word), emissionSlope);
+    this.stepScale(marginalScale(word.band), marginalSlope);
+    this.stepScale(emissionScale(word.band), emissionSlope);
   }
 
   private stepFeatures({ hashes }: FeatureList, { from, to }: Doubt, tag: number, error: number): void {

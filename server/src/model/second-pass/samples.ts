@@ -4,7 +4,7 @@ import type { Sequence } from "../model.js";
 import type { TrainedModel } from "../trained.js";
 import { addWordFeatures, FeatureList, Survey } from "./features.js";
 import { logMarginal } from "./scores.js";
-import type { Traits } from "./traits.js";
+import { type Traits, traitsAt } from "./traits.js";
 
 /** A sentence as a model that has not seen it leaves it to the second pass. */
 export interface Sample {
@@ -53,13 +53,13 @@ export class Sampler {
       const place = partOf(lattice.tags, token).indexOf(tag);
       return place < 0 ? CUT : lattice.firstNode[token + 1] + place;
     });
-    const doubts = Array.from(survey.doubts.subarray(0, survey.doubtCount), (token): Doubt => {
-      const from = features.length;
-      addWordFeatures(words[token], features);
-      survey.addFeatures(token, features);
+    const doubts = Array.from(survey.doubts.subarray(0, survey.doubtCount), (column): Doubt => {
+      const [token, from] = [column - 1, features.length];
+      addWordFeatures(words.arena.ints, words.entries[column], features);
+      survey.addFeatures(column, features);
       return {
         token,
-        word: words[token],
+        word: traitsAt(words.arena.ints, words.entries[column]),
         from,
         to: features.length,
         logMarginals: [...partOf(marginals.values, token)].map(logMarginal),

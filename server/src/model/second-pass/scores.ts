@@ -56,11 +56,11 @@ export function addVectorScores(
   }
 }
 
-export function marginalScale({ band }: Traits): number {
+export function marginalScale(band: number): number {
   return band;
 }
 
-export function emissionScale({ band }: Traits): number {
+export function emissionScale(band: number): number {
   return BANDS + band;
 }
 

@@ -1,6 +1,8 @@
 import type { Lattice } from "../../hmm/lattice.js";
 import { Marginals } from "../../hmm/marginals.js";
 import { NO_VECTOR, unpackVector, type Vectors } from "../vectors/vectors.js";
+import type { Arena } from "../weights/arena.js";
+import { Entry, Node, type Words } from "../weights/entry.js";
 import type { SecondPassData } from "./data.js";
 import { addWordFeatures, FeatureList, Survey } from "./features.js";
 import {
@@ -12,7 +14,7 @@ import {
   logMarginal,
   marginalScale,
 } from "./scores.js";
-import type { Traits } from "./traits.js";
+import { traitsAt } from "./traits.js";
 
 const firstPass = new Marginals();
 const list = new FeatureList();
@@ -37,21 +39,19 @@ export class SecondPass {
   }
 
   /** Takes a lattice whose `weights` are as if nothing were confirmed, and scales them and its `openWeights`. */
-  adjust(lattice: Lattice, words: readonly Traits[]): void {
+  adjust(lattice: Lattice, words: Words): void {
     if (!firstPass.compute(lattice)) return;
     const { survey } = this;
     survey.read(lattice, firstPass.values, words);
-    for (let doubt = 0; doubt < survey.doubtCount; doubt++) {
-      const token = survey.doubts[doubt];
-      if (words[token].trust > 0) this.adjustToken(lattice, token, words[token]);
-    }
+    for (let doubt = 0; doubt < survey.doubtCount; doubt++)
+      this.adjustToken(lattice, survey.doubts[doubt], words);
   }
 
   /**
    * Adjusts the lattice, and gives for each confirmed token the factor on its tag's weight that takes back any lead
    * which this gave the tag. On a sentence that the second pass was fitted to, such a lead may be the tag's own doing.
    */
-  leadsIn(lattice: Lattice, words: readonly Traits[], confirmed: readonly number[]): number[] {
+  leadsIn(lattice: Lattice, words: Words, confirmed: readonly number[]): number[] {
     const before = lattice.openWeights.slice(0, lattice.nodes);
     this.adjust(lattice, words);
     const { firstNode, tags, openWeights } = lattice;
@@ -69,23 +69,31 @@ export class SecondPass {
     });
   }
 
-  private adjustToken({ firstNode, tags, weights, openWeights }: Lattice, token: number, word: Traits): void {
+  private adjustToken(
+    { firstNode, tags, weights, openWeights }: Lattice,
+    column: number,
+    words: Words,
+  ): void {
+    const { ints, doubles } = words.arena;
+    const word = words.entries[column];
+    const trust = doubles[(word + Entry.Trust) >> 1];
+    if (trust === 0) return;
     const { data, candidates } = this;
     const { scores } = candidates;
     const marginals = firstPass.values;
-    const first = firstNode[token + 1];
-    let end = firstNode[token + 2];
+    const first = firstNode[column];
+    let end = firstNode[column + 1];
     while (end > first && tags[end - 1] >= data.tagCount) end--;
     candidates.tags = tags;
     candidates.first = first;
     const size = (candidates.size = end - first);
 
-    const own = (word.scores ??= this.scoreWord(word, openWeights));
-    const scale = data.scales[marginalScale(word)];
+    if (ints[word + Entry.IsScored] === 0) this.scoreWord(words.arena, word, openWeights);
+    const scale = data.scales[marginalScale(ints[word + Entry.Band])];
     for (let node = 0; node < size; node++)
-      scores[node] = own[node] + scale * logMarginal(marginals[first + node]);
+      scores[node] = doubles[scoreAt(word, node)] + scale * logMarginal(marginals[first + node]);
     list.length = 0;
-    this.survey.addFeatures(token, list);
+    this.survey.addFeatures(column, list);
     addFeatureScores(data, list, 0, list.length, candidates);
 
     // The factors average 1, so that a tag which a project has added neither gains nor loses.
@@ -93,7 +101,7 @@ export class SecondPass {
     let after = 0;
     for (let node = 0; node < size; node++) {
       before += marginals[first + node];
-      after += marginals[first + node] * (scores[node] = factorOf(word.trust * scores[node]));
+      after += marginals[first + node] * (scores[node] = factorOf(trust * scores[node]));
     }
     if (!(after > 0)) return;
     const scaling = before / after;
@@ -103,20 +111,24 @@ export class SecondPass {
     }
   }
 
-  private scoreWord(word: Traits, emissions: Float64Array): number[] {
+  private scoreWord({ ints, doubles }: Arena, word: number, emissions: Float64Array): void {
     const { data, candidates } = this;
     const { scores, first, size } = candidates;
-    const scale = data.scales[emissionScale(word)];
+    const traits = traitsAt(ints, word);
+    const scale = data.scales[emissionScale(traits.band)];
     for (let node = 0; node < size; node++) scores[node] = scale * Math.log(emissions[first + node]);
     list.length = 0;
-    addWordFeatures(word, list);
+    addWordFeatures(ints, word, list);
     addFeatureScores(data, list, 0, list.length, candidates);
-    if (word.vector !== NO_VECTOR) {
-      unpackVector(this.vectors!, word.vector, this.vector);
-      addVectorScores(data, word, this.vector, candidates);
+    if (traits.vector !== NO_VECTOR) {
+      unpackVector(this.vectors!, traits.vector, this.vector);
+      addVectorScores(data, traits, this.vector, candidates);
     }
-    const own: number[] = [];
-    for (let node = 0; node < size; node++) own.push(scores[node]);
-    return own;
+    for (let node = 0; node < size; node++) doubles[scoreAt(word, node)] = scores[node];
+    ints[word + Entry.IsScored] = 1;
   }
+}
+
+function scoreAt(word: number, node: number): number {
+  return (word + Entry.Nodes + Node.Length * node + Node.Score) >> 1;
 }

@@ -22,12 +22,14 @@ export function vectorHash(key: string, hasCapital: boolean): number {
   return mix(hashText(HASH_SEED, key), Number(hasCapital));
 }
 
-/** The word's row: that of its own casing, or else of the other. */
-export function vectorOf({ hashes }: Vectors, key: string, casing: number): number {
+/** Returns a function from the hash of a key to the word's row: that of its own casing, or else of the other. */
+export function vectorFinder({ hashes }: Vectors): (keyHash: number, casing: number) => number {
   const index = indexOfHashes(hashes);
-  const hasCapital = casing === Casing.Capital || casing === Casing.Upper;
-  const row = index.find(vectorHash(key, hasCapital));
-  return row >= 0 ? row : index.find(vectorHash(key, !hasCapital));
+  return (keyHash, casing) => {
+    const hasCapital = Number(casing === Casing.Capital || casing === Casing.Upper);
+    const row = index.find(mix(keyHash, hasCapital));
+    return row >= 0 ? row : index.find(mix(keyHash, 1 - hasCapital));
+  };
 }
 
 export function emptyVectors(hashes: Int32Array, spreads: Float32Array): Vectors {

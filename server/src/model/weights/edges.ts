@@ -3,15 +3,22 @@ import { UNTAGGED } from "../counts/counts.js";
 import { seek } from "../counts/count-table.js";
 import type { Smoothing } from "./smoothing.js";
 import type { Statistics } from "../counts/statistics.js";
-import type { Entry, Vocabulary } from "./vocabulary.js";
+import { Entry, Node, nodeOf } from "./entry.js";
+import type { Vocabulary } from "./vocabulary.js";
 import { spread } from "../counts/words.js";
 
 /** The slots start few, since tuning makes many short-lived models. */
 const MIN_SLOTS = 2 ** 9;
 const MAX_BLOCKS = 2 ** 18;
 const MAX_CELLS = 2 ** 22;
-/** A slot holds the first nodes of two entries and their block's offset, which is 0 in a free slot. */
-const STRIDE = 3;
+
+/** A free slot has no block. */
+const enum Slot {
+  Before,
+  Entry,
+  Block,
+  Length,
+}
 
 /** Works out the block of edges between two words, and keeps the blocks for a while, since most pairs of words recur. */
 export class Edges {
@@ -19,9 +26,11 @@ export class Edges {
   cells = new Float32Array(4096).fill(1, 0, 1);
   private used = 1;
   /** An open-addressed index of the blocks, with which a long text is tagged about a tenth faster than with a Map. */
-  private slots = new Int32Array(STRIDE * MIN_SLOTS);
+  private slots = new Int32Array(Slot.Length * MIN_SLOTS);
   private mask = MIN_SLOTS - 1;
   private blocks = 0;
+  /** Keeps the compiler from dropping the reads of `prefetch`. */
+  protected fetched = 0;
   /** [codes] Takes the tag's own share out of an edge that leads to it, and divides by the corpus's size. */
   private readonly chanceScales: Float64Array;
 
@@ -47,19 +56,36 @@ export class Edges {
     this.blocks = 0;
   }
 
-  /** The offset in `cells` of the block between two words. */
-  between(before: Entry, entry: Entry): number {
+  /**
+   * Asks for the memory that `between` will need for these entries. No branch here waits for it, so the processor
+   * fetches it all at once.
+   */
+  prefetch(entries: Int32Array, count: number): void {
+    const { slots, mask, cells } = this;
+    let sum = 0;
+    for (let column = 1; column < count; column++)
+      sum += cells[slots[Slot.Length * (hashOf(entries[column - 1], entries[column]) & mask) + Slot.Block]];
+    this.fetched = sum;
+  }
+
+  /** The offset in `cells` of the block between two entries. */
+  between(before: number, entry: number): number {
+    const { ints } = this.vocabulary.arena;
     // An edge that every path takes changes no probability.
-    if (before.size === 1 && entry.size === 1 && this.allowsAll) return 0;
-    const slot = this.slotOf(before.first, entry.first);
-    return this.slots[slot + 2] || this.keep(slot, before.first, entry.first, this.addBlock(before, entry));
+    if (ints[before + Entry.Size] + ints[entry + Entry.Size] === 2 && this.allowsAll) return 0;
+    const slot = this.slotOf(before, entry);
+    return this.slots[slot + Slot.Block] || this.keep(slot, before, entry, this.addBlock(before, entry));
   }
 
   /** About how often the rest of the model expects two of the vocabulary's nodes side by side in training. */
   chance(from: number, to: number): number {
-    const { codes, masses, next, nextRows, previous, previousRows } = this.vocabulary;
-    const edge = next.rows[nextRows[from] + codes[to]] * previous.rows[previousRows[to] + codes[from]];
-    return masses[from] * masses[to] * edge * this.chanceScales[codes[to]];
+    const { arena, next, previous } = this.vocabulary;
+    const { ints, doubles } = arena;
+    const code = ints[to + Node.Code];
+    const edge =
+      next.rows[ints[from + Node.NextRow] + code] *
+      previous.rows[ints[to + Node.PreviousRow] + ints[from + Node.Code]];
+    return doubles[(from + Node.Mass) >> 1] * doubles[(to + Node.Mass) >> 1] * edge * this.chanceScales[code];
   }
 
   /** The extra weight of two tagged words that were seen together `count` times: (1 + count / (b · √chance)) ^ ¾. */
@@ -69,79 +95,91 @@ export class Edges {
   }
 
   /** The slot that holds this pair, or the free one where it belongs. */
-  private slotOf(from: number, to: number): number {
+  private slotOf(before: number, entry: number): number {
     const { slots, mask } = this;
-    for (let index = spread(Math.imul(Math.imul(from, 0x85ebca6b) + to, 0x9e3779b1)); ; index++) {
-      const slot = STRIDE * (index & mask);
-      if ((slots[slot] === from && slots[slot + 1] === to) || slots[slot + 2] === 0) return slot;
+    for (let index = hashOf(before, entry); ; index++) {
+      const slot = Slot.Length * (index & mask);
+      if (slots[slot + Slot.Before] === before && slots[slot + Slot.Entry] === entry) return slot;
+      if (slots[slot + Slot.Block] === 0) return slot;
     }
   }
 
-  private keep(slot: number, from: number, to: number, block: number): number {
-    this.slots[slot] = from;
-    this.slots[slot + 1] = to;
-    this.slots[slot + 2] = block;
-    if (++this.blocks > 0.7 * this.mask) this.grow();
+  private keep(slot: number, before: number, entry: number, block: number): number {
+    this.slots[slot + Slot.Before] = before;
+    this.slots[slot + Slot.Entry] = entry;
+    this.slots[slot + Slot.Block] = block;
+    if (++this.blocks > 0.6 * this.mask) this.grow();
     return block;
   }
 
   private grow(): void {
     const old = this.slots;
-    this.slots = new Int32Array(4 * old.length);
-    this.mask = 4 * this.mask + 3;
+    this.slots = new Int32Array(8 * old.length);
+    this.mask = 8 * this.mask + 7;
     this.blocks = 0;
-    for (let slot = 0; slot < old.length; slot += STRIDE) {
-      const [from, to, block] = [old[slot], old[slot + 1], old[slot + 2]];
-      if (block !== 0) this.keep(this.slotOf(from, to), from, to, block);
+    for (let slot = 0; slot < old.length; slot += Slot.Length) {
+      const before = old[slot + Slot.Before];
+      const entry = old[slot + Slot.Entry];
+      if (before !== 0) this.keep(this.slotOf(before, entry), before, entry, old[slot + Slot.Block]);
     }
   }
 
-  private addBlock(before: Entry, entry: Entry): number {
-    const size = before.size * entry.size;
+  private addBlock(before: number, entry: number): number {
+    const { ints } = this.vocabulary.arena;
+    const size = ints[before + Entry.Size] * ints[entry + Entry.Size];
     const block = this.used;
     this.used += size;
-    if (this.used > this.cells.length) this.cells = grown(this.cells, this.used);
+    if (this.used > this.cells.length) this.cells = grown(this.cells, this.used, 4);
     const { cells } = this;
-    const { codes, nextRows, previousRows } = this.vocabulary;
     const next = this.vocabulary.next.rows;
     const previous = this.vocabulary.previous.rows;
-    const fromStart = before.first;
-    const fromEnd = fromStart + before.size;
-    const toEnd = entry.first + entry.size;
-    let cell = block;
-    for (let to = entry.first; to < toEnd; to++) {
-      const code = codes[to];
-      const row = previousRows[to];
-      for (let from = fromStart; from < fromEnd; from++) {
-        cells[cell++] = next[nextRows[from] + code] * previous[row + codes[from]];
-      }
+    const fromEnd = before + Entry.Nodes + Node.Length * ints[before + Entry.Size];
+    for (let to = entry + Entry.Nodes, cell = block; cell < block + size; to += Node.Length) {
+      const code = ints[to + Node.Code];
+      const row = ints[to + Node.PreviousRow];
+      for (let from = before + Entry.Nodes; from < fromEnd; from += Node.Length)
+        cells[cell++] = next[ints[from + Node.NextRow] + code] * previous[row + ints[from + Node.Code]];
     }
-    if (entry.id > 0 && before.id > 0 && size > 1) this.boostPairs(block, before, entry);
+    if (ints[entry + Entry.Id] > 0 && ints[before + Entry.Id] > 0 && size > 1)
+      this.boostPairs(block, before, entry);
     return block;
   }
 
   /** Raises the edges of a block whose tags these two words were seen with, side by side. */
-  private boostPairs(block: number, before: Entry, entry: Entry): void {
-    const { vocabulary, cells } = this;
+  private boostPairs(block: number, before: number, entry: number): void {
+    const { cells } = this;
+    const { ints } = this.vocabulary.arena;
     const { pairs } = this.statistics;
     const { first, columns, counts } = pairs;
-    const end = first[entry.id + 1];
-    for (let pair = seek(pairs, entry.id, before.id); pair < end && columns[1][pair] === before.id; pair++) {
+    const id = ints[entry + Entry.Id];
+    const idBefore = ints[before + Entry.Id];
+    const width = ints[before + Entry.Size];
+    const end = first[id + 1];
+    for (let pair = seek(pairs, id, idBefore); pair < end && columns[1][pair] === idBefore; pair++) {
       const count = counts[pair];
       const code = columns[2][pair];
       const codeBefore = columns[3][pair];
-      const to = vocabulary.nodeOf(entry, code);
-      const from = vocabulary.nodeOf(before, codeBefore);
-      const row = block + (to - entry.first) * before.size;
-      const column = from - before.first;
+      const to = nodeOf(ints, entry, code);
+      const from = nodeOf(ints, before, codeBefore);
+      const row = block + placeOf(to, entry) * width;
+      const column = placeOf(from, before);
       if (to >= 0 && from >= 0) {
         cells[row + column] *= this.boost(count, this.chance(from, to));
       } else if (to >= 0 && codeBefore === UNTAGGED) {
-        for (let cell = 0; cell < before.size; cell++) cells[row + cell] *= this.boost(count, 1);
+        for (let cell = 0; cell < width; cell++) cells[row + cell] *= this.boost(count, 1);
       } else if (from >= 0 && code === UNTAGGED) {
-        for (let cell = 0; cell < entry.size; cell++)
-          cells[block + cell * before.size + column] *= this.boost(count, 1);
+        for (let cell = 0; cell < ints[entry + Entry.Size]; cell++)
+          cells[block + cell * width + column] *= this.boost(count, 1);
       }
     }
   }
+}
+
+function hashOf(before: number, entry: number): number {
+  return spread(Math.imul((Math.imul(before, 0x85ebca6b) + entry) | 0, 0x9e3779b1));
+}
+
+/** Which of the entry's nodes this is, from 0. */
+function placeOf(node: number, entry: number): number {
+  return ((node - entry - Entry.Nodes) / Node.Length) | 0;
 }

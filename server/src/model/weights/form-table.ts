@@ -1,65 +1,92 @@
-import { grown } from "../../hmm/lattice.js";
-import { HASH_SEED, mix, spread } from "../counts/words.js";
+import type { Forms } from "../../corpus/forms.js";
+import { HASH_SEED, spread } from "../counts/words.js";
+import type { Arena } from "./arena.js";
 
-/** A slot holds a text's hash, its number + 1 (0 in a free slot), and its start and end among the characters. */
-const STRIDE = 4;
-const MIN_SLOTS = 2 ** 9;
+/** A form's record. */
+export const enum Form {
+  Hash,
+  Length,
+  /** These three are the caller's. */
+  Signs,
+  Entry,
+  UnsureEntry,
+  Characters,
+}
 
-/**
- * Numbers the texts that it is given, from 0. It keeps no string and follows no pointer, and finds a token that was
- * just cut from a file about twice as fast as a Map does.
- */
+const MIN_SLOTS = 2 ** 10;
+
+/** Gives each distinct form a record, and keeps no string. */
 export class FormTable {
-  size = 0;
-  /** The length of all the texts. */
-  length = 0;
-  private slots = new Int32Array(STRIDE * MIN_SLOTS);
-  private characters = new Uint16Array(4096);
+  /** Keeps the compiler from dropping reads that only fetch memory. */
+  protected fetched = 0;
+  private size = 0;
+  /** An open-addressed index of the records. */
+  private slots = new Int32Array(MIN_SLOTS);
 
-  /** The text's number. A new text gets the next one. */
-  numberOf(text: string): number {
-    const { slots, characters } = this;
-    const { length } = text;
-    let hash = HASH_SEED;
-    for (let at = 0; at < length; at++) hash = mix(hash, text.charCodeAt(at));
-    for (let slot = STRIDE * spread(hash); ; slot += STRIDE) {
-      slot &= slots.length - 1;
-      if (slots[slot + 1] === 0) return this.add(slot, hash, text);
-      const start = slots[slot + 2];
-      if (slots[slot] !== hash || slots[slot + 3] - start !== length) continue;
-      let at = 0;
-      while (at < length && characters[start + at] === text.charCodeAt(at)) at++;
-      if (at === length) return slots[slot + 1] - 1;
+  constructor(private readonly arena: Arena) {}
+
+  /** Sets `records` from 1 on to those of the forms, and adds the ones that are new. */
+  find({ units, bounds, count }: Forms, records: Int32Array): void {
+    for (let token = 0; token < count; token++) {
+      let hash = HASH_SEED;
+      for (let at = bounds[2 * token], end = bounds[2 * token + 1]; at < end; at++)
+        hash = Math.imul(hash ^ units[at], 0x01000193);
+      records[token + 1] = hash;
     }
+    this.prefetch(records, count);
+    for (let token = 0; token < count; token++)
+      records[token + 1] = this.recordOf(records[token + 1], units, bounds[2 * token], bounds[2 * token + 1]);
   }
 
   clear(): void {
     this.slots.fill(0);
-    this.size = this.length = 0;
+    this.size = 0;
   }
 
-  private add(slot: number, hash: number, text: string): number {
+  /** No branch here waits for what is read, so the processor fetches all the records, and what follows them, at once. */
+  private prefetch(hashes: Int32Array, count: number): void {
     const { slots } = this;
-    const start = this.length;
-    this.length += text.length;
-    if (this.length > this.characters.length) this.characters = grown(this.characters, this.length);
-    for (let at = 0; at < text.length; at++) this.characters[start + at] = text.charCodeAt(at);
-    slots[slot] = hash;
-    slots[slot + 1] = ++this.size;
-    slots[slot + 2] = start;
-    slots[slot + 3] = this.length;
-    if (2 * STRIDE * this.size > slots.length) this.grow();
-    return this.size - 1;
+    const { ints } = this.arena;
+    let sum = 0;
+    for (let token = 1; token <= count; token++) {
+      const form = slots[spread(hashes[token]) & (slots.length - 1)];
+      sum ^= ints[form] ^ ints[form + 16] ^ ints[form + 32];
+    }
+    this.fetched = sum;
+  }
+
+  private recordOf(hash: number, units: Uint16Array, start: number, end: number): number {
+    const { slots } = this;
+    const { ints, characters } = this.arena;
+    for (let slot = spread(hash); ; slot++) {
+      const form = slots[(slot &= slots.length - 1)];
+      if (form === 0) return this.add(slot, hash, units, start, end);
+      if (ints[form + Form.Hash] !== hash || ints[form + Form.Length] !== end - start) continue;
+      const shift = 2 * (form + Form.Characters) - start;
+      let at = start;
+      while (at < end && characters[shift + at] === units[at]) at++;
+      if (at === end) return form;
+    }
+  }
+
+  private add(slot: number, hash: number, units: Uint16Array, start: number, end: number): number {
+    const form = (this.slots[slot] = this.arena.add(Form.Characters + ((end - start + 1) >> 1)));
+    const { ints, characters } = this.arena;
+    ints[form + Form.Hash] = hash;
+    ints[form + Form.Length] = end - start;
+    for (let at = start; at < end; at++) characters[2 * (form + Form.Characters) + at - start] = units[at];
+    if (2 * ++this.size > this.slots.length) this.grow();
+    return form;
   }
 
   private grow(): void {
-    const old = this.slots;
-    const slots = (this.slots = new Int32Array(4 * old.length));
-    for (let from = 0; from < old.length; from += STRIDE) {
-      if (old[from + 1] === 0) continue;
-      let slot = STRIDE * spread(old[from]);
-      while (slots[(slot &= slots.length - 1) + 1] !== 0) slot += STRIDE;
-      for (let field = 0; field < STRIDE; field++) slots[slot + field] = old[from + field];
+    const { slots: old, arena } = this;
+    const slots = (this.slots = new Int32Array(8 * old.length));
+    for (let from = 0; from < old.length; from++) {
+      if (old[from] === 0) continue;
+      let slot = spread(arena.ints[old[from] + Form.Hash]);
+      while (slots[(slot &= slots.length - 1)] !== 0) slot++;
+      slots[slot] = old[from];
     }
   }
 }

@@ -1,6 +1,7 @@
 import { grown } from "../../hmm/lattice.js";
 import { type CountTable, seek } from "../counts/count-table.js";
 import { LEVELS } from "../counts/statistics.js";
+import { Entry, Node } from "./entry.js";
 
 export interface Level {
   table: CountTable;
@@ -28,6 +29,7 @@ export class Neighbours {
   private sharedUsed = 1;
 
   constructor(
+    private readonly field: Node.NextRow | Node.PreviousRow,
     private readonly levels: Level[],
     private readonly shares: Float64Array,
     private readonly rootWeight: (code: number, beside: number) => number,
@@ -45,10 +47,23 @@ export class Neighbours {
     for (const offsets of [this.shared, ...this.blocks]) offsets.fill(0);
   }
 
-  /** The offset in `rows` of the weights for a word of these groups with this tag. */
-  row(groups: readonly number[], code: number): number {
-    const parent = this.sharedRow(LEVELS - 2, groups, code);
-    return groups[LEVELS - 1] > 0 ? this.refine(parent, LEVELS - 1, groups[LEVELS - 1], code) : parent;
+  /** Gives each of the entry's nodes the offset in `rows` of its weights. */
+  setRows(ints: Int32Array, entry: number, groups: readonly number[]): void {
+    const { first, columns } = this.levels[LEVELS - 1].table;
+    const codes = columns[1];
+    const id = groups[LEVELS - 1];
+    // The nodes and the word's own counts are both in the order of their codes.
+    let row = id > 0 ? first[id] : 0;
+    const endOfRows = id > 0 ? first[id + 1] : 0;
+    const end = entry + Entry.Nodes + Node.Length * ints[entry + Entry.Size];
+    for (let node = entry + Entry.Nodes; node < end; node += Node.Length) {
+      const code = ints[node + Node.Code];
+      while (row < endOfRows && codes[row] < code) row++;
+      const start = row;
+      while (row < endOfRows && codes[row] === code) row++;
+      const parent = this.sharedRow(LEVELS - 2, groups, code);
+      ints[node + this.field] = row > start ? this.refine(parent, LEVELS - 1, start, row) : parent;
+    }
   }
 
   /**
@@ -90,10 +105,15 @@ export class Neighbours {
   private sharedRow(level: number, groups: readonly number[], code: number): number {
     while (groups[level] < 0) level--;
     const block = this.blocks[level][groups[level]] || this.addBlock(level, groups[level]);
-    const known = this.shared[block + code];
-    if (known !== 0) return known;
+    return this.shared[block + code] || this.addSharedRow(level, groups, code, block + code);
+  }
+
+  private addSharedRow(level: number, groups: readonly number[], code: number, cell: number): number {
     const parent = level === 0 ? this.addRoot(code) : this.sharedRow(level - 1, groups, code);
-    return (this.shared[block + code] = this.refine(parent, level, groups[level], code));
+    const { table } = this.levels[level];
+    const start = seek(table, groups[level], code);
+    const end = endOfRun(table, groups[level], code, start);
+    return (this.shared[cell] = end > start ? this.refine(parent, level, start, end) : parent);
   }
 
   private addBlock(level: number, group: number): number {
@@ -111,11 +131,9 @@ export class Neighbours {
     return offset;
   }
 
-  private refine(parent: number, level: number, group: number, code: number): number {
+  /** Adds a row, from its parent and the counts `start` .. `end` - 1 of the level's table. */
+  private refine(parent: number, level: number, start: number, end: number): number {
     const { table, backoff, power } = this.levels[level];
-    const start = seek(table, group, code);
-    const end = endOfRun(table, group, code, start);
-    if (start === end) return parent;
     const width = this.shares.length;
     const isLast = level === LEVELS - 1;
     const offset = this.reserve(isLast ? width : 2 * width);
@@ -141,7 +159,7 @@ export class Neighbours {
   private reserve(cells: number): number {
     const offset = this.used;
     this.used += cells;
-    if (this.used > this.rows.length) this.rows = grown(this.rows, this.used);
+    if (this.used > this.rows.length) this.rows = grown(this.rows, this.used, 4);
     return offset;
   }
 }

@@ -1,81 +1,61 @@
+import type { Forms } from "../../corpus/forms.js";
 import { mayFollow, type Scheme, spanTag } from "../../corpus/spans.js";
-import { grown, type Lattice, OPEN } from "../../hmm/lattice.js";
+import type { Lattice } from "../../hmm/lattice.js";
 import { BOUNDARY, FIRST_TAG } from "../counts/counts.js";
 import { addCounts, idOf } from "../counts/lexicon.js";
 import type { Statistics } from "../counts/statistics.js";
-import { Casing, detached, spell, type Spelling } from "../counts/words.js";
-import { BOUNDARY_TRAITS, type Traits } from "../second-pass/traits.js";
+import { Casing, spell, type Spelling } from "../counts/words.js";
+import { setBoundaryTraits, type SetTraits } from "../second-pass/traits.js";
 import type { TrainedData } from "../trained-data.js";
-import type { Describe, Word } from "./describe.js";
+import { Arena } from "./arena.js";
+import type { Describe } from "./describe.js";
 import { Emissions } from "./emissions.js";
-import { FormTable } from "./form-table.js";
+import { Entry, groupsAt, Node, nodeOf } from "./entry.js";
+import { Form, FormTable } from "./form-table.js";
 import { type Level, Neighbours } from "./neighbours.js";
 import type { Smoothing } from "./smoothing.js";
 
-/** A word that is ready for the lattice. */
-export interface Entry {
-  /** The key's number: 0 for the sentence boundary, -1 for an unseen word. */
-  id: number;
-  /** Its candidate tags are the vocabulary's nodes first .. first + size - 1. */
-  first: number;
-  size: number;
-  casing: number;
-  groups: number[];
-  /** The tags that it has only for being confirmed or wanted. */
-  added: readonly number[] | undefined;
-  /** What a second pass sees of it. */
-  traits: Traits;
-}
-
 /** What a form says of the case of the text, as bits. */
-const Sign = { Lower: 1, Small: 2, Capital: 4, Closes: 8 };
+const enum Sign {
+  Lower = 1,
+  Small = 2,
+  Capital = 4,
+  Closes = 8,
+  /** Set for every form, so that 0 marks a new one. */
+  Spelt = 16,
+}
 
 /** How far into a sentence that opens in lower case we expect names without capitals. */
 const CASELESS_TOKENS = 32;
 /** The cache is emptied when it passes one of these. */
-const MAX_FORMS = 65_536;
-const MAX_CHARACTERS = 2 ** 22;
-const MAX_NODES = 2 ** 19;
+const MAX_RECORD_CELLS = 2 ** 22 - 2 ** 16;
 const MAX_ROWS = 2 ** 17;
 const MAX_ROW_CELLS = 2 ** 24;
 
 /** Works out each form's candidate tags and their weights when it is first met, and keeps a bounded cache of them. */
 export class Vocabulary {
-  /** [nodes] */
-  codes = new Int32Array(1024);
-  /** [nodes] Emission weights. */
-  weights = new Float32Array(1024);
-  /** [nodes] Smoothed counts. */
-  masses = new Float64Array(1024);
-  /** [nodes] Offsets into the rows of `next` and of `previous`. */
-  nextRows = new Int32Array(1024);
-  previousRows = new Int32Array(1024);
+  /** Holds the forms and their entries. */
+  readonly arena = new Arena();
   readonly next: Neighbours;
   readonly previous: Neighbours;
-  boundary: Entry;
-  private nodes = 0;
-  private readonly forms = new FormTable();
-  /** [forms] */
-  private readonly spellings: Spelling[] = [];
-  private readonly signs: number[] = [];
-  /** [forms][2] For where the form's case is telling, and for where it is not. */
-  private readonly entries: (Entry | undefined)[] = [];
+  private boundary: number;
+  private readonly forms = new FormTable(this.arena);
   private readonly isKey = (key: string): boolean => idOf(this.statistics.lexicon, key) > 0;
   /** Entries with confirmed or wanted tags added that are not among the word's candidates. */
-  private readonly widenedEntries = new Map<string, Entry>();
+  private readonly widenedEntries = new Map<string, number>();
+  /** [tags] The candidates of the word that is being compiled. */
+  private readonly candidates: Int32Array;
   private readonly scheme: Scheme;
   private readonly smoothing: Smoothing;
   private readonly emissions: Emissions;
-  /** Whether a sentence may open at the next token. */
-  private opens = true;
-  /** For how many more tokens the text counts as written without capitals. */
-  private caselessTokens = 0;
+  /** That of a form which has got its signs, and has no entry yet. */
+  private newest: Spelling | undefined;
 
   constructor(
     { counts: { tags }, scheme, smoothing, taught }: TrainedData,
     private readonly statistics: Statistics,
     private readonly describe: Describe,
-    private readonly traitsOf: (spelling: Spelling, word: Word) => Traits,
+    private readonly setTraits: SetTraits,
   ) {
     this.scheme = scheme;
     this.smoothing = smoothing;
@@ -90,141 +70,138 @@ export class Vocabulary {
         { backoff: wordBackoff, power: smoothing[`${name}Power`] },
       ].map(({ backoff, power }, level) => ({ backoff, power, table: statistics[name][level] }));
     const flattened = shares.map((share) => share ** transitionPower);
-    this.next = new Neighbours(side("next", transitionPower), shares, (code, beside) =>
+    this.next = new Neighbours(Node.NextRow, side("next", transitionPower), shares, (code, beside) =>
       mayFollow(scheme, roles[code], roles[beside]) ? flattened[beside] : 0,
     );
-    this.previous = new Neighbours(side("previous", 0), shares, () => 1);
+    this.previous = new Neighbours(Node.PreviousRow, side("previous", 0), shares, () => 1);
+    this.candidates = new Int32Array(tags.length);
     this.emissions = new Emissions(statistics, smoothing, taught);
     this.boundary = this.addBoundary();
-  }
-
-  startSequence(): void {
-    this.opens = true;
-    this.caselessTokens = 0;
   }
 
   /** Empties a full cache, and says whether it did. Entries from before the call must not be used after it. */
   tidy(): boolean {
     const maxCells = Math.min(MAX_ROW_CELLS, MAX_ROWS * this.statistics.shares.length);
-    const hasRoom =
-      this.forms.size < MAX_FORMS && this.forms.length < MAX_CHARACTERS && this.nodes < MAX_NODES;
-    if (hasRoom && Math.max(this.next.cells, this.previous.cells) < maxCells) return false;
-    for (const cache of [this.forms, this.widenedEntries, this.next, this.previous]) cache.clear();
-    this.nodes = this.spellings.length = this.signs.length = this.entries.length = 0;
+    if (this.arena.used < MAX_RECORD_CELLS && Math.max(this.next.cells, this.previous.cells) < maxCells)
+      return false;
+    for (const cache of [this.arena, this.forms, this.widenedEntries, this.next, this.previous])
+      cache.clear();
     this.boundary = this.addBoundary();
     return true;
   }
 
-  /** The entry for the sequence's next token. */
-  advance(text: string, confirmed: number, wanted?: readonly number[]): Entry {
-    const form = this.forms.numberOf(text);
-    if (form === this.signs.length) this.addForm(text);
-    const signs = this.signs[form];
-    const isSmall = (signs & Sign.Small) !== 0;
-    if ((signs & Sign.Lower) === 0) this.caselessTokens = 0;
-    else if (this.opens && isSmall && this.statistics.lexicon.capitalOdds > 0)
-      this.caselessTokens = CASELESS_TOKENS;
-    const isUnsure = isSmall ? this.caselessTokens > 0 : this.opens && (signs & Sign.Capital) !== 0;
-    this.opens = (signs & Sign.Closes) !== 0;
-    if (this.caselessTokens > 0) this.caselessTokens--;
-    const entry = (this.entries[2 * form + Number(isUnsure)] ??= this.compile(form, isUnsure));
-    if (confirmed === OPEN && !wanted) return entry;
-    const added = [confirmed, ...(wanted ?? [])].filter(
-      (tag) => tag !== OPEN && this.nodeOf(entry, tag + FIRST_TAG) < 0,
-    );
-    if (added.length === 0) return entry;
-    const name = `${entry.first} ${added.join()}`;
-    let widened = this.widenedEntries.get(name);
-    if (!widened) this.widenedEntries.set(name, (widened = this.compile(form, isUnsure, added)));
-    return widened;
+  /** Sets the entry of each column of the sentence's lattice. */
+  lookUp(forms: Forms, entries: Int32Array): void {
+    const { count } = forms;
+    const hasCapitals = this.statistics.lexicon.capitalOdds > 0;
+    this.forms.find(forms, entries);
+    // Whether a sentence may open at the next token, and for how many more the text counts as written without capitals.
+    let opens = true;
+    let caselessTokens = 0;
+    for (let token = 0; token < count; token++) {
+      const form = entries[token + 1];
+      const signs = this.arena.ints[form + Form.Signs] || this.addSigns(form, forms, token);
+      const isSmall = (signs & Sign.Small) !== 0;
+      if ((signs & Sign.Lower) === 0) caselessTokens = 0;
+      else if (opens && isSmall && hasCapitals) caselessTokens = CASELESS_TOKENS;
+      const isUnsure: boolean = isSmall ? caselessTokens > 0 : opens && (signs & Sign.Capital) !== 0;
+      opens = (signs & Sign.Closes) !== 0;
+      if (caselessTokens > 0) caselessTokens--;
+      entries[token + 1] =
+        this.arena.ints[form + (isUnsure ? Form.UnsureEntry : Form.Entry)] ||
+        this.addEntry(form, forms, token, isUnsure);
+    }
+    entries[0] = entries[count + 1] = this.boundary;
   }
 
-  /** Sets a column's nodes, from `node` on. */
-  writeNodes({ first, size, added }: Entry, { tags, weights, openWeights }: Lattice, node: number): void {
-    for (let own = first; own < first + size; own++, node++) {
-      tags[node] = this.codes[own] - FIRST_TAG;
-      weights[node] = openWeights[node] = this.weights[own];
-      if (added?.includes(tags[node])) weights[node] = 0;
+  /** The form's entry, with tags that it lacks added to its candidates. */
+  widened(entry: number, form: string, added: readonly number[]): number {
+    const name = `${entry} ${added.join()}`;
+    const isUnsure = this.arena.ints[entry + Entry.IsUnsure] === 1;
+    if (!this.widenedEntries.has(name))
+      this.widenedEntries.set(name, this.compile(spell(form, this.isKey), isUnsure, added));
+    return this.widenedEntries.get(name)!;
+  }
+
+  /** Adds an entry's column, which is entered through `block`. */
+  addColumn(lattice: Lattice, entry: number, block: number): void {
+    const { ints, floats } = this.arena;
+    const size = ints[entry + Entry.Size];
+    const first = lattice.addColumn(size, block);
+    const { tags, weights, openWeights } = lattice;
+    for (let node = first, own = entry + Entry.Nodes; node < first + size; node++, own += Node.Length) {
+      tags[node] = ints[own + Node.Code] - FIRST_TAG;
+      weights[node] = openWeights[node] = floats[own + Node.Weight];
     }
   }
 
-  /** The entry's node for a tag, or -1. */
-  nodeOf({ first, size }: Entry, code: number): number {
-    for (let node = first; node < first + size; node++) if (this.codes[node] === code) return node;
-    return -1;
-  }
-
   /** The factor by which the word's weight for a tag changes when `times` of its observations are forgotten. */
-  forget(entry: Entry, code: number, times: number): number {
+  forget(entry: number, code: number, times: number): number {
+    const { ints, doubles } = this.arena;
     const counts = this.emissions.masses.fill(0);
-    addCounts(this.statistics.lexicon, entry.id, entry.casing, counts);
-    const mass = this.masses[this.nodeOf(entry, code)];
+    addCounts(this.statistics.lexicon, ints[entry + Entry.Id], ints[entry + Entry.Casing], counts);
+    const mass = doubles[(nodeOf(ints, entry, code) + Node.Mass) >> 1];
     return (1 - Math.min(times, counts[code - FIRST_TAG]) / mass) ** this.smoothing.emissionPower;
   }
 
-  private addForm(text: string): void {
-    const spelling = spell(detached(text), this.isKey);
-    const { casing, isSmall, closes } = spelling;
-    this.spellings.push(spelling);
-    this.entries.push(undefined, undefined);
-    this.signs.push(
-      (casing === Casing.Lower ? Sign.Lower : casing === Casing.Capital ? Sign.Capital : 0) |
-        (isSmall ? Sign.Small : 0) |
-        (closes ? Sign.Closes : 0),
-    );
+  private addSigns(form: number, forms: Forms, token: number): number {
+    return (this.arena.ints[form + Form.Signs] = signsOf((this.newest = spell(forms.at(token), this.isKey))));
   }
 
-  private compile(form: number, isUnsure: boolean, added?: readonly number[]): Entry {
-    const spelling = this.spellings[form];
-    const { emissions } = this;
+  private addEntry(form: number, forms: Forms, token: number, isUnsure: boolean): number {
+    const spelling = this.newest ?? spell(forms.at(token), this.isKey);
+    this.newest = undefined;
+    const entry = this.compile(spelling, isUnsure);
+    return (this.arena.ints[form + (isUnsure ? Form.UnsureEntry : Form.Entry)] = entry);
+  }
+
+  private compile(spelling: Spelling, isUnsure: boolean, added?: readonly number[]): number {
+    const { emissions, candidates } = this;
     const word = this.describe(spelling, isUnsure);
     emissions.load(word);
     // In a span tagset, a cut could leave a confirmed tag with no legal neighbour.
     const keepsAll = this.scheme !== "none";
-    const first = this.nodes;
-    for (let tag = 0; tag < emissions.masses.length; tag++) {
-      if (keepsAll || emissions.isCandidate(tag) || added?.includes(tag)) {
-        this.addNode(word.groups, tag + FIRST_TAG, emissions.weight(tag), emissions.masses[tag]);
-      }
+    let size = 0;
+    for (let tag = 0; tag < candidates.length; tag++)
+      if (keepsAll || emissions.isCandidate(tag) || added?.includes(tag)) candidates[size++] = tag;
+    const entry = this.arena.add(Entry.Nodes + Node.Length * size);
+    const { ints, floats, doubles } = this.arena;
+    ints[entry + Entry.Size] = size;
+    ints[entry + Entry.Id] = word.id;
+    ints[entry + Entry.Casing] = word.casing;
+    ints[entry + Entry.IsUnsure] = Number(isUnsure);
+    ints[entry + Entry.ShapeGroup] = word.groups[1];
+    ints[entry + Entry.EndingGroup] = word.groups[2];
+    for (let place = 0, node = entry + Entry.Nodes; place < size; place++, node += Node.Length) {
+      const tag = candidates[place];
+      ints[node + Node.Code] = tag + FIRST_TAG;
+      floats[node + Node.Weight] = emissions.weight(tag);
+      doubles[(node + Node.Mass) >> 1] = emissions.masses[tag];
     }
-    return {
-      id: word.id,
-      first,
-      size: this.nodes - first,
-      casing: word.casing,
-      groups: word.groups,
-      added,
-      traits: this.traitsOf(spelling, word),
-    };
+    this.next.setRows(ints, entry, word.groups);
+    this.previous.setRows(ints, entry, word.groups);
+    this.setTraits(this.arena, entry, spelling, word);
+    return entry;
   }
 
-  private addBoundary(): Entry {
-    const groups = [0, -1, -1, -1];
-    this.addNode(groups, BOUNDARY, 1, 1);
-    return {
-      id: 0,
-      first: this.nodes - 1,
-      size: 1,
-      casing: Casing.Lower,
-      groups,
-      added: undefined,
-      traits: BOUNDARY_TRAITS,
-    };
+  private addBoundary(): number {
+    const entry = this.arena.add(Entry.Nodes + Node.Length);
+    const { ints, floats, doubles } = this.arena;
+    const node = entry + Entry.Nodes;
+    ints[entry + Entry.Size] = floats[node + Node.Weight] = doubles[(node + Node.Mass) >> 1] = 1;
+    ints[entry + Entry.ShapeGroup] = ints[entry + Entry.EndingGroup] = -1;
+    ints[node + Node.Code] = BOUNDARY;
+    for (const side of [this.next, this.previous]) side.setRows(ints, entry, groupsAt(ints, entry));
+    setBoundaryTraits(this.arena, entry);
+    return entry;
   }
+}
 
-  private addNode(groups: number[], code: number, weight: number, mass: number): void {
-    const node = this.nodes++;
-    if (node === this.codes.length) {
-      this.codes = grown(this.codes, this.nodes);
-      this.weights = grown(this.weights, this.nodes);
-      this.masses = grown(this.masses, this.nodes);
-      this.nextRows = grown(this.nextRows, this.nodes);
-      this.previousRows = grown(this.previousRows, this.nodes);
-    }
-    this.codes[node] = code;
-    this.weights[node] = weight;
-    this.masses[node] = mass;
-    this.nextRows[node] = this.next.row(groups, code);
-    this.previousRows[node] = this.previous.row(groups, code);
-  }
+function signsOf({ casing, isSmall, closes }: Spelling): number {
+  return (
+    Sign.Spelt |
+    (casing === Casing.Lower ? Sign.Lower : casing === Casing.Capital ? Sign.Capital : 0) |
+    (isSmall ? Sign.Small : 0) |
+    (closes ? Sign.Closes : 0)
+  );
 }
