@@ -35,6 +35,15 @@ export class Rewriter {
     this.append(text);
   }
 
+  /** Puts UTF-8 in at an offset. */
+  insert(offset: number, bytes: Uint8Array): void {
+    this.reserve(bytes.length);
+    this.copyTo(offset);
+    const { output, length } = this;
+    for (let index = 0; index < bytes.length; index++) output[length + index] = bytes[index];
+    this.length += bytes.length;
+  }
+
   /** The whole text, in UTF-8. */
   finish(): Uint8Array {
     const rest = this.source.subarray(this.byte);

@@ -18,6 +18,7 @@ import type { Output } from "../protocol.js";
 import { decode, impossibleMessage } from "../tagger/decode.js";
 import { mapChoice, type ModelChoice, modelFor } from "../tagger/models.js";
 import { toJsonLine } from "./json-lines.js";
+import { bareLineTagger } from "./tag-bare.js";
 import { changesFor, contextAlone, filledTags, layersToFill } from "./tag-layers.js";
 
 export interface TagOptions extends LossChoice {
@@ -59,7 +60,7 @@ export function tagBatch(choice: ModelChoice, batch: Batch, options: TagOptions)
   let lines = "";
   let note: string | undefined;
 
-  visitSentences(batch, tagset, (tokens) => {
+  const tagSentence = (tokens: Token[]): void => {
     let culprit = tokens[0];
     try {
       for (culprit of tokens) {
@@ -106,7 +107,10 @@ export function tagBatch(choice: ModelChoice, batch: Batch, options: TagOptions)
         ? new InputError(`${placeOf(batch, culprit)}: ${error.message}`)
         : error;
     }
-  });
+  };
+  const tagBare =
+    rewriter && !confirmedOnly ? bareLineTagger(choice, batch, options.loss, rewriter) : undefined;
+  visitSentences(batch, tagset, tagSentence, tagBare);
   if (output === "same")
     return { content: rewriter?.finish() ?? applyEdits(batch.text, edits), warnings, note };
   return { content: output === "jsonl" ? lines : sentences, warnings, note };
