@@ -6,12 +6,15 @@ export class Forms {
   bounds = new Int32Array(128);
   count = 0;
   private text = "";
+  private bytes = Buffer.from(this.units.buffer);
 
   /** Takes the text that later ranges are in. */
   open(text: string): this {
-    if (text.length > this.units.length) this.units = new Uint16Array(2 * text.length);
-    const { units } = this;
-    for (let at = 0; at < text.length; at++) units[at] = text.charCodeAt(at);
+    if (text.length > this.units.length) {
+      this.units = new Uint16Array(2 * text.length);
+      this.bytes = Buffer.from(this.units.buffer);
+    }
+    this.bytes.write(text, "utf16le");
     this.text = text;
     this.count = 0;
     return this;

@@ -28,6 +28,12 @@ export function sortedRows(columns: Int32Array[], sizes: number[], counts: Int32
   return order;
 }
 
+export function sumOf(values: Int32Array): number {
+  let sum = 0;
+  for (let index = 0; index < values.length; index++) sum += values[index];
+  return sum;
+}
+
 /** Replaces each value by the sum of those up to it. */
 export function accumulate(values: Int32Array): Int32Array {
   for (let index = 1; index < values.length; index++) values[index] += values[index - 1];

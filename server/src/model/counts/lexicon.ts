@@ -29,21 +29,31 @@ export function gatherLexicon(counts: Counts): Lexicon {
 }
 
 export function lexiconOf({ keys, tags }: Pick<Counts, "keys" | "tags">, table: CountTable): Lexicon {
-  const { first, counts } = table;
   const totals = new Int32Array(keys.length);
   const types = new Int32Array(CASINGS);
-  for (let word = 0; word + 1 < first.length; word++) {
-    for (let row = first[word]; row < first[word + 1]; row++) totals[(word / CASINGS) | 0] += counts[row];
-    if (first[word + 1] > first[word]) types[word % CASINGS]++;
-  }
-  const slots = new Int32Array(4 << (32 - Math.clz32(keys.length)));
-  for (let id = 1; id < keys.length; id++) {
-    let slot = slotOf(keys[id], 0, keys[id].length);
-    while (slots[(slot &= slots.length - 1)] !== 0) slot++;
-    slots[slot] = id;
+  const slots = new Int32Array(2 << (32 - Math.clz32(keys.length)));
+  for (let id = 0; id < keys.length; id++) {
+    totals[id] = countKey(table, id, types);
+    if (id > 0) indexKey(slots, keys[id], id);
   }
   const capitalOdds = Math.min(1, types[Casing.Capital] / (types[Casing.Lower] + 1));
   return { keys, tagCount: tags.length, table, totals, capitalOdds, slots };
+}
+
+/** Gives the key's total, and adds 1 to `types` for each casing that it has. */
+function countKey({ first, counts }: CountTable, id: number, types: Int32Array): number {
+  let total = 0;
+  for (let casing = 0, word = id * CASINGS; casing < CASINGS; casing++, word++) {
+    if (first[word + 1] > first[word]) types[casing]++;
+    for (let row = first[word]; row < first[word + 1]; row++) total += counts[row];
+  }
+  return total;
+}
+
+function indexKey(slots: Int32Array, key: string, id: number): void {
+  let slot = slotOf(key, 0, key.length);
+  while (slots[(slot &= slots.length - 1)] !== 0) slot++;
+  slots[slot] = id;
 }
 
 /** The number of the key `text.slice(start, end)`, or -1 for one that stands in no pair. */

@@ -5,6 +5,7 @@ import { TagSchema } from "../../corpus/tagset.js";
 import { InputError } from "../../errors.js";
 import { checkTagCount, MAX_MODEL_BYTES } from "../../limits.js";
 import { parseJson, validate } from "../../validate.js";
+import { sumOf } from "../counts/count-table.js";
 import { pairSizes } from "../counts/counts.js";
 import { gatherStatistics } from "../counts/statistics.js";
 import { SLOTS } from "../guesser/features.js";
@@ -129,7 +130,8 @@ function checkVersion(version: number, supported: number): void {
 
 function unpack(stream: Buffer): Buffer {
   try {
-    return gunzipSync(stream, { maxOutputLength: MAX_MODEL_BYTES, chunkSize: 2 ** 20 });
+    // Most models fit one chunk, and then are not copied again.
+    return gunzipSync(stream, { maxOutputLength: MAX_MODEL_BYTES, chunkSize: 2 ** 24 });
   } catch (error) {
     throw error instanceof RangeError ? tooLarge() : new InputError("the model file is damaged or cut short");
   }
@@ -171,7 +173,7 @@ function decodeBody(body: Buffer): PackedData {
     new Set(tags).size === tags.length &&
     pairs.every((column, index) => column.length === counts.length && isWithin(column, 0, sizes[index])) &&
     isWithin(counts, 1, MAX_PAIRS) &&
-    counts.reduce((sum, count) => sum + count, 0) < MAX_PAIRS &&
+    sumOf(counts) < MAX_PAIRS &&
     first.length === hashes.length + 1 &&
     isWithin(first, 0, cellTags.length + 1) &&
     isWithin(cellTags, 0, tags.length) &&

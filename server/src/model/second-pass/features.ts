@@ -46,13 +46,17 @@ export class FeatureList {
 }
 
 /** Adds the features that a word has wherever it stands. */
-export function addWordFeatures(ints: Int32Array, word: number, list: FeatureList): void {
+export function addWordFeatures(
+  ints: Int32Array,
+  word: number,
+  { look, band, vector }: Traits,
+  list: FeatureList,
+): void {
   list.reserve();
   const { hashes } = list;
-  const look = ints[word + Entry.Look];
   let at = list.length;
   hashes[at++] = 0;
-  hashes[at++] = join(ints[word + Entry.Band], 2 * look + Number(ints[word + Entry.Vector] === NO_VECTOR));
+  hashes[at++] = join(band, 2 * look + Number(vector === NO_VECTOR));
   hashes[at++] = ints[word + Entry.Key];
   hashes[at++] = ints[word + Entry.Ending];
   hashes[at++] = join(ints[word + Entry.ShortEnding], look);

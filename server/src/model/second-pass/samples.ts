@@ -4,7 +4,7 @@ import type { Sequence } from "../model.js";
 import type { TrainedModel } from "../trained.js";
 import { addWordFeatures, FeatureList, Survey } from "./features.js";
 import { logMarginal } from "./scores.js";
-import { type Traits, traitsAt } from "./traits.js";
+import { type Traits, traitsIn } from "./traits.js";
 
 /** A sentence as a model that has not seen it leaves it to the second pass. */
 export interface Sample {
@@ -36,8 +36,10 @@ export class Sampler {
   private readonly marginals = new Marginals();
   private readonly features = new FeatureList();
   private readonly survey: Survey;
+  private readonly traitsAt: ReturnType<typeof traitsIn>;
 
   constructor(private readonly model: TrainedModel) {
+    this.traitsAt = traitsIn(model.data.vectors);
     this.survey = new Survey(model.tags);
   }
 
@@ -55,11 +57,12 @@ export class Sampler {
     });
     const doubts = Array.from(survey.doubts.subarray(0, survey.doubtCount), (column): Doubt => {
       const [token, from] = [column - 1, features.length];
-      addWordFeatures(words.arena.ints, words.entries[column], features);
+      const word = this.traitsAt(words.arena.ints, words.entries[column]);
+      addWordFeatures(words.arena.ints, words.entries[column], word, features);
       survey.addFeatures(column, features);
       return {
         token,
-        word: traitsAt(words.arena.ints, words.entries[column]),
+        word,
         from,
         to: features.length,
         logMarginals: [...partOf(marginals.values, token)].map(logMarginal),

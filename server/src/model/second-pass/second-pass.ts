@@ -14,7 +14,7 @@ import {
   logMarginal,
   marginalScale,
 } from "./scores.js";
-import { traitsAt } from "./traits.js";
+import { traitsIn } from "./traits.js";
 
 const firstPass = new Marginals();
 const list = new FeatureList();
@@ -27,12 +27,14 @@ export class SecondPass {
   private readonly survey: Survey;
   private readonly candidates: Candidates;
   private readonly vector: Float64Array;
+  private readonly traitsAt: ReturnType<typeof traitsIn>;
 
   constructor(
     private readonly data: SecondPassData,
     tags: readonly string[],
     private readonly vectors: Vectors | undefined,
   ) {
+    this.traitsAt = traitsIn(vectors);
     this.survey = new Survey(tags);
     this.candidates = { tags: new Int32Array(), first: 0, size: 0, scores: new Float64Array(tags.length) };
     this.vector = new Float64Array(vectors?.spreads.length ?? 0);
@@ -114,11 +116,11 @@ export class SecondPass {
   private scoreWord({ ints, doubles }: Arena, word: number, emissions: Float64Array): void {
     const { data, candidates } = this;
     const { scores, first, size } = candidates;
-    const traits = traitsAt(ints, word);
+    const traits = this.traitsAt(ints, word);
     const scale = data.scales[emissionScale(traits.band)];
     for (let node = 0; node < size; node++) scores[node] = scale * Math.log(emissions[first + node]);
     list.length = 0;
-    addWordFeatures(ints, word, list);
+    addWordFeatures(ints, word, traits, list);
     addFeatureScores(data, list, 0, list.length, candidates);
     if (traits.vector !== NO_VECTOR) {
       unpackVector(this.vectors!, traits.vector, this.vector);

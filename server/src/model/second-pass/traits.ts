@@ -1,13 +1,13 @@
 import { type Lexicon, totalOf } from "../counts/lexicon.js";
 import { Casing, CASINGS, HASH_SEED, hashText, mix, shapeOf, type Spelling } from "../counts/words.js";
 import type { TrainedData } from "../trained-data.js";
-import { NO_VECTOR, vectorFinder } from "../vectors/vectors.js";
+import { NO_VECTOR, vectorFinder, type Vectors } from "../vectors/vectors.js";
 import type { Arena } from "../weights/arena.js";
 import type { Word } from "../weights/describe.js";
 import { Entry } from "../weights/entry.js";
 import { trustIn } from "./habits.js";
 
-/** The fields of an `Entry` that choose among the weights on marginals, emissions and vectors. */
+/** What chooses among the weights on marginals, emissions and vectors. */
 export interface Traits {
   look: number;
   band: number;
@@ -21,12 +21,14 @@ export const Look = { Uncased: CASINGS, Boundary: CASINGS + 1 } as const;
 export const Band = { Unseen: 0, OtherCasing: 1, Rare: 2, Known: 3, Common: 4 } as const;
 export const BANDS = 5;
 
-export function traitsAt(ints: Int32Array, entry: number): Traits {
-  return {
+/** Returns a function that gives an entry's traits. */
+export function traitsIn(vectors: Vectors | undefined): (ints: Int32Array, entry: number) => Traits {
+  const findVector = vectors ? vectorFinder(vectors) : () => NO_VECTOR;
+  return (ints, entry) => ({
     look: ints[entry + Entry.Look],
     band: ints[entry + Entry.Band],
-    vector: ints[entry + Entry.Vector],
-  };
+    vector: findVector(ints[entry + Entry.Key], ints[entry + Entry.Casing]),
+  });
 }
 
 /** Its texts are left 0. */
@@ -34,8 +36,7 @@ export function setBoundaryTraits({ ints }: Arena, entry: number): void {
   ints[entry + Entry.Look] = Look.Boundary;
 }
 
-export function traitsWith({ secondPass, vectors, lessonWeight }: TrainedData, lexicon: Lexicon): SetTraits {
-  const findVector = vectors && vectorFinder(vectors);
+export function traitsWith({ secondPass, lessonWeight }: TrainedData, lexicon: Lexicon): SetTraits {
   return ({ ints, doubles }, entry, { key, isSmall }, { id, casing }) => {
     const hash = (ints[entry + Entry.Key] = hashText(HASH_SEED, key));
     ints[entry + Entry.Ending] = hashText(HASH_SEED, key, Math.max(0, key.length - 3));
@@ -44,7 +45,6 @@ export function traitsWith({ secondPass, vectors, lessonWeight }: TrainedData, l
     ints[entry + Entry.Shape] = mix(shapeOf(key), casing);
     ints[entry + Entry.Look] = casing === Casing.Lower && !isSmall ? Look.Uncased : casing;
     ints[entry + Entry.Band] = bandOf(lexicon, id, casing);
-    ints[entry + Entry.Vector] = findVector ? findVector(hash, casing) : NO_VECTOR;
     doubles[(entry + Entry.Trust) >> 1] =
       secondPass && lessonWeight > 0 ? trustIn(secondPass.habits, lexicon, id, hash) : 1;
   };

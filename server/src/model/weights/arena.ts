@@ -1,7 +1,10 @@
 import { grown } from "../../hmm/lattice.js";
 
-/** This much can be read past any record. */
-const SLACK = 64;
+/** `fetch` reads three lines of 64 bytes, and so may read past the last record. */
+const enum Fetch {
+  Line = 16,
+  Last = 32,
+}
 
 /**
  * Records of numbers, one after another in one buffer. A record is named by its offset in `ints`, and 0 names none.
@@ -21,13 +24,22 @@ export class Arena {
   add(length: number): number {
     const record = this.used;
     this.used += length + (length & 1);
-    if (this.used + SLACK > this.ints.length) {
-      const { buffer } = (this.ints = grown(this.ints, this.used + SLACK, 4));
+    if (this.used + Fetch.Last > this.ints.length) {
+      const { buffer } = (this.ints = grown(this.ints, this.used + Fetch.Last, 4));
       this.floats = new Float32Array(buffer);
       this.doubles = new Float64Array(buffer);
       this.characters = new Uint16Array(buffer);
     }
     return record;
+  }
+
+  /**
+   * Reads the start of a record, so that it is in the processor's cache when it is needed. A loop of these waits for
+   * all its records at once. The caller must keep the result, or the compiler would drop the reads.
+   */
+  fetch(record: number): number {
+    const { ints } = this;
+    return ints[record] ^ ints[record + Fetch.Line] ^ ints[record + Fetch.Last];
   }
 
   clear(): void {

@@ -1,6 +1,6 @@
 import { grown } from "../../hmm/lattice.js";
 import { UNTAGGED } from "../counts/counts.js";
-import { seek } from "../counts/count-table.js";
+import { seek, sumOf } from "../counts/count-table.js";
 import type { Smoothing } from "./smoothing.js";
 import type { Statistics } from "../counts/statistics.js";
 import { Entry, Node, nodeOf } from "./entry.js";
@@ -8,7 +8,7 @@ import type { Vocabulary } from "./vocabulary.js";
 import { spread } from "../counts/words.js";
 
 /** The slots start few, since tuning makes many short-lived models. */
-const MIN_SLOTS = 2 ** 9;
+const MIN_SLOTS = 2 ** 10;
 const MAX_BLOCKS = 2 ** 18;
 const MAX_CELLS = 2 ** 22;
 
@@ -29,8 +29,7 @@ export class Edges {
   private slots = new Int32Array(Slot.Length * MIN_SLOTS);
   private mask = MIN_SLOTS - 1;
   private blocks = 0;
-  /** Keeps the compiler from dropping the reads of `prefetch`. */
-  protected fetched = 0;
+  private fetched = 0;
   /** [codes] Takes the tag's own share out of an edge that leads to it, and divides by the corpus's size. */
   private readonly chanceScales: Float64Array;
 
@@ -41,7 +40,7 @@ export class Edges {
     /** Whether no edge weighs zero. */
     private readonly allowsAll: boolean,
   ) {
-    const links = statistics.next[0].counts.reduce((sum, count) => sum + count, 1);
+    const links = sumOf(statistics.next[0].counts) + 1;
     this.chanceScales = statistics.shares.map((share) => share ** -smoothing.transitionPower / links);
   }
 
@@ -56,16 +55,16 @@ export class Edges {
     this.blocks = 0;
   }
 
-  /**
-   * Asks for the memory that `between` will need for these entries. No branch here waits for it, so the processor
-   * fetches it all at once.
-   */
+  /** Fetches the memory that `between` will need for these entries, as `Arena.fetch` does. */
   prefetch(entries: Int32Array, count: number): void {
     const { slots, mask, cells } = this;
+    const { arena } = this.vocabulary;
     let sum = 0;
-    for (let column = 1; column < count; column++)
-      sum += cells[slots[Slot.Length * (hashOf(entries[column - 1], entries[column]) & mask) + Slot.Block]];
-    this.fetched = sum;
+    for (let column = 1; column < count; column++) {
+      const block = slots[Slot.Length * (hashOf(entries[column - 1], entries[column]) & mask) + Slot.Block];
+      sum += cells[block] + arena.fetch(entries[column]);
+    }
+    this.fetched ^= sum;
   }
 
   /** The offset in `cells` of the block between two entries. */

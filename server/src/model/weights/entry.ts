@@ -28,9 +28,8 @@ export const enum Entry {
   Look,
   /** How well the counts know it, from 0 to `BANDS` - 1. */
   Band,
-  Vector,
   /** A `Node` for each candidate follows, in the order of their tags. */
-  Nodes = 18,
+  Nodes,
 }
 
 export const enum Node {

@@ -1,5 +1,5 @@
 import type { Forms } from "../../corpus/forms.js";
-import { HASH_SEED, spread } from "../counts/words.js";
+import { HASH_SEED, mix, spread } from "../counts/words.js";
 import type { Arena } from "./arena.js";
 
 /** A form's record. */
@@ -17,8 +17,7 @@ const MIN_SLOTS = 2 ** 10;
 
 /** Gives each distinct form a record, and keeps no string. */
 export class FormTable {
-  /** Keeps the compiler from dropping reads that only fetch memory. */
-  protected fetched = 0;
+  private fetched = 0;
   private size = 0;
   /** An open-addressed index of the records. */
   private slots = new Int32Array(MIN_SLOTS);
@@ -30,10 +29,12 @@ export class FormTable {
     for (let token = 0; token < count; token++) {
       let hash = HASH_SEED;
       for (let at = bounds[2 * token], end = bounds[2 * token + 1]; at < end; at++)
-        hash = Math.imul(hash ^ units[at], 0x01000193);
+        hash = mix(hash, units[at]);
       records[token + 1] = hash;
     }
-    this.prefetch(records, count);
+    const { slots, arena } = this;
+    for (let token = 1; token <= count; token++)
+      this.fetched ^= arena.fetch(slots[spread(records[token]) & (slots.length - 1)]);
     for (let token = 0; token < count; token++)
       records[token + 1] = this.recordOf(records[token + 1], units, bounds[2 * token], bounds[2 * token + 1]);
   }
@@ -41,18 +42,6 @@ export class FormTable {
   clear(): void {
     this.slots.fill(0);
     this.size = 0;
-  }
-
-  /** No branch here waits for what is read, so the processor fetches all the records, and what follows them, at once. */
-  private prefetch(hashes: Int32Array, count: number): void {
-    const { slots } = this;
-    const { ints } = this.arena;
-    let sum = 0;
-    for (let token = 1; token <= count; token++) {
-      const form = slots[spread(hashes[token]) & (slots.length - 1)];
-      sum ^= ints[form] ^ ints[form + 16] ^ ints[form + 32];
-    }
-    this.fetched = sum;
   }
 
   private recordOf(hash: number, units: Uint16Array, start: number, end: number): number {
