@@ -9,25 +9,25 @@ import { spread } from "../counts/words.js";
 
 /** The slots start few, since tuning makes many short-lived models. */
 const MIN_SLOTS = 2 ** 10;
-const MAX_BLOCKS = 2 ** 18;
-const MAX_CELLS = 2 ** 22;
+/** These leave room for a sentence more before the buffers must grow. */
+const MAX_BLOCKS = 2 ** 18 - 2 ** 12;
+const MAX_CELLS = 2 ** 22 - 2 ** 16;
 
-/** A free slot has no block. */
-const enum Slot {
-  Before,
-  Entry,
-  Block,
-  Length,
+/** A block is led by the entries that it joins, at these offsets from it. */
+const enum Head {
+  Before = -2,
+  Entry = -1,
+  Length = 2,
 }
 
 /** Works out the block of edges between two words, and keeps the blocks for a while, since most pairs of words recur. */
 export class Edges {
-  /** Lattices borrow this, so blocks are only ever appended. Cell 0 is a block of one edge that weighs 1. */
-  cells = new Float32Array(4096).fill(1, 0, 1);
-  private used = 1;
+  /** Lattices borrow this, so blocks are only ever appended. Block `Head.Length` is one edge that weighs 1. */
+  cells = new Float32Array(4096).fill(1, Head.Length, Head.Length + 1);
+  private heads = new Int32Array(this.cells.buffer);
+  private used = Head.Length + 1;
   /** An open-addressed index of the blocks, with which a long text is tagged about a tenth faster than with a Map. */
-  private slots = new Int32Array(Slot.Length * MIN_SLOTS);
-  private mask = MIN_SLOTS - 1;
+  private slots = new Int32Array(MIN_SLOTS);
   private blocks = 0;
   private fetched = 0;
   /** [codes] Takes the tag's own share out of an edge that leads to it, and divides by the corpus's size. */
@@ -49,20 +49,20 @@ export class Edges {
   }
 
   clear(): void {
-    this.cells = new Float32Array(Math.min(this.cells.length, MAX_CELLS)).fill(1, 0, 1);
-    this.used = 1;
+    this.used = Head.Length + 1;
+    this.use(grown(this.cells.subarray(0, this.used), Math.min(this.cells.length, 2 ** 22)));
     this.slots.fill(0);
     this.blocks = 0;
   }
 
   /** Fetches the memory that `between` will need for these entries, as `Arena.fetch` does. */
   prefetch(entries: Int32Array, count: number): void {
-    const { slots, mask, cells } = this;
+    const { slots, heads } = this;
     const { arena } = this.vocabulary;
     let sum = 0;
     for (let column = 1; column < count; column++) {
-      const block = slots[Slot.Length * (hashOf(entries[column - 1], entries[column]) & mask) + Slot.Block];
-      sum += cells[block] + arena.fetch(entries[column]);
+      const block = slots[hashOf(entries[column - 1], entries[column]) & (slots.length - 1)];
+      sum ^= heads[block] ^ arena.fetch(entries[column]);
     }
     this.fetched ^= sum;
   }
@@ -71,9 +71,9 @@ export class Edges {
   between(before: number, entry: number): number {
     const { ints } = this.vocabulary.arena;
     // An edge that every path takes changes no probability.
-    if (ints[before + Entry.Size] + ints[entry + Entry.Size] === 2 && this.allowsAll) return 0;
+    if (ints[before + Entry.Size] + ints[entry + Entry.Size] === 2 && this.allowsAll) return Head.Length;
     const slot = this.slotOf(before, entry);
-    return this.slots[slot + Slot.Block] || this.keep(slot, before, entry, this.addBlock(before, entry));
+    return this.slots[slot] || this.keep(slot, this.addBlock(before, entry));
   }
 
   /** About how often the rest of the model expects two of the vocabulary's nodes side by side in training. */
@@ -95,40 +95,42 @@ export class Edges {
 
   /** The slot that holds this pair, or the free one where it belongs. */
   private slotOf(before: number, entry: number): number {
-    const { slots, mask } = this;
-    for (let index = hashOf(before, entry); ; index++) {
-      const slot = Slot.Length * (index & mask);
-      if (slots[slot + Slot.Before] === before && slots[slot + Slot.Entry] === entry) return slot;
-      if (slots[slot + Slot.Block] === 0) return slot;
+    const { slots, heads } = this;
+    for (let slot = hashOf(before, entry); ; slot++) {
+      const block = slots[(slot &= slots.length - 1)];
+      if (block === 0 || (heads[block + Head.Before] === before && heads[block + Head.Entry] === entry))
+        return slot;
     }
   }
 
-  private keep(slot: number, before: number, entry: number, block: number): number {
-    this.slots[slot + Slot.Before] = before;
-    this.slots[slot + Slot.Entry] = entry;
-    this.slots[slot + Slot.Block] = block;
-    if (++this.blocks > 0.6 * this.mask) this.grow();
+  private keep(slot: number, block: number): number {
+    this.slots[slot] = block;
+    if (2 * ++this.blocks > this.slots.length) this.grow();
     return block;
   }
 
   private grow(): void {
-    const old = this.slots;
+    const { slots: old, heads } = this;
     this.slots = new Int32Array(8 * old.length);
-    this.mask = 8 * this.mask + 7;
-    this.blocks = 0;
-    for (let slot = 0; slot < old.length; slot += Slot.Length) {
-      const before = old[slot + Slot.Before];
-      const entry = old[slot + Slot.Entry];
-      if (before !== 0) this.keep(this.slotOf(before, entry), before, entry, old[slot + Slot.Block]);
+    for (let slot = 0; slot < old.length; slot++) {
+      const block = old[slot];
+      if (block !== 0) this.slots[this.slotOf(heads[block + Head.Before], heads[block + Head.Entry])] = block;
     }
+  }
+
+  private use(cells: Float32Array<ArrayBuffer>): void {
+    this.cells = cells;
+    this.heads = new Int32Array(cells.buffer);
   }
 
   private addBlock(before: number, entry: number): number {
     const { ints } = this.vocabulary.arena;
     const size = ints[before + Entry.Size] * ints[entry + Entry.Size];
-    const block = this.used;
-    this.used += size;
-    if (this.used > this.cells.length) this.cells = grown(this.cells, this.used, 4);
+    const block = this.used + Head.Length;
+    if (block + size > this.cells.length) this.use(grown(this.cells, block + size, 4));
+    this.used = block + size;
+    this.heads[block + Head.Before] = before;
+    this.heads[block + Head.Entry] = entry;
     const { cells } = this;
     const next = this.vocabulary.next.rows;
     const previous = this.vocabulary.previous.rows;
