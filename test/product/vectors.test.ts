@@ -27,6 +27,19 @@ test("the flag, tagsure.json and the library store the same vectors, and the mod
   expect(JSON.parse(cli.run("eval b.tok --model flag --json").stdout).accuracy).toBeGreaterThan(0.99);
 });
 
+test("cross-validation trains with the project's vectors", () => {
+  const text = asText(farLanguage(900, 1));
+  const cli = workspace({
+    ...FILES,
+    "a.tok": text,
+    "p/tagsure.json": { vectors: "../v.txt" },
+    "p/a.tok": text,
+  });
+  const accuracy = (file) => JSON.parse(cli.run(`eval ${file} --folds 2 --json`).stdout).accuracy;
+  expect(accuracy("p/a.tok")).toBeGreaterThan(0.99);
+  expect(accuracy("a.tok")).toBeLessThan(0.96);
+});
+
 test("vectors that cannot be used are refused, and no model is written", () => {
   const cli = workspace({ ...FILES, "bad.txt": "owl 1 2\nbat 1\n", "v.gz": gzipSync(FILES["v.txt"]) });
   const before = cli.list();

@@ -12,6 +12,7 @@ import { crossValidate, evaluate } from "../tagger/evaluate.js";
 import type { Evaluation } from "../tagger/scores.js";
 import { readExamples } from "./examples.js";
 import { evaluateTokenizer, rereadable, splitterIn } from "./tokenize.js";
+import { readVectors, vectorsPathOf } from "./vectors.js";
 
 export interface EvaluateJob extends LossChoice {
   inputs: Input[];
@@ -32,9 +33,11 @@ export async function evaluateFiles(
     const { examples, layers, warnings } = await readExamples(inputs, { tags: project?.tags });
     const tags = new Set(examples.flatMap(({ tags }) => tags.flatMap((tag) => tag?.split("\t")[0] ?? [])));
     const { lists, warnings: inLists } = readLists(project, [...tags]);
+    const vectorsPath = vectorsPathOf(project);
+    const vectors = vectorsPath === undefined ? undefined : readVectors(vectorsPath);
     return {
       ...at(files, () =>
-        crossValidate(examples, folds, { ...options, layers, guidance: { lists, isNew: false } }),
+        crossValidate(examples, folds, { ...options, layers, vectors, guidance: { lists, isNew: false } }),
       ),
       model: `trained on the files themselves, in ${folds} folds`,
       warnings: [...inLists, ...warnings],

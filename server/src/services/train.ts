@@ -1,4 +1,3 @@
-import { dirname, resolve } from "node:path";
 import { LAYER_NAMES } from "../corpus/layers.js";
 import { hasRoleIn, marksSpans, type Scheme, slipsIn } from "../corpus/spans.js";
 import { at, InputError } from "../errors.js";
@@ -6,17 +5,16 @@ import { encodeModel } from "../model/file/model-file.js";
 import { trainData } from "../model/make.js";
 import { encodeTokenizer } from "../model/tokens/file.js";
 import { trainTokenizer } from "../model/tokens/train.js";
-import { withFile } from "../platform/files.js";
 import type { Progress } from "../platform/worker-thread.js";
 import { checkDestination, writeWhole } from "../platform/write.js";
-import { checkInside, inColumnsOf } from "../project/project.js";
+import { inColumnsOf } from "../project/project.js";
 import { type Input, nameOf } from "../project/source.js";
 import type { TrainedLayers, TrainResult } from "../protocol.js";
 import { impossibleMessage } from "../tagger/decode.js";
 import { readExamples } from "./examples.js";
 import type { PlacedExample } from "./layered-examples.js";
 import { readTreebanks, rereadable } from "./tokenize.js";
-import { readVectors, vectorNotes } from "./vectors.js";
+import { readVectors, vectorNotes, vectorsPathOf } from "./vectors.js";
 
 export interface TrainJob {
   /** The first one's project gives the scheme, and the tags that the model gets even if no file uses them. */
@@ -90,11 +88,7 @@ export async function fitModel(
 }
 
 function vectorsFor({ vectors, inputs }: TrainJob): string | undefined {
-  const { project } = inputs[0].recipe;
-  if (vectors !== undefined || project?.vectors === undefined) return vectors;
-  const path = resolve(dirname(project.path), project.vectors);
-  withFile(path, () => checkInside(path, project.bounds));
-  return path;
+  return vectors ?? vectorsPathOf(inputs[0].recipe.project);
 }
 
 /** The file with the layers of the job in place of its own, but in the columns that it states. */

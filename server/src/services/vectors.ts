@@ -1,16 +1,25 @@
 import { closeSync, openSync, readSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { InputError } from "../errors.js";
 import { Casing, HASH_SEED, hashText } from "../model/counts/words.js";
 import type { TrainedData } from "../model/trained-data.js";
 import { VectorReader } from "../model/vectors/read.js";
 import { NO_VECTOR, vectorFinder, type Vectors } from "../model/vectors/vectors.js";
-import { fileError } from "../platform/files.js";
+import { fileError, withFile } from "../platform/files.js";
+import { checkInside, type Project } from "../project/project.js";
 
 /** With vectors for a smaller share of the corpus's words, the file is likely for another language. */
 const FEW = 0.3;
 const PIECE_BYTES = 2 ** 16;
 /** Gzip, zip, and the binary files of fastText. */
 const PACKED = /^(?:\x1f\x8b|PK\x03\x04|\xba\x16\x4f\x2f)/; // eslint-disable-line no-control-regex
+
+export function vectorsPathOf(project: Project | undefined): string | undefined {
+  if (project?.vectors === undefined) return undefined;
+  const path = resolve(dirname(project.path), project.vectors);
+  withFile(path, () => checkInside(path, project.bounds));
+  return path;
+}
 
 /** Reads as much of a file of word vectors as a model keeps. Such files run to gigabytes. */
 export function readVectors(path: string): Vectors {

@@ -8,6 +8,7 @@ import { modelOf, trainData } from "../model/make.js";
 import type { Model } from "../model/model.js";
 import { spanningOf } from "../model/spans.js";
 import { piecesOf } from "../model/train/folds.js";
+import type { Vectors } from "../model/vectors/vectors.js";
 import { marginalsIn, probabilityIn } from "./analyses.js";
 import { costOf } from "./costs.js";
 import { decode, type DecodedSentence } from "./decode.js";
@@ -17,6 +18,7 @@ import { type Evaluation, type Judged, type Outcome, type SentenceOutcome, summa
 export interface EvaluateOptions extends LossChoice {
   /** For the models that cross-validation trains. */
   scheme?: Scheme;
+  vectors?: Vectors;
   guidance?: Guidance;
   /** Those to score, where the examples have joint tags. */
   layers?: readonly LayerName[];
