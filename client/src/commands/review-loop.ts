@@ -263,6 +263,8 @@ export class ReviewLoop implements vscode.Disposable {
     );
     if (found && !press.isDropped)
       await this.hints.catchUp(editor.document, toPosition(found.hintAt), found.tag);
+    // The answer can overtake the news that the user has scrolled.
+    await redrawn();
     if (press.isDropped) return;
     const hasScrolledAway =
       editor.visibleRanges[0]?.start.line !== top && !isInView(editor, editor.selection.active);
