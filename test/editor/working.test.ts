@@ -155,6 +155,8 @@ test("a model is trained, used and evaluated, and a file is exported", async () 
   expect(window.bytesOf("gold.tagged.tok")).toMatch(/\nba\/N mi\/V\n$/);
 
   await page.locator(".tab", { hasText: "gold.tagged.tok" }).waitFor();
+  // The export takes the focus as it opens, which would close the palette.
+  await expect.poll(window.status).toContain("752 confirmed");
   await window.command("Tagsure: Evaluate Model");
   await confirm("Evaluate on which");
   await window.pick("The current model");
