@@ -133,6 +133,7 @@ test("in rows, review offers whole spans, and Tag All Occurrences marks a select
   await expect.poll(candidates).toMatch(/^1 LOC 2 .*: /);
   await press("Alt+Enter");
   await expect.poll(written).toMatch(/^Port\/B-LOC Talbot\/I-LOC /);
+  await expect.poll(window.status).toContain("Ln 5, Col 4");
 
   await goToLine("5:1");
   await press("Shift+ArrowDown");
