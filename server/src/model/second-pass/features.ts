@@ -1,4 +1,4 @@
-// What the second pass knows of a token. Model files hold weights for these features, so they are part of the format.
+// What the second pass knows of a token. Model files hold weights for these features, so they and their order are part of the format.
 import { grown, type Lattice } from "../../hmm/lattice.js";
 import { Casing } from "../counts/words.js";
 import { NO_VECTOR } from "../vectors/vectors.js";
@@ -146,7 +146,7 @@ export class Survey {
   private addSide(column: number, step: number, kind: number, choice: number, list: FeatureList): void {
     const { hashes } = list;
     const { ints, entries, best } = this;
-    const farColumn = Math.max(0, Math.min(this.stop, column + 2 * step));
+    const farColumn = this.within(column + 2 * step);
     const word = entries[column];
     const near = entries[column + step];
     const key = ints[word + Entry.Key];
@@ -179,7 +179,7 @@ export class Survey {
     const { best, bags } = this;
     const bag = ++this.bag;
     for (let distance = 2; distance <= Reach.Bag; distance++) {
-      const tag = best[Math.max(0, Math.min(this.stop, column + distance * step))];
+      const tag = best[this.within(column + distance * step)];
       if (bags[tag + 1] === bag) continue;
       bags[tag + 1] = bag;
       list.hashes[list.length] = join(choice, tag);
@@ -190,7 +190,7 @@ export class Survey {
   /** Its column, or that of the start if there is none. */
   private nearestVerb(column: number, step: number): number {
     const { isVerb, best } = this;
-    const end = Math.max(0, Math.min(this.stop, column + step * (Reach.Most + 1)));
+    const end = this.within(column + step * (Reach.Most + 1));
     for (let other = column + step; other !== end; other += step) if (isVerb[best[other]]) return other;
     return 0;
   }
@@ -203,6 +203,11 @@ export class Survey {
     const capitals = capitalSums[last] - capitalSums[column] + capitalSums[column - 1] - capitalSums[before];
     const cased = casedSums[last] - casedSums[column] + casedSums[column - 1] - casedSums[before];
     return cased === 0 ? -1 : Math.ceil((4 * capitals) / cased);
+  }
+
+  /** All beyond the sentence counts as its start or its stop. */
+  private within(column: number): number {
+    return Math.max(0, Math.min(this.stop, column));
   }
 
   private grow(columns: number): void {

@@ -19,16 +19,20 @@ const STEP = 0.4;
 
 /** A file may tell a word with capitals from the same word without. Model files depend on this hash. */
 export function vectorHash(key: string, hasCapital: boolean): number {
-  return mix(hashText(HASH_SEED, key), Number(hasCapital));
+  return withCapital(hashText(HASH_SEED, key), hasCapital);
+}
+
+function withCapital(keyHash: number, hasCapital: boolean): number {
+  return mix(keyHash, Number(hasCapital));
 }
 
 /** Returns a function from the hash of a key to the word's row: that of its own casing, or else of the other. */
 export function vectorFinder({ hashes }: Vectors): (keyHash: number, casing: number) => number {
   const index = indexOfHashes(hashes);
   return (keyHash, casing) => {
-    const hasCapital = Number(casing === Casing.Capital || casing === Casing.Upper);
-    const row = index.find(mix(keyHash, hasCapital));
-    return row >= 0 ? row : index.find(mix(keyHash, 1 - hasCapital));
+    const hasCapital = casing === Casing.Capital || casing === Casing.Upper;
+    const row = index.find(withCapital(keyHash, hasCapital));
+    return row >= 0 ? row : index.find(withCapital(keyHash, !hasCapital));
   };
 }
 
