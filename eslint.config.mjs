@@ -55,6 +55,15 @@ export default defineConfig(
   {
     files: ["test/editor/**", "test/support/workbench.mjs"],
     languageOptions: { globals: { ...globals.browser, ...globals.mocha } },
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        {
+          property: "evaluateAll",
+          message: "A redraw can detach its elements before they are read. Find them inside `evaluate`.",
+        },
+      ],
+    },
   },
   {
     files: ["{client,server}/src/**/*.{ts,tsx}"],

@@ -21,9 +21,9 @@ async function open(files, settings = {}) {
     /** Each drawn row's word and tag, with `?` for a suggestion. */
     rows: () =>
       panel
-        .locator("#rows [role=option]")
-        .evaluateAll((rows) =>
-          rows
+        .locator("body")
+        .evaluate(() =>
+          [...document.querySelectorAll("#rows [role=option]")]
             .map(
               (row) =>
                 `${row.querySelector(".word").textContent}/${row.querySelector(".tag").textContent}${row.querySelector(".open") ? "?" : ""}`,

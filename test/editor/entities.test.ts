@@ -20,8 +20,8 @@ afterAll(() => workbench.stop());
 
 /** The frames that are drawn, from the top: each one's style and colour. */
 const framesIn = (page) =>
-  page.locator(".view-overlays .cdr").evaluateAll((all) =>
-    all
+  page.evaluate(() =>
+    [...document.querySelectorAll(".view-overlays .cdr")]
       .map((each) => ({ style: getComputedStyle(each), box: each.getBoundingClientRect() }))
       .filter(({ style }) => style.borderTopLeftRadius === "3px" && style.borderTopWidth === "1px")
       .sort((a, b) => a.box.top - b.box.top || a.box.left - b.box.left)

@@ -42,7 +42,9 @@ test("a check is tagged blind by keyboard, paused, scored, and its disagreement 
   });
   const token = () => page.locator("mark").innerText();
   const outsideContext = () =>
-    page.locator(".entry, #choices").evaluateAll((all) => all.map((each) => each.outerHTML));
+    page
+      .locator("body")
+      .evaluate(() => [...document.querySelectorAll(".entry, #choices")].map((each) => each.outerHTML));
   const first = await outsideContext();
   expect(await token()).toBe("The");
   expect(await window.page.locator(".view-line:visible, .part.sidebar:visible").count()).toBe(0);

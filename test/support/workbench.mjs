@@ -100,8 +100,8 @@ function windowOf(page, folder) {
     bytesOf: (name) => readFileSync(join(folder, name), "utf8"),
     /** The status bar, from left to right, without the items that a narrow window wraps out of view. */
     status: () =>
-      page.locator(".statusbar-item").evaluateAll((items) =>
-        items
+      page.evaluate(() =>
+        [...document.querySelectorAll(".statusbar-item")]
           .filter(
             (item) =>
               item.getBoundingClientRect().top <
