@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import ts from "typescript";
+import { compileEngine } from "./wasm.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
@@ -69,6 +70,7 @@ for (const { path, text } of results.flatMap((result) => result.outputFiles)) {
   write(path, path.endsWith("cli.js") ? `#!/usr/bin/env node\n${text}` : text);
 }
 chmodSync("dist/cli.js", 0o755);
+write("dist/engine.wasm", await compileEngine());
 
 // ES modules get the CommonJS library under another name, so that there is one InputError class.
 write(
@@ -86,7 +88,8 @@ for (const name of ["index", "errors"]) {
 const bundled = results
   .flatMap(({ metafile }) => Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs)))
   .flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
-const notices = [...new Set(bundled)].sort().map((folder) => {
+// engine.wasm holds parts of its compiler's library.
+const notices = [...new Set([...bundled, "node_modules/assemblyscript"])].sort().map((folder) => {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
   return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8").trim() : ""}\n`;

@@ -1,4 +1,4 @@
-// Large libraries that few runs need. Each is a bundle of its own, so that the other runs do not wait for it to be parsed.
+// Large libraries that few runs need. Each is loaded on first use, so that the other runs do not wait for it.
 /* eslint-disable @typescript-eslint/no-require-imports */
 
 export function iconv(): typeof import("iconv-lite") {
@@ -7,4 +7,8 @@ export function iconv(): typeof import("iconv-lite") {
 
 export function re2js(): typeof import("re2js") {
   return require("re2js");
+}
+
+export function createHash(algorithm: string): import("node:crypto").Hash {
+  return require("node:crypto").createHash(algorithm);
 }

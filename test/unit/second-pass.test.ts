@@ -3,18 +3,19 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Forms } from "../../server/src/corpus/forms.js";
 import { Posterior } from "../../server/src/hmm/forward-backward.js";
-import { Lattice, OPEN } from "../../server/src/hmm/lattice.js";
+import { OPEN } from "../../server/src/hmm/chain.js";
+import { Lattice } from "../../server/src/hmm/lattice.js";
 import { Marginals } from "../../server/src/hmm/marginals.js";
 import { countExamples } from "../../server/src/model/counts/counts.js";
-import { HashIndex } from "../../server/src/model/counts/hash-index.js";
+import { HashIndex } from "../../server/src/engine/hash-index.js";
 import { decodeModel, encodeModel } from "../../server/src/model/file/model-file.js";
 import { modelOf, trainData } from "../../server/src/model/make.js";
 import { adapt } from "../../server/src/model/train/adapt.js";
 import { train } from "../../server/src/model/train/train.js";
 import { TrainedModel } from "../../server/src/model/trained.js";
 import { VectorReader } from "../../server/src/model/vectors/read.js";
-import { Arena } from "../../server/src/model/weights/arena.js";
-import { FormTable } from "../../server/src/model/weights/form-table.js";
+import { Arena } from "../../server/src/engine/weights/arena.js";
+import { FormTable } from "../../server/src/engine/weights/form-table.js";
 import { decode } from "../../server/src/tagger/decode.js";
 import { farLanguage, farVectors, isNoun, wordAt } from "../support/far-language.js";
 
@@ -218,7 +219,8 @@ test("a form table gives each text a record of its own, and finds it again", () 
   const table = new FormTable(new Arena());
   const [records, again] = [0, 1].map(() => {
     const found = new Int32Array(texts.length + 1);
-    table.find(new Forms().of(texts), found);
+    const { units, bounds } = new Forms().of(texts);
+    table.find(units, bounds, texts.length, found);
     return found.subarray(1);
   });
   expect(new Set(records).size).toBe(new Set(texts).size);

@@ -24,6 +24,7 @@ export interface Sample {
 
 export interface SampleLine {
   text: string;
+  words: string[];
   /** The offset of its end in the sample. */
   end: number;
   /** Whether a blank line, or another mark of a sentence's end, stands just above it. */
@@ -37,7 +38,8 @@ export function sampleOf(whole: string, name: string, options: FormatOptions, ta
   forEachLine(sample.text, (start, end, index) => {
     const isCutShort = end === SAMPLE_LENGTH && sample.lines.length > 0 && start > SAMPLE_LENGTH / 2;
     if (isCutShort || sample.lines.length === SAMPLE_LINES) return;
-    const line = { text: sample.text.slice(start, end), end, followsBreak };
+    const text = sample.text.slice(start, end);
+    const line = { text, words: wordsOf(text), end, followsBreak };
     if (index < headerRow) return void (sample.header = line);
     const kind = kindOfMark(sample.text, start, end, comment === undefined ? undefined : [comment]);
     if (!kind) sample.lines.push(line);

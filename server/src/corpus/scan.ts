@@ -1,9 +1,4 @@
-/** JavaScript's `\s`, which takes in the byte-order mark. */
-export function isSpace(code: number): boolean {
-  if (code <= 32) return code === 32 || (code >= 9 && code <= 13);
-  if (code < 0x1680) return code === 0xa0;
-  return (code <= 0x3000 || code === 0xfeff) && /\s/.test(String.fromCharCode(code));
-}
+import { isSpace } from "./characters.js";
 
 /** Calls `visit` with each line's range, without its line break. Lines end as in LSP: at LF, CRLF or CR. */
 export function forEachLine(text: string, visit: (start: number, end: number, line: number) => void): void {

@@ -1,7 +1,7 @@
 import type { Format, LineKind } from "./format.js";
 import { classifyLines } from "./lines.js";
 import { endOfMarkup, MAX_INLINE_MARKUP } from "./markup.js";
-import { isSpace } from "./scan.js";
+import { isSpace } from "./characters.js";
 
 /** A part of a file that can be read alone: a sentence with the lines that end it, or a few hundred tokens of a long one. */
 export interface SegmentText {

@@ -1,7 +1,7 @@
 import type { InlayHint, Position, Range } from "vscode-languageserver";
 import { NONE } from "../corpus/layers.js";
 import { cellEdits } from "../corpus/write.js";
-import { HASH_SEED, hashText } from "../model/counts/words.js";
+import { HASH_SEED, hashText } from "../engine/hash.js";
 import type { Analysis, Work } from "../document/analysis.js";
 import { comparePositions } from "../document/document.js";
 import { outwardFrom } from "../document/order.js";

@@ -1,7 +1,6 @@
-import { grown, type Lattice } from "./lattice.js";
-
-/** A rescaled value below this may underflow at the next step, so the work is redone in logarithms. */
-export const FAINT = 1e-100;
+import { grown } from "./buffers.js";
+import { FAINT, rescale } from "./chain.js";
+import type { Lattice } from "./lattice.js";
 
 /**
  * The forward-backward algorithm.
@@ -137,16 +136,6 @@ export class Posterior {
       }
     }
   }
-}
-
-/** Divides a column by `total`. Returns false when it is empty or holds a faint value. */
-export function rescale(values: Float64Array, first: number, end: number, total: number): boolean {
-  if (!(total > 0)) return false;
-  for (let node = first; node < end; node++) {
-    const value = (values[node] /= total);
-    if (value < FAINT && value > 0) return false;
-  }
-  return true;
 }
 
 function logRescale(values: Float64Array, first: number, end: number): number {

@@ -1,5 +1,8 @@
-import { FAINT, type Posterior, rescale } from "./forward-backward.js";
-import { grown, type Lattice } from "./lattice.js";
+import { FAINT } from "./chain.js";
+import type { Posterior } from "./forward-backward.js";
+import { grown } from "./buffers.js";
+import type { Lattice } from "./lattice.js";
+import { Viterbi } from "./viterbi.js";
 
 /** A tag sequence, with the two numbers that every loss is made of. */
 export interface Path {
@@ -13,9 +16,7 @@ export interface Path {
 
 // Every search here needs a lattice with a possible path. A tie goes to the earlier tag, from the last token back.
 
-/** Viterbi rescales a column only when a score leaves this range, since dividing costs more than the rest. */
-const FADING = Math.sqrt(FAINT);
-
+const products = new Viterbi();
 let scores = new Float64Array(256);
 let cameFrom = new Int32Array(256);
 
@@ -24,38 +25,9 @@ export function mostProbablePath(lattice: Lattice, posterior: Posterior): Path {
   return nodes ? measure(lattice, posterior, nodes) : bestMixedPath(lattice, posterior, 1, 0);
 }
 
-/** The nodes of the most probable sequence, by rescaled products. Gives up where those vanish or grow faint. */
+/** The nodes of the most probable sequence, unless `Viterbi` gives up. */
 export function viterbi(lattice: Lattice): number[] | undefined {
-  if (lattice.extreme) return undefined;
-  const { columns, firstNode, firstEdge, weights, edges } = lattice;
-  makeRoom(lattice);
-  const [score, source] = [scores, cameFrom];
-  score[0] = 1;
-  for (let column = 1, before = 0, first = 1; column < columns; column++) {
-    const end = firstNode[column + 1];
-    let edge = firstEdge[column];
-    let total = 0;
-    let isFading = false;
-    for (let to = first; to < end; to++) {
-      let best = score[before] * edges[edge++];
-      let winner = before;
-      for (let from = before + 1; from < first; from++) {
-        const rival = score[from] * edges[edge++];
-        if (rival > best) {
-          best = rival;
-          winner = from;
-        }
-      }
-      source[to] = winner;
-      total += score[to] = best *= weights[to];
-      if (best < FADING && best > 0) isFading = true;
-    }
-    const needsScaling = isFading || !(total > 0 && total < 1 / FADING);
-    if (needsScaling && !rescale(score, first, end, total)) return undefined;
-    before = first;
-    first = end;
-  }
-  return traceBack(lattice);
+  return products.compute(lattice) ? traceBack(lattice, products.cameFrom) : undefined;
 }
 
 /** The possible sequence with the highest `logWeight` · ln p(c | s) + `rightWeight` · the sum of its nodes' gains. */
@@ -85,7 +57,7 @@ export function bestMixedPath(
       scores[to] = best + worth(weights[to]) + rightWeight * gains[to];
     }
   }
-  return measure(lattice, posterior, traceBack(lattice));
+  return measure(lattice, posterior, traceBack(lattice, cameFrom));
 }
 
 /** Each token's most probable tag, whether or not the tags can follow each other. */
@@ -166,7 +138,7 @@ function makeRoom({ nodes }: Lattice): void {
   cameFrom = grown(cameFrom, nodes);
 }
 
-function traceBack(lattice: Lattice): number[] {
+function traceBack(lattice: Lattice, cameFrom: Int32Array): number[] {
   const nodes = new Array<number>(lattice.columns);
   let node = lattice.nodes - 1;
   for (let column = lattice.columns - 1; column >= 0; column--) {

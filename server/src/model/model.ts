@@ -1,7 +1,6 @@
-import type { Forms } from "../corpus/forms.js";
 import type { LayerName, Slots } from "../corpus/layers.js";
 import type { Lattice } from "../hmm/lattice.js";
-import type { Statistics } from "./counts/statistics.js";
+import type { Statistics } from "../engine/tables.js";
 import type { Tables } from "./layers/tables.js";
 import type { Guidance } from "./lists/guided.js";
 import type { Match } from "./lists/word-list.js";
@@ -52,8 +51,6 @@ export interface Model {
    * analyses that its nodes' tags are indexes into.
    */
   build(lattice: Lattice, sequence: Sequence): Slots[] | void;
-  /** The same for a whole sentence with nothing confirmed. A model that has this refuses no form. */
-  buildBare?(lattice: Lattice, forms: Forms): void;
   /**
    * For each confirmed token, the factor on its tag's weight that takes back what the model learnt from that
    * very token. `isLesson` says that the sequence is among those that the model was adapted to.

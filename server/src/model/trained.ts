@@ -1,20 +1,24 @@
 import { Forms } from "../corpus/forms.js";
-import { grown, Lattice, OPEN } from "../hmm/lattice.js";
+import { mayFollow, spanTag } from "../corpus/spans.js";
+import { CASINGS, FIRST_TAG } from "../engine/codes.js";
+import { Engine } from "../engine/engine.js";
+import { Entry, nodeOf } from "../engine/weights/entry.js";
+import type { Speller } from "../engine/words/speller.js";
+import type { Spelling } from "../engine/words/spelling.js";
+import { OPEN } from "../hmm/chain.js";
+import { Lattice } from "../hmm/lattice.js";
 import { statisticsOf, withClasses } from "./classes/classes.js";
-import { lowerBound } from "./counts/count-table.js";
-import { BOUNDARY, FIRST_TAG, indexOfEach, UNTAGGED } from "./counts/counts.js";
-import { addCounts, idOf, totalOf } from "./counts/lexicon.js";
-import { pairCount } from "./counts/pairs.js";
-import type { Statistics } from "./counts/statistics.js";
-import { CASINGS, fingerprint, spell } from "./counts/words.js";
+import { indexOfEach } from "./counts/counts.js";
+import { addCounts, idOf, lowerBound, totalOf } from "../engine/look-up.js";
+import type { Source, Statistics } from "../engine/tables.js";
+import { fingerprint, spell } from "./counts/words.js";
 import type { Model, PackedModel, Sequence } from "./model.js";
-import { SecondPass } from "./second-pass/second-pass.js";
-import { traitsWith } from "./second-pass/traits.js";
 import type { TrainedData } from "./trained-data.js";
 import { type Describe, describeWith } from "./weights/describe.js";
-import { Edges } from "./weights/edges.js";
-import { Entry, groupsAt, nodeOf, type Words } from "./weights/entry.js";
-import { Vocabulary } from "./weights/vocabulary.js";
+import { forgetCounts, leadsIn } from "./weights/own-evidence.js";
+
+/** Verbs, as the usual tagsets name them. */
+const VERB = /^(?:V|AUX|MD)/i;
 
 const scratch = new Lattice();
 const ranges = new Forms();
@@ -32,10 +36,11 @@ export class TrainedModel implements Model {
   readonly isLiteral = false;
   readonly tags: readonly string[];
   readonly tagIndex: ReadonlyMap<string, number>;
-  private readonly vocabulary: Vocabulary;
-  private readonly edges: Edges;
-  private readonly secondPass?: SecondPass;
-  private readonly words: Words;
+  readonly source: Source;
+  readonly speller: Speller;
+  private engine: Engine;
+  /** The engine's entries with confirmed or wanted tags added that are not among the word's candidates. */
+  private readonly widened = new Map<string, number>();
 
   /** Tuning passes `describe`, to share work between models that differ only in smoothing. */
   constructor(
@@ -45,10 +50,27 @@ export class TrainedModel implements Model {
   ) {
     this.tags = data.counts.tags;
     this.tagIndex = indexOfEach(this.tags);
-    this.vocabulary = new Vocabulary(data, statistics, describe, traitsWith(data, statistics.lexicon));
-    this.words = { arena: this.vocabulary.arena, entries: new Int32Array(64) };
-    this.secondPass = data.secondPass && new SecondPass(data.secondPass, this.tags, data.vectors);
-    this.edges = new Edges(this.vocabulary, statistics, data.smoothing, data.scheme === "none");
+    this.source = {
+      statistics: statistics,
+      smoothing: data.smoothing,
+      taught: data.taught,
+      isVerb: Uint8Array.from(this.tags, (tag) => Number(VERB.test(tag))),
+      hasSpans: data.scheme !== "none",
+      secondPass: data.secondPass ?? null,
+      vectors: data.vectors ?? null,
+      habits: data.secondPass && data.lessonWeight > 0 ? data.secondPass.habits : null,
+    };
+    const roles = [undefined, undefined, ...this.tags].map(spanTag);
+    this.speller = {
+      spell: (token) => this.spell(ranges.at(token)),
+      describe,
+      mayFollow: (code, nextCode) => mayFollow(data.scheme, roles[code], roles[nextCode]),
+    };
+    this.engine = new Engine(this.source, this.speller);
+  }
+
+  spell(form: string): Spelling {
+    return spell(form, (key) => idOf(this.statistics.lexicon, key) > 0);
   }
 
   knows(form: string): boolean {
@@ -79,8 +101,7 @@ export class TrainedModel implements Model {
   refusalOf(): undefined {}
 
   build(lattice: Lattice, sequence: Sequence): void {
-    const words = this.buildOpen(lattice, sequence);
-    this.secondPass?.adjust(lattice, words);
+    this.buildOpen(lattice, sequence).adjust(lattice);
     const { confirmed, wanted } = sequence;
     const { firstNode, tags, weights, openWeights } = lattice;
     for (let token = 0; token < confirmed.length; token++) {
@@ -95,62 +116,29 @@ export class TrainedModel implements Model {
    * Fills the lattice from the HMM alone, as if nothing were confirmed. A tag that is a candidate only for being
    * confirmed or wanted has just its open weight.
    */
-  buildOpen(lattice: Lattice, sequence: Sequence): Words {
+  buildOpen(lattice: Lattice, sequence: Sequence): Engine {
     const { cutBefore, cutAfter } = sequence;
     const additions = this.lookUpWidened(sequence);
-    this.fill(lattice, sequence.forms.length);
+    this.engine.fill(lattice, sequence.forms.length);
     for (const [token, tag] of additions)
       lattice.weights[lattice.tags.indexOf(tag, lattice.firstNode[token + 1])] = 0;
     if (cutBefore) lattice.detach(1);
     if (cutAfter) lattice.detach(lattice.columns - 1);
-    return this.words;
-  }
-
-  buildBare(lattice: Lattice, forms: Forms): void {
-    this.lookUp(forms);
-    this.fill(lattice, forms.count);
-    this.secondPass?.adjust(lattice, this.words);
+    return this.engine;
   }
 
   ownEvidence(sequence: Sequence, isLesson: boolean): number[] {
     const { forms, confirmed } = sequence;
-    const { vocabulary, edges, secondPass } = this;
     const wasTrainedOn = this.wasTrainedOn(forms);
     const times = Number(wasTrainedOn) + (isLesson ? this.data.lessonWeight : 0);
-    const factors =
-      wasTrainedOn && secondPass
-        ? secondPass.leadsIn(scratch, this.buildOpen(scratch, sequence), confirmed)
-        : forms.map(() => 1);
+    const engine = wasTrainedOn && this.data.secondPass ? this.buildOpen(scratch, sequence) : undefined;
+    const factors = engine
+      ? leadsIn(engine.secondPass!, scratch, engine.entries, confirmed)
+      : forms.map(() => 1);
     if (times === 0) return factors;
 
     this.lookUpWidened({ forms, confirmed });
-    const { ints } = vocabulary.arena;
-    let codeBefore = BOUNDARY;
-    for (let token = 0; token <= forms.length; token++) {
-      const [before, entry] = [this.words.entries[token], this.words.entries[token + 1]];
-      const [idBefore, id] = [ints[before + Entry.Id], ints[entry + Entry.Id]];
-      const isEnd = token === forms.length;
-      const code = isEnd ? BOUNDARY : confirmed[token] === OPEN ? UNTAGGED : confirmed[token] + FIRST_TAG;
-      const count = pairCount(this.statistics.pairs, id, idBefore, code, codeBefore);
-      if (count > 0) {
-        const gone = Math.min(times, count);
-        const isLinked = code !== UNTAGGED && codeBefore !== UNTAGGED;
-        const chance = isLinked
-          ? edges.chance(nodeOf(ints, before, codeBefore), nodeOf(ints, entry, code))
-          : 1;
-        const pair =
-          id > 0 && idBefore > 0 ? edges.boost(count - gone, chance) / edges.boost(count, chance) : 1;
-        const link = (seenFromBefore: boolean): number =>
-          isLinked
-            ? pair *
-              vocabulary.next.forget(groupsAt(ints, before), codeBefore, code, gone, !seenFromBefore) *
-              vocabulary.previous.forget(groupsAt(ints, entry), code, codeBefore, gone, seenFromBefore)
-            : pair;
-        if (code >= FIRST_TAG) factors[token] *= link(false) * vocabulary.forget(entry, code, gone);
-        if (codeBefore >= FIRST_TAG) factors[token - 1] *= link(true);
-      }
-      codeBefore = code;
-    }
+    forgetCounts(this.engine, this.statistics.pairs, confirmed, times, factors);
     return factors;
   }
 
@@ -158,18 +146,18 @@ export class TrainedModel implements Model {
     return { data: this.data, statistics: this.statistics };
   }
 
-  /** Sets `words`. */
-  private lookUp(forms: Forms): void {
-    const { vocabulary, words } = this;
-    if (vocabulary.tidy() || this.edges.isFull) this.edges.clear();
-    if (forms.count + 2 > words.entries.length) words.entries = grown(words.entries, forms.count + 2);
-    vocabulary.lookUp(forms, words.entries);
-  }
-
-  /** Sets `words`, and returns the tags that are candidates only for being confirmed or wanted. */
+  /** Sets the engine's `entries`, and returns the tags that are candidates only for being confirmed or wanted. */
   private lookUpWidened({ forms, confirmed, wanted }: Sequence): [token: number, tag: number][] {
-    this.lookUp(ranges.of(forms));
-    const { arena, entries } = this.words;
+    if (this.engine.isFull) {
+      this.engine = new Engine(this.source, this.speller);
+      this.widened.clear();
+    }
+    const { units, bounds } = ranges.of(forms);
+    this.engine.lookUp(units, bounds, forms.length);
+    const {
+      vocabulary: { arena },
+      entries,
+    } = this.engine;
     const additions: [number, number][] = [];
     for (let token = 0; token < forms.length; token++) {
       if (confirmed[token] === OPEN && !wanted?.[token]) continue;
@@ -177,22 +165,22 @@ export class TrainedModel implements Model {
       const added = [confirmed[token], ...others].filter(
         (tag) => tag !== OPEN && nodeOf(arena.ints, entries[token + 1], tag + FIRST_TAG) < 0,
       );
-      if (added.length > 0)
-        entries[token + 1] = this.vocabulary.widened(entries[token + 1], forms[token], added);
+      if (added.length > 0) entries[token + 1] = this.widen(entries[token + 1], forms[token], added);
       for (const tag of added) additions.push([token, tag]);
     }
     return additions;
   }
 
-  /** Fills the lattice from `words`. */
-  private fill(lattice: Lattice, tokens: number): void {
-    const { vocabulary, edges } = this;
-    const { entries } = this.words;
-    edges.prefetch(entries, tokens + 2);
-    lattice.reset();
-    for (let column = 1; column <= tokens; column++)
-      vocabulary.addColumn(lattice, entries[column], edges.between(entries[column - 1], entries[column]));
-    lattice.addBoundary(edges.between(entries[tokens], entries[tokens + 1]));
-    lattice.edges = edges.cells;
+  private widen(entry: number, form: string, added: readonly number[]): number {
+    const { vocabulary } = this.engine;
+    const name = `${entry} ${added.join()}`;
+    if (!this.widened.has(name)) {
+      const tags = Int32Array.from(new Set(added)).sort();
+      this.widened.set(
+        name,
+        vocabulary.compile(this.spell(form), vocabulary.arena.ints[entry + Entry.IsUnsure] === 1, tags),
+      );
+    }
+    return this.widened.get(name)!;
   }
 }

@@ -1,5 +1,4 @@
 // The one way in which Tagsure writes a file.
-import { randomUUID } from "node:crypto";
 import {
   accessSync,
   closeSync,
@@ -61,7 +60,7 @@ export async function writeWhole(path: string, content: Content, sources?: Sourc
   if (before && !before.isFile())
     return writeFile(path, content).catch((error: unknown) => rethrow(path, error));
   const target = targetOf(path);
-  const draft = `${target}.${randomUUID().slice(0, 8)}.tmp`;
+  const draft = `${target}.${crypto.randomUUID().slice(0, 8)}.tmp`;
   const removeDraft = (): void => rmSync(draft, { force: true });
   // A program that handles the signal itself decides whether it ends.
   const onSignal = (signal: NodeJS.Signals): void => {

@@ -1,33 +1,49 @@
-import { type Batch, placeOf } from "../corpus/batch.js";
-import { Forms } from "../corpus/forms.js";
-import { mayBeBare, readBare } from "../corpus/inline/bare.js";
+// The quick way to tag sentences that have no tags, where the output needs nothing else.
+import { readFileSync } from "node:fs";
+import type { Batch } from "../corpus/batch.js";
 import type { TakeLine } from "../corpus/read.js";
 import type { Rewriter } from "../corpus/rewriter.js";
-import { at } from "../errors.js";
 import type { Loss } from "../loss/losses.js";
-import { bareDecoder } from "../tagger/decode-bare.js";
+import { CompiledTagger } from "../model/compiled.js";
+import type { Model } from "../model/model.js";
+import { TrainedModel } from "../model/trained.js";
+import { installed } from "../platform/installation.js";
 import type { ModelChoice } from "../tagger/models.js";
 
-const forms = new Forms();
+let code: WebAssembly.Module | undefined;
+let latest: { model: Model; tagger?: CompiledTagger } | undefined;
 
-/** Tags the batch's bare lines straight from its text, where the model and the loss allow. */
+/** A tagger that gives the tags of `decode`, where the model and the loss have one. */
+export function compiledTagger({ model, copies }: ModelChoice, loss: Loss): CompiledTagger | undefined {
+  if (!(model instanceof TrainedModel) || model.data.classes || copies || loss !== "sequence")
+    return undefined;
+  if (latest?.model !== model) {
+    latest = { model };
+    latest.tagger = compile(model);
+  }
+  return latest.tagger;
+}
+
+function compile(model: TrainedModel): CompiledTagger | undefined {
+  const bytes = readFileSync(installed("dist", "engine.wasm"));
+  try {
+    return new CompiledTagger((code ??= new WebAssembly.Module(bytes)), model);
+  } catch {
+    // It needs SIMD, and reserves 10 GB of addresses, which a cluster's limit on virtual memory may refuse.
+    return undefined;
+  }
+}
+
+/** Tags the batch's bare lines straight from its text, if each line is a sentence whose tags would follow its words. */
 export function bareLineTagger(
-  { model, copies }: ModelChoice,
-  batch: Batch,
-  loss: Loss,
+  tagger: CompiledTagger,
+  { text, format }: Batch,
   rewriter: Rewriter,
 ): TakeLine | undefined {
-  const decode = bareDecoder(model, loss);
-  if (!decode || copies || !mayBeBare(batch.format)) return undefined;
-  const { separator } = batch.format;
-  const suffixes = model.tags.map((tag) => Buffer.from(separator + tag));
-  forms.open(batch.text);
-  return (start, end, line) => {
-    if (!readBare(forms, start, end, separator.charCodeAt(0))) return false;
-    const tags = at(placeOf(batch, { line }), () => decode(forms));
-    if (!tags) return false;
-    for (let token = 0; token < tags.length; token++)
-      rewriter.insert(forms.bounds[2 * token + 1], suffixes[tags[token]]);
-    return true;
+  if (format.layout !== "tok" || format.suffixes === undefined || format.multiline) return undefined;
+  return (start, end) => {
+    const tagged = tagger.tagLine(text.slice(start, end), format.separator);
+    if (tagged) rewriter.replace(start, end, tagged);
+    return tagged !== undefined;
   };
 }

@@ -1,10 +1,12 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { InputError } from "../errors.js";
-import { Casing, HASH_SEED, hashText } from "../model/counts/words.js";
+import { Casing } from "../engine/codes.js";
+import { HASH_SEED, hashText } from "../engine/hash.js";
 import type { TrainedData } from "../model/trained-data.js";
 import { VectorReader } from "../model/vectors/read.js";
-import { NO_VECTOR, vectorFinder, type Vectors } from "../model/vectors/vectors.js";
+import type { Vectors } from "../engine/tables.js";
+import { findVector, NO_VECTOR } from "../engine/second-pass/vectors.js";
 import { fileError, withFile } from "../platform/files.js";
 import { checkInside, type Project } from "../project/project.js";
 
@@ -48,9 +50,9 @@ export function readVectors(path: string): Vectors {
 /** What the user should know of the use that training made of their vectors. */
 export function vectorNotes(vectors: Vectors, data: TrainedData): string[] {
   const keys = data.counts.keys.slice(1);
-  const find = vectorFinder(vectors);
   const share =
-    keys.filter((key) => find(hashText(HASH_SEED, key), Casing.Lower) !== NO_VECTOR).length / keys.length;
+    keys.filter((key) => findVector(vectors, hashText(HASH_SEED, key), Casing.Lower) !== NO_VECTOR).length /
+    keys.length;
   return [
     ...(share < FEW ? [`only ${Math.round(100 * share)}% of the corpus's words have a vector`] : []),
     ...(data.vectors ? [] : ["the vectors are left out, since held-out text showed no gain from them"]),

@@ -27,7 +27,7 @@ export const columns: Layout = {
     if (headerRow || sentenceColumn) return Fit.Shown;
     if (separator) return /[\s,;]/.test(separator) ? Fit.Shown : Fit.None;
     const { fit, separator: found } = findSeparator(sample);
-    const words = sample.lines.map(({ text }) => wordsOf(text));
+    const words = sample.lines.map((line) => line.words);
     // Sentences of factored words can pass for rows, but in a table the forms have no factors.
     if (found === " " && hasFactors(words.flat())) return Fit.None;
     if (fit === Fit.Shown || hasInlineTags(words, sample.tagset)) return fit === Fit.Shown ? fit : Fit.None;

@@ -21,7 +21,7 @@ export const conllu: Layout = {
     const rows = lines.filter((line) => !line.text.startsWith("#"));
     if (isNamed || hasOnlyComments || most(rows, (row) => isRow(row.text.trim().split("\t"))))
       return Fit.Declared;
-    const words = rows.map((row) => wordsOf(row.text));
+    const words = rows.map((row) => row.words);
     const isSpaced = most(words, (cells) => isRow(cells) && cells.includes("_"));
     return isSpaced ? Fit.Declared : typeof column === "string" ? Fit.Likely : Fit.None;
   },

@@ -5,8 +5,8 @@ import { hasInlineTags, INLINE_SEPARATORS, type Survey, surveySuffixes } from ".
 import { endOfMarkup, startOfClosingMarkup } from "../markup.js";
 import { addRow, cellsOf, PLAIN, splitCells } from "../rows/cells.js";
 import { chooseColumn, columnsAfter } from "../rows/tag-column.js";
-import { ambiguity, columnsOf, count, nearlyAll, share, wordsOf } from "../sample.js";
-import { isSpace } from "../scan.js";
+import { ambiguity, columnsOf, count, nearlyAll, share } from "../sample.js";
+import { isSpace } from "../characters.js";
 import type { Token } from "../sentence.js";
 import type { Tagset } from "../tagset.js";
 
@@ -21,7 +21,7 @@ export const tok: Layout = {
 
   fit: ({ lines, tagset }) =>
     hasInlineTags(
-      lines.map(({ text }) => wordsOf(text)),
+      lines.map(({ words }) => words),
       tagset,
     )
       ? Fit.Likely
@@ -29,7 +29,7 @@ export const tok: Layout = {
 
   format(sample) {
     const { options, tagset } = sample;
-    const all = sample.lines.map(({ text }) => wordsOf(text));
+    const all = sample.lines.map(({ words }) => words);
     if (/\s/.test(options.separator ?? ""))
       throw ambiguity("an inline separator cannot be a space", "separator");
     if (typeof options.column === "string") throw ambiguity(`no factor is named ${options.column}`, "column");

@@ -28,7 +28,7 @@ function bestSeparator(sample: Sample): { separator: string; fit: number } {
   })).sort((a, b) => b.fit - a.fit || b.lines - a.lines);
   if (best.fit > Fit.None) return best;
   const hasTabs = most(sample.lines, ({ text }) => text.includes("\t"));
-  const hasSpaces = !hasTabs && most(sample.lines, ({ text }) => wordsOf(text).length > 1);
+  const hasSpaces = !hasTabs && most(sample.lines, ({ words }) => words.length > 1);
   return { separator: hasSpaces ? " " : /\.csv$/i.test(sample.name) ? "," : "\t", fit: Fit.None };
 }
 
@@ -84,7 +84,7 @@ function fitOfSeparator(sample: Sample, separator: string): number {
     (separator !== "\t" && !hasShortForms) ||
     separator === "|" ||
     hasInlineTags(
-      rows.map(({ text }) => wordsOf(text).slice(0, 1)),
+      rows.map(({ words }) => words.slice(0, 1)),
       tagset,
       0.5,
     )

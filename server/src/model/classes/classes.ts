@@ -1,8 +1,11 @@
 // What a project that starts from its tags alone knows of words that have no lesson.
 import { tabulate } from "../counts/count-table.js";
-import { type Counts, UNTAGGED } from "../counts/counts.js";
-import { totalOf } from "../counts/lexicon.js";
-import { gatherStatistics, type Statistics } from "../counts/statistics.js";
+import { UNTAGGED } from "../../engine/codes.js";
+import type { Counts } from "../counts/counts.js";
+import { Entry } from "../../engine/weights/entry.js";
+import { totalOf } from "../../engine/look-up.js";
+import type { Statistics } from "../../engine/tables.js";
+import { gatherStatistics } from "../counts/statistics.js";
 import type { TrainedData } from "../trained-data.js";
 import type { Describe } from "../weights/describe.js";
 import { evidentTag, type EvidentTags } from "./evident.js";
@@ -35,7 +38,7 @@ export function withClasses(describe: Describe, { classes }: TrainedData, { lexi
       let total = 0;
       for (let tag = 0; tag < length; tag++)
         total += guessed[tag] = guessed[tag] ** POWERS.guesser * shares[row * length + tag] ** POWERS.classes;
-      const doubt = totalOf(lexicon, word.id) > 0 ? TAUGHT_DOUBT : 0;
+      const doubt = totalOf(lexicon, word.head[Entry.Id]) > 0 ? TAUGHT_DOUBT : 0;
       for (let tag = 0; tag < length; tag++)
         guessed[tag] = ((1 - doubt) * guessed[tag]) / total + doubt / length;
     }

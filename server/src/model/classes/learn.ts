@@ -1,7 +1,9 @@
 // Spreads the lessons' tags to the words that the text spells and uses alike.
 import { marksSpans } from "../../corpus/spans.js";
-import { BOUNDARY, type Counts, FIRST_TAG, indexOfEach, taggedTokens, UNTAGGED } from "../counts/counts.js";
-import { gatherLexicon, type Lexicon } from "../counts/lexicon.js";
+import { BOUNDARY, FIRST_TAG, UNTAGGED } from "../../engine/codes.js";
+import { type Counts, indexOfEach, taggedTokens } from "../counts/counts.js";
+import type { Lexicon } from "../../engine/tables.js";
+import { gatherLexicon } from "../counts/lexicon.js";
 import type { WordClasses } from "./classes.js";
 import { evidentTag, evidentTags, type EvidentTags } from "./evident.js";
 import { type Profile, profileOf } from "./profile.js";

@@ -1,4 +1,4 @@
-import { softmax } from "../guesser/guesser.js";
+import { softmax } from "../../engine/words/guesser.js";
 
 /** A sparse row of features for each word. Row r has the cells first[r] .. first[r + 1] - 1. */
 export class Rows {

@@ -1,12 +1,4 @@
-/** Distinct rows of small integers in sorted order, each with a count. */
-export interface CountTable {
-  /** [width][rows] */
-  columns: Int32Array[];
-  /** [rows] */
-  counts: Int32Array;
-  /** The rows whose first column is g are first[g] .. first[g + 1] - 1. */
-  first: Int32Array;
-}
+import type { CountTable } from "../../engine/tables.js";
 
 /** Sorts rows by radix and adds up equal ones. Column c holds values below sizes[c]. Rows counted 0 are dropped. */
 export function tabulate(columns: Int32Array[], sizes: number[], counts: Int32Array): CountTable {
@@ -28,30 +20,10 @@ export function sortedRows(columns: Int32Array[], sizes: number[], counts: Int32
   return order;
 }
 
-export function sumOf(values: Int32Array): number {
-  let sum = 0;
-  for (let index = 0; index < values.length; index++) sum += values[index];
-  return sum;
-}
-
 /** Replaces each value by the sum of those up to it. */
 export function accumulate(values: Int32Array): Int32Array {
   for (let index = 1; index < values.length; index++) values[index] += values[index - 1];
   return values;
-}
-
-/** The first row of `group` whose second column is at least `value`. */
-export function seek({ columns, first }: CountTable, group: number, value: number): number {
-  return lowerBound(columns[1], first[group], first[group + 1], value);
-}
-
-export function lowerBound(values: Int32Array, low: number, high: number, value: number): number {
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (values[middle] < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** values[indexes[0]], values[indexes[1]], and so on. */

@@ -1,13 +1,11 @@
-import { grown } from "../../hmm/lattice.js";
+import { grown } from "../../hmm/buffers.js";
 import { checkTagCount, MAX_TAGS } from "../../limits.js";
 import { gather, tabulate } from "./count-table.js";
 import type { Example } from "../../corpus/sentence.js";
-import { casingAt, CASINGS, detached, HASH_SEED, mix, spell, type Spelling, spread } from "./words.js";
-
-/** In counts, tag t is the code t + FIRST_TAG. The two codes below it stand for no tag. */
-export const BOUNDARY = 0;
-export const UNTAGGED = 1;
-export const FIRST_TAG = 2;
+import { BOUNDARY, CASINGS, FIRST_TAG, UNTAGGED } from "../../engine/codes.js";
+import { HASH_SEED, mix, spread } from "../../engine/hash.js";
+import { casingAt, type Spelling } from "../../engine/words/spelling.js";
+import { detached, spell } from "./words.js";
 
 /**
  * All that a trained model knows of its corpus: how often each pair of tagged words stood side by side.

@@ -1,6 +1,6 @@
-import { type CountTable, tabulate } from "./count-table.js";
-import { FIRST_TAG } from "./counts.js";
-import type { Lexicon } from "./lexicon.js";
+import { tabulate } from "./count-table.js";
+import { FIRST_TAG, WHOLE } from "../../engine/codes.js";
+import type { CountTable, Lexicon } from "../../engine/tables.js";
 
 /**
  * Which tags share words: one seen only as a past tense is likelier than its spelling says to be a participle too.
@@ -8,7 +8,6 @@ import type { Lexicon } from "./lexicon.js";
  */
 export type Kinship = CountTable;
 
-export const WHOLE = 2 ** 16;
 /** One word's part in the sums. */
 const WORD = 64;
 /** A word with more tags than this is a placeholder or noise. */

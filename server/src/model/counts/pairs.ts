@@ -1,4 +1,6 @@
-import { type CountTable, seek, tabulate } from "./count-table.js";
+import type { CountTable } from "../../engine/tables.js";
+import { seek } from "../../engine/look-up.js";
+import { tabulate } from "./count-table.js";
 import { type Counts, keyOf, pairSizes } from "./counts.js";
 
 /** How often two keys stood side by side with each pair of tags. Columns: the key, the key before, and their tags' codes. */

@@ -1,37 +1,17 @@
-import { accumulate, type CountTable, sortedRows } from "./count-table.js";
-import { type Counts, FIRST_TAG, keyOf, pairSizes, UNTAGGED } from "./counts.js";
-import { gatherKinship, type Kinship } from "./kinship.js";
-import { gatherLexicon, type Lexicon } from "./lexicon.js";
-import { gatherPairs, type Pairs } from "./pairs.js";
-import { CASINGS, HASH_SEED, hashText, isSyllabic, mix, shapeOf } from "./words.js";
-
-/**
- * Words are grouped ever more finely: all words, those of one casing and shape, those with one ending
- * too, and those of one key. What is known of a group's neighbours backs off to the group before it.
- */
-export const LEVELS = 4;
-
-/** The counts, arranged for look-up. This is plain data, so a worker can gather it and post it. */
-export interface Statistics {
-  lexicon: Lexicon;
-  kinship: Kinship;
-  /** [codes] How common each tag, and the sentence boundary, is. */
-  shares: Float64Array;
-  /** [LEVELS] Columns: the word's group (empty, since `first` gives it), its tag's code, and the code of the next tag. */
-  next: CountTable[];
-  /** [LEVELS] The same for the previous tag. */
-  previous: CountTable[];
-  pairs: Pairs;
-  /** From the hash of a shape, or of a shape and an ending, to its group. */
-  shapes: Map<number, number>;
-  endings: Map<number, number>;
-}
+import { CASINGS, FIRST_TAG, LEVELS, UNTAGGED } from "../../engine/codes.js";
+import { endingHash, shapeHash } from "../../engine/words/spelling.js";
+import type { CountTable, Statistics } from "../../engine/tables.js";
+import { accumulate, sortedRows } from "./count-table.js";
+import { type Counts, keyOf, pairSizes } from "./counts.js";
+import { gatherKinship } from "./kinship.js";
+import { gatherLexicon } from "./lexicon.js";
+import { gatherPairs } from "./pairs.js";
 
 export function gatherStatistics(counts: Counts): Statistics {
   const [words, wordsBefore, codes, codesBefore] = counts.pairs;
   const [wordCount, , codeCount] = pairSizes(counts);
   const { shapes, endings, groups } = groupWords(counts);
-  const sizes = [1, shapes.size + 1, endings.size + 1, counts.keys.length];
+  const sizes = [1, shapes.length + 1, endings.length + 1, counts.keys.length];
   const linked = linkedCounts(counts);
   const lexicon = gatherLexicon(counts);
   const side = (owners: Int32Array, own: Int32Array, beside: Int32Array): CountTable[] => {
@@ -57,12 +37,6 @@ export function gatherStatistics(counts: Counts): Statistics {
   };
 }
 
-/** [LEVELS] The word's group at each level, or -1 where nothing is known of it. */
-export function groupsOf({ shapes, endings }: Statistics, key: string, id: number, casing: number): number[] {
-  const shape = shapeHash(key, casing);
-  return [0, shapes.get(shape) ?? -1, endings.get(endingHash(key, shape)) ?? -1, id];
-}
-
 /** `groups` is [LEVELS][words]. Group 0 of every level holds the sentence boundary. */
 function groupWords(counts: Counts): Pick<Statistics, "shapes" | "endings"> & { groups: Int32Array[] } {
   const [words, wordsBefore] = counts.pairs;
@@ -80,15 +54,7 @@ function groupWords(counts: Counts): Pick<Statistics, "shapes" | "endings"> & { 
     groups[2][word] = numbered(endings, endingHash(key, shape));
     groups[3][word] = keyOf(word);
   }
-  return { shapes, endings, groups };
-}
-
-function shapeHash(key: string, casing: number): number {
-  return mix(mix(HASH_SEED, shapeOf(key)), casing);
-}
-
-function endingHash(key: string, shape: number): number {
-  return hashText(shape, key, Math.max(0, key.length - (isSyllabic(key) ? 1 : 2)));
+  return { shapes: Int32Array.from(shapes.keys()), endings: Int32Array.from(endings.keys()), groups };
 }
 
 function numbered(numbers: Map<number, number>, hash: number): number {

@@ -1,5 +1,5 @@
 // The section of a model file that holds the guesses for its own words.
-import type { KnownGuesses } from "../guesser/known.js";
+import type { KnownGuesses } from "../../engine/tables.js";
 import { sharedArray } from "../shared-array.js";
 import { encodeSection, SectionReader } from "./section.js";
 

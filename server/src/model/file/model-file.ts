@@ -5,10 +5,10 @@ import { TagSchema } from "../../corpus/tagset.js";
 import { InputError } from "../../errors.js";
 import { checkTagCount, MAX_MODEL_BYTES } from "../../limits.js";
 import { parseJson, validate } from "../../validate.js";
-import { sumOf } from "../counts/count-table.js";
+import { sumOf } from "../../engine/look-up.js";
 import { pairSizes } from "../counts/counts.js";
 import { gatherStatistics } from "../counts/statistics.js";
-import { SLOTS } from "../guesser/features.js";
+import { SLOTS } from "../../engine/words/features.js";
 import { modelOf } from "../make.js";
 import type { Model, PackedData } from "../model.js";
 import { TableModel } from "../table.js";
@@ -195,7 +195,7 @@ function decodeBody(body: Buffer): PackedData {
       first,
       tags: cellTags,
       weights,
-      ...(others.guesses && { known: decodeGuesses(others.guesses) }),
+      known: others.guesses ? decodeGuesses(others.guesses) : null,
     },
     sentences,
     lessonWeight: 0,

@@ -1,8 +1,8 @@
 // The section of a model file that holds its counts arranged for look-up, which takes longer to work out than to read.
-import type { CountTable } from "../counts/count-table.js";
-import { type Counts, FIRST_TAG, pairSizes } from "../counts/counts.js";
+import { type Counts, pairSizes } from "../counts/counts.js";
 import { lexiconOf } from "../counts/lexicon.js";
-import { LEVELS, type Statistics } from "../counts/statistics.js";
+import { FIRST_TAG, LEVELS } from "../../engine/codes.js";
+import type { CountTable, Statistics } from "../../engine/tables.js";
 import { isWithin } from "./arrays.js";
 import { checkFit, encodeSection, type Part, SectionReader } from "./section.js";
 
@@ -13,7 +13,7 @@ export function encodeStatistics(statistics: Statistics): Uint8Array {
   const tables = [lexicon.table, kinship, pairs, ...next, ...previous];
   return encodeSection([
     { raw: shares },
-    ...[shapes, endings].map((groups) => ({ integers: Int32Array.from(groups.keys()) })),
+    ...[shapes, endings].map((integers) => ({ integers })),
     ...tables.flatMap(({ first, counts, columns }): Part[] => [
       { integers: first, sorted: true },
       ...[counts, ...columns.slice(1)].map((integers) => ({ integers })),
@@ -26,12 +26,12 @@ export function decodeStatistics(section: Buffer, counts: Counts): Statistics {
   const [words, , codes] = pairSizes(counts);
   const [tags, keys] = [counts.tags.length, counts.keys.length];
   const shares = reader.raw(8, (length) => new Float64Array(length));
-  const [shapes, endings] = [numbered(reader.integers()), numbered(reader.integers())];
+  const [shapes, endings] = [reader.integers(), reader.integers()];
   const anyCode: Range = [0, codes];
   const lexicon = lexiconOf(counts, readTable(reader, words, 1, [[FIRST_TAG, codes]]));
   const kinship = readTable(reader, tags, 0, [[0, tags]]);
   const pairs = readTable(reader, keys, 1, [[0, keys], anyCode, anyCode]);
-  const sizes = [1, shapes.size + 1, endings.size + 1, keys];
+  const sizes = [1, shapes.length + 1, endings.length + 1, keys];
   const [next, previous] = [0, 1].map(() =>
     Array.from({ length: LEVELS }, (_, level) => readTable(reader, sizes[level], 1, [anyCode, anyCode])),
   );
@@ -55,12 +55,4 @@ function readTable(reader: SectionReader, groups: number, leastCount: number, ra
       columns.every((column, at) => column.length === counts.length && isWithin(column, ...ranges[at])),
   );
   return { first, counts, columns: [new Int32Array(), ...columns] };
-}
-
-/** Groups are numbered from 1, in the order in which they were met. */
-function numbered(hashes: Int32Array): Map<number, number> {
-  const groups = new Map<number, number>();
-  for (let place = 0; place < hashes.length; place++) groups.set(hashes[place], place + 1);
-  checkFit(groups.size === hashes.length);
-  return groups;
 }

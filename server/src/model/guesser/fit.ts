@@ -1,9 +1,9 @@
 import { tabulate } from "../counts/count-table.js";
-import { FIRST_TAG, keyOf } from "../counts/counts.js";
-import { Features, SLOTS } from "./features.js";
-import { type Guesser, softmax, UNIT } from "./guesser.js";
-import type { Lexicon } from "../counts/lexicon.js";
-import { CASINGS } from "../counts/words.js";
+import { keyOf } from "../counts/counts.js";
+import { Features, SLOTS } from "../../engine/words/features.js";
+import { softmax, UNIT } from "../../engine/words/guesser.js";
+import type { Guesser, Lexicon } from "../../engine/tables.js";
+import { CASINGS, FIRST_TAG } from "../../engine/codes.js";
 
 /** Words seen more often than this do not resemble unseen words. */
 const RARE = 100;
@@ -240,5 +240,6 @@ function pack(samples: Samples, cells: Cells, fitted: Float32Array): Guesser {
     first: first.slice(0, features + 1),
     tags: tags.slice(0, length),
     weights: weights.slice(0, length + SLOTS),
+    known: null,
   };
 }

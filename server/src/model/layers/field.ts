@@ -1,6 +1,8 @@
 import { addEdgeMarginals } from "../../hmm/edge-marginals.js";
 import { Posterior } from "../../hmm/forward-backward.js";
-import { grown, Lattice, OPEN } from "../../hmm/lattice.js";
+import { grown } from "../../hmm/buffers.js";
+import { OPEN } from "../../hmm/chain.js";
+import { Lattice } from "../../hmm/lattice.js";
 import { BANDS, type Column, MEASURES, narrow, type Trellis } from "./trellis.js";
 import type { Tag } from "./inventory.js";
 import type { Weights } from "./weights.js";

@@ -1,8 +1,9 @@
-import { FIRST_TAG, keyOf } from "../counts/counts.js";
-import type { Lexicon } from "../counts/lexicon.js";
-import { CASINGS, HASH_SEED, hashText } from "../counts/words.js";
-import { Features } from "../guesser/features.js";
-import { softmax } from "../guesser/guesser.js";
+import { keyOf } from "../counts/counts.js";
+import type { Lexicon } from "../../engine/tables.js";
+import { CASINGS, FIRST_TAG } from "../../engine/codes.js";
+import { HASH_SEED, hashText } from "../../engine/hash.js";
+import { Features } from "../../engine/words/features.js";
+import { softmax } from "../../engine/words/guesser.js";
 import type { Inventory, Tag } from "./inventory.js";
 import { inEpochs, pairHash, Weights } from "./weights.js";
 

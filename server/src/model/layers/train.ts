@@ -14,7 +14,7 @@ import { heldOutOf, piecesOf } from "../train/folds.js";
 import { samplesOf, withSecondPass } from "../train/second-pass.js";
 import { TrainedModel } from "../trained.js";
 import type { TrainedData } from "../trained-data.js";
-import type { Vectors } from "../vectors/vectors.js";
+import type { Vectors } from "../../engine/tables.js";
 import { calibrate, type Trial } from "./calibrate.js";
 import { Columns } from "./columns.js";
 import type { LayeredData } from "./data.js";

@@ -1,4 +1,4 @@
-import { HASH_SEED, hashText } from "../counts/words.js";
+import { HASH_SEED, hashText } from "../../engine/hash.js";
 
 /** A packed weight q stands for q · |q| / PACKING, so that small weights are kept more finely than large ones. */
 const PACKING = 1600;

@@ -1,18 +1,10 @@
 import { LRUCache } from "lru-cache";
 import { type Slots, slotsOf } from "../../corpus/layers.js";
-import { FIRST_TAG } from "../counts/counts.js";
-import { idOf } from "../counts/lexicon.js";
-import {
-  casingAt,
-  CASINGS,
-  detached,
-  HASH_SEED,
-  hashText,
-  isSyllabic,
-  mix,
-  shapeOf,
-  spell,
-} from "../counts/words.js";
+import { idOf } from "../../engine/look-up.js";
+import { CASINGS, FIRST_TAG } from "../../engine/codes.js";
+import { HASH_SEED, hashText, mix } from "../../engine/hash.js";
+import { casingAt, isSyllabic, shapeOf } from "../../engine/words/spelling.js";
+import { detached, spell } from "../counts/words.js";
 import type { Clues, TagGuesser } from "./guesser.js";
 import { agrees, type Inventory, type Tag } from "./inventory.js";
 import type { Tables } from "./tables.js";

@@ -1,6 +1,8 @@
 // A list of phrases as hashes in one array: small, and quick to hand to another thread.
 import type { ListRow } from "../../corpus/list-rows.js";
-import { Casing, HASH_SEED, hashText, spell, spread } from "../counts/words.js";
+import { Casing } from "../../engine/codes.js";
+import { HASH_SEED, hashText, spread } from "../../engine/hash.js";
+import { spell } from "../counts/words.js";
 
 export interface WordList {
   name: string;

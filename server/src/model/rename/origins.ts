@@ -1,7 +1,11 @@
 import { Slot, type Slots, slotsOf } from "../../corpus/layers.js";
-import { type Counts, FIRST_TAG, keyOf } from "../counts/counts.js";
-import { gatherLexicon, idOf, type Lexicon } from "../counts/lexicon.js";
-import { casingAt, CASINGS, spell } from "../counts/words.js";
+import { type Counts, keyOf } from "../counts/counts.js";
+import { idOf } from "../../engine/look-up.js";
+import type { Lexicon } from "../../engine/tables.js";
+import { gatherLexicon } from "../counts/lexicon.js";
+import { CASINGS, FIRST_TAG } from "../../engine/codes.js";
+import { casingAt } from "../../engine/words/spelling.js";
+import { spell } from "../counts/words.js";
 import type { Names } from "./renaming.js";
 
 /**

@@ -1,19 +1,26 @@
 import { Posterior } from "../../hmm/forward-backward.js";
-import { grown } from "../../hmm/lattice.js";
+import { grown } from "../../hmm/buffers.js";
 import { sharedArray } from "../shared-array.js";
-import { NO_VECTOR, unpackVector, type Vectors } from "../vectors/vectors.js";
-import { MAX_WEIGHT, type PassWeights, UNIT } from "./data.js";
-import { bandSlot, type FeatureList, lookSlot, VECTOR_SLOTS } from "./features.js";
+import type { PassWeights, Vectors } from "../../engine/tables.js";
+import { NO_VECTOR, unpackVector } from "../../engine/second-pass/vectors.js";
+import { MAX_WEIGHT, type SecondPassData, UNIT } from "./data.js";
 import type { Doubt, Sample } from "./samples.js";
+import { addFeatureScores } from "../../engine/second-pass/feature-scores.js";
 import {
-  addFeatureScores,
   addVectorScores,
-  type Candidates,
+  Candidates,
   emissionScale,
   factorOf,
   marginalScale,
-} from "./scores.js";
-import { BANDS, type Traits } from "./traits.js";
+} from "../../engine/second-pass/scores.js";
+import { BANDS } from "../../engine/weights/entry.js";
+import {
+  bandSlot,
+  type FeatureList,
+  lookSlot,
+  type Traits,
+  VECTOR_SLOTS,
+} from "../../engine/second-pass/survey.js";
 
 /** The rates of learning, for the weights on features and on vectors. */
 export interface Rates {
@@ -28,7 +35,7 @@ const NEGLIGIBLE = 0.005;
 /** A conditional random field whose edges are given, fitted by AdaGrad. Stopping early is the only regularisation. */
 export class Regression {
   readonly posterior = new Posterior();
-  private readonly weights: PassWeights<Float32Array>;
+  private readonly weights: PassWeights & { sparse: Float32Array };
   /** The sums of the squared slopes so far. A vector's dimensions share one. */
   private readonly squares: Record<"sparse" | "dense" | "scales", Float32Array>;
   private readonly candidates: Candidates;
@@ -55,7 +62,7 @@ export class Regression {
       dense: new Float32Array(VECTOR_SLOTS * tagCount).fill(5),
       scales: new Float32Array(2 * BANDS).fill(1),
     };
-    this.candidates = { tags: new Int32Array(), first: 0, size: 0, scores: new Float64Array(tagCount) };
+    this.candidates = new Candidates(tagCount);
   }
 
   score({ lattice, features, doubts }: Sample): void {
@@ -95,7 +102,7 @@ export class Regression {
   }
 
   /** The weights as a model keeps them. */
-  pack(strength: number): PassWeights<Int8Array> {
+  pack(strength: number): Omit<SecondPassData, "habits"> {
     const { tagCount, sparse, dense, scales } = this.weights;
     const within = (value: number, most: number): number => Math.max(-most, Math.min(most, value));
     const packed = sharedArray<Int8Array>(Int8Array, sparse.length);

@@ -1,10 +1,10 @@
-import { Lattice, OPEN } from "../../hmm/lattice.js";
+import { OPEN } from "../../hmm/chain.js";
+import { Lattice } from "../../hmm/lattice.js";
 import { Marginals } from "../../hmm/marginals.js";
 import type { Sequence } from "../model.js";
 import type { TrainedModel } from "../trained.js";
-import { addWordFeatures, FeatureList, Survey } from "./features.js";
-import { logMarginal } from "./scores.js";
-import { type Traits, traitsIn } from "./traits.js";
+import { logMarginal } from "../../engine/second-pass/scores.js";
+import { addWordFeatures, FeatureList, Survey, Traits } from "../../engine/second-pass/survey.js";
 
 /** A sentence as a model that has not seen it leaves it to the second pass. */
 export interface Sample {
@@ -36,18 +36,17 @@ export class Sampler {
   private readonly marginals = new Marginals();
   private readonly features = new FeatureList();
   private readonly survey: Survey;
-  private readonly traitsAt: ReturnType<typeof traitsIn>;
 
   constructor(private readonly model: TrainedModel) {
-    this.traitsAt = traitsIn(model.data.vectors);
-    this.survey = new Survey(model.tags);
+    this.survey = new Survey(model.source.isVerb);
   }
 
   sample(sequence: Sequence, tags: readonly number[]): Sample | undefined {
     const { lattice, marginals, features, survey } = this;
-    const words = this.model.buildOpen(lattice, sequence);
+    const { vocabulary, entries } = this.model.buildOpen(lattice, sequence);
+    const { ints } = vocabulary.arena;
     if (!marginals.compute(lattice)) return undefined;
-    survey.read(lattice, marginals.values, words);
+    survey.read(lattice, marginals.values, ints, entries);
     const partOf = <T extends Int32Array | Float64Array>(values: T, token: number): T =>
       values.subarray(lattice.firstNode[token + 1], lattice.firstNode[token + 2]) as T;
     const gold = tags.map((tag, token) => {
@@ -57,8 +56,8 @@ export class Sampler {
     });
     const doubts = Array.from(survey.doubts.subarray(0, survey.doubtCount), (column): Doubt => {
       const [token, from] = [column - 1, features.length];
-      const word = this.traitsAt(words.arena.ints, words.entries[column]);
-      addWordFeatures(words.arena.ints, words.entries[column], word, features);
+      const word = new Traits(ints, entries[column], this.model.source.vectors);
+      addWordFeatures(ints, entries[column], word, features);
       survey.addFeatures(column, features);
       return {
         token,

@@ -1,6 +1,6 @@
 // Parts of the corpus, each with a model of the rest.
 import type { Example } from "../../corpus/sentence.js";
-import { OPEN } from "../../hmm/lattice.js";
+import { OPEN } from "../../hmm/chain.js";
 import { indexOfEach, mergeCounts, Tally } from "../counts/counts.js";
 import { gatherStatistics } from "../counts/statistics.js";
 import { trainGuesser } from "../guesser/fit.js";
@@ -8,7 +8,7 @@ import type { Sequence } from "../model.js";
 import { TrainedModel } from "../trained.js";
 import type { TrainedData } from "../trained-data.js";
 import { describeWith, remembering } from "../weights/describe.js";
-import type { Smoothing } from "../weights/smoothing.js";
+import type { Smoothing } from "../../engine/tables.js";
 
 const FOLDS = 10;
 /** A corpus of more tokens than this has half as many folds, since each takes long to make. */

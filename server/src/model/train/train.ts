@@ -10,7 +10,7 @@ import { gatherLexicon } from "../counts/lexicon.js";
 import { fingerprint } from "../counts/words.js";
 import { trainGuesser } from "../guesser/fit.js";
 import type { TrainedData } from "../trained-data.js";
-import type { Vectors } from "../vectors/vectors.js";
+import type { Vectors } from "../../engine/tables.js";
 import { DEFAULT_SMOOTHING } from "../weights/smoothing.js";
 import { Folds } from "./folds.js";
 import { trainSecondPass } from "./second-pass.js";

@@ -1,8 +1,11 @@
 // Word vectors as text: a word and its numbers on each line. fastText and word2vec put the two sizes on a line above.
 import { InputError } from "../../errors.js";
-import { Casing, spell } from "../counts/words.js";
+import { Casing } from "../../engine/codes.js";
+import { HASH_SEED, hashText } from "../../engine/hash.js";
+import { spell } from "../counts/words.js";
 import { reduceVectors } from "./reduce.js";
-import { vectorHash, type Vectors } from "./vectors.js";
+import type { Vectors } from "../../engine/tables.js";
+import { vectorHash } from "../../engine/second-pass/vectors.js";
 
 /** Such files list the commonest words first. */
 const MAX_WORDS = 100_000;
@@ -70,7 +73,7 @@ export class VectorReader {
     }
     this.promised--;
     const { key, casing } = spell(fields.slice(0, first).join(" "));
-    const hash = vectorHash(key, casing !== Casing.Lower);
+    const hash = vectorHash(hashText(HASH_SEED, key), casing !== Casing.Lower);
     if (!this.rows.has(hash)) this.rows.set(hash, values);
   }
 

@@ -1,7 +1,9 @@
 // Makes a file's vectors ready for training: their principal components, in four bits each.
 import { sharedArray } from "../shared-array.js";
 import { dot, principalAxes, times } from "./axes.js";
-import { emptyVectors, packVector, PER_CELL, type Vectors } from "./vectors.js";
+import type { Vectors } from "../../engine/tables.js";
+import { PER_CELL } from "../../engine/second-pass/vectors.js";
+import { emptyVectors, packVector } from "./vectors.js";
 
 const MAX_DIMENSIONS = 96;
 /** The components are found from about this many words, evenly spread. */

@@ -1,18 +1,11 @@
-/**
- * The numbers that training tunes. A `...Backoff` is the weight of the more general distribution, for
- * each distinct event seen (Witten-Bell). A `...Power` is the exponent on one factor of the lattice; it
- * does a temperature's job for that factor, and makes up for evidence that two factors both count.
- */
-export const DEFAULT_SMOOTHING = {
-  /** How many observations the guesser's opinion is worth. */
+import type { Smoothing } from "../../engine/tables.js";
+
+export const DEFAULT_SMOOTHING: Smoothing = {
   guessCount: 0.5,
-  /** The same for a word that is also known in another casing. */
   casedGuessCount: 1.7,
-  /** The same for the tags that go with those that the word was seen with. */
   kinCount: 1,
   emissionPower: 0.95,
   unseenPower: 0.9,
-  /** The exponents on p(t) in Bayes' rule, for seen and for unseen words. */
   priorPower: 0.8,
   unseenPriorPower: 0.78,
   transitionPower: 0.7,
@@ -24,8 +17,6 @@ export const DEFAULT_SMOOTHING = {
   previousPower: 0.55,
   pairBackoff: 1.8,
 };
-
-export type Smoothing = typeof DEFAULT_SMOOTHING;
 
 export const SMOOTHING_NAMES = Object.keys(DEFAULT_SMOOTHING) as (keyof Smoothing)[];
 

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash } from "../../libraries.js";
 import { existsSync, readFileSync } from "node:fs";
 import { type Batch, visitSentences } from "../../corpus/batch.js";
 import { type Dispute, type Disputes, DISPUTES_ENDING, disputesText } from "../../corpus/disputes.js";

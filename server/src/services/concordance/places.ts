@@ -1,5 +1,5 @@
 // Walks a file, open or not, in the terms of an editor. It lets messages in between batches.
-import { createHash } from "node:crypto";
+import { createHash } from "../../libraries.js";
 import { setImmediate } from "node:timers/promises";
 import type { Range } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";

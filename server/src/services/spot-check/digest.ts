@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash } from "../../libraries.js";
 
 /** The first `length` hexadecimal digits of a hash of the parts. */
 export function digestOf(length: number, ...parts: (string | number)[]): string {

@@ -1,5 +1,5 @@
 // The corpus as a spot check sees it: the tag that every token shows, written or suggested.
-import { createHash } from "node:crypto";
+import { createHash } from "../../libraries.js";
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { placeOf, visitSentences } from "../../corpus/batch.js";

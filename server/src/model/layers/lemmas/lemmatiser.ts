@@ -1,6 +1,8 @@
 import { Slot } from "../../../corpus/layers.js";
-import { idOf, totalOf } from "../../counts/lexicon.js";
-import { Casing, HASH_SEED, hashText, spell } from "../../counts/words.js";
+import { idOf, totalOf } from "../../../engine/look-up.js";
+import { Casing } from "../../../engine/codes.js";
+import { HASH_SEED, hashText } from "../../../engine/hash.js";
+import { spell } from "../../counts/words.js";
 import { agrees, type Inventory, type Tag } from "../inventory.js";
 import { lemmaHash, type Tables } from "../tables.js";
 import { pairHash, type Weights } from "../weights.js";

@@ -1,4 +1,5 @@
-import { Casing, HASH_SEED, hashText } from "../../counts/words.js";
+import { Casing } from "../../../engine/codes.js";
+import { HASH_SEED, hashText } from "../../../engine/hash.js";
 
 /** An edit from a word to its lemma: a change at each end, and what becomes of its capitals. */
 export interface Rule {

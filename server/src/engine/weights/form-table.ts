@@ -1,6 +1,5 @@
-import type { Forms } from "../../corpus/forms.js";
-import { HASH_SEED, mix, spread } from "../counts/words.js";
 import type { Arena } from "./arena.js";
+import { HASH_SEED, mix, spread } from "../hash.js";
 
 /** A form's record. */
 export const enum Form {
@@ -13,19 +12,19 @@ export const enum Form {
   Characters,
 }
 
-const MIN_SLOTS = 2 ** 10;
+const MIN_SLOTS = 1 << 10;
 
 /** Gives each distinct form a record, and keeps no string. */
 export class FormTable {
-  private fetched = 0;
-  private size = 0;
+  private fetched: i32 = 0;
+  private size: i32 = 0;
   /** An open-addressed index of the records. */
   private slots = new Int32Array(MIN_SLOTS);
 
   constructor(private readonly arena: Arena) {}
 
   /** Sets `records` from 1 on to those of the forms, and adds the ones that are new. */
-  find({ units, bounds, count }: Forms, records: Int32Array): void {
+  find(units: Uint16Array, bounds: Int32Array, count: i32, records: Int32Array): void {
     for (let token = 0; token < count; token++) {
       let hash = HASH_SEED;
       for (let at = bounds[2 * token], end = bounds[2 * token + 1]; at < end; at++)
@@ -39,26 +38,22 @@ export class FormTable {
       records[token + 1] = this.recordOf(records[token + 1], units, bounds[2 * token], bounds[2 * token + 1]);
   }
 
-  clear(): void {
-    this.slots.fill(0);
-    this.size = 0;
-  }
-
-  private recordOf(hash: number, units: Uint16Array, start: number, end: number): number {
+  private recordOf(hash: i32, units: Uint16Array, start: i32, end: i32): i32 {
     const { slots } = this;
     const { ints, characters } = this.arena;
-    for (let slot = spread(hash); ; slot++) {
-      const form = slots[(slot &= slots.length - 1)];
-      if (form === 0) return this.add(slot, hash, units, start, end);
+    let slot = spread(hash);
+    for (; slots[(slot &= slots.length - 1)] !== 0; slot++) {
+      const form = slots[slot];
       if (ints[form + Form.Hash] !== hash || ints[form + Form.Length] !== end - start) continue;
       const shift = 2 * (form + Form.Characters) - start;
       let at = start;
       while (at < end && characters[shift + at] === units[at]) at++;
       if (at === end) return form;
     }
+    return this.add(slot, hash, units, start, end);
   }
 
-  private add(slot: number, hash: number, units: Uint16Array, start: number, end: number): number {
+  private add(slot: i32, hash: i32, units: Uint16Array, start: i32, end: i32): i32 {
     const form = (this.slots[slot] = this.arena.add(Form.Characters + ((end - start + 1) >> 1)));
     const { ints, characters } = this.arena;
     ints[form + Form.Hash] = hash;

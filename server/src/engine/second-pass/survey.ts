@@ -1,9 +1,10 @@
 // What the second pass knows of a token. Model files hold weights for these features, so they and their order are part of the format.
-import { grown, type Lattice } from "../../hmm/lattice.js";
-import { Casing } from "../counts/words.js";
-import { NO_VECTOR } from "../vectors/vectors.js";
-import { Entry, type Words } from "../weights/entry.js";
-import { Band, Look, type Traits } from "./traits.js";
+import { grown } from "../../hmm/buffers.js";
+import type { Chain } from "../../hmm/chain.js";
+import { Casing } from "../codes.js";
+import { Band, Entry, Look } from "../weights/entry.js";
+import type { Vectors } from "../tables.js";
+import { findVector, NO_VECTOR } from "./vectors.js";
 
 const enum Reach {
   /** No feature looks further than this, so a window on a long sentence sees what the whole does. */
@@ -19,13 +20,26 @@ const NO_TAG = -1;
 /** Sets of looks, as bits. */
 const CAPITAL_LOOKS = (1 << Casing.Capital) | (1 << Casing.Upper);
 const CASED_LOOKS = CAPITAL_LOOKS | (1 << Casing.Lower);
-/** Verbs, as the usual tagsets name them. */
-const VERB = /^(?:V|AUX|MD)/i;
+
+/** What chooses among a word's weights on marginals, emissions and vectors. */
+export class Traits {
+  readonly look: i32;
+  readonly band: i32;
+  readonly vector: i32;
+
+  constructor(ints: Int32Array, entry: i32, vectors: Vectors | null) {
+    this.look = ints[entry + Entry.Look];
+    this.band = ints[entry + Entry.Band];
+    this.vector = vectors
+      ? findVector(vectors, ints[entry + Entry.Key], ints[entry + Entry.Casing])
+      : NO_VECTOR;
+  }
+}
 
 /** The hashes of features. */
 export class FeatureList {
   hashes = new Int32Array(256);
-  length = 0;
+  length: i32 = 0;
 
   /** Makes room for the features of one token. */
   reserve(): void {
@@ -34,7 +48,7 @@ export class FeatureList {
   }
 
   /** Makes features of the values that were put after the last one, up to `end`. Their kinds are numbered from `kind`. */
-  take(end: number, kind: number): void {
+  take(end: i32, kind: i32): void {
     const { hashes } = this;
     for (let at = this.length; at < end; at++) {
       const hash = join(hashes[at], kind++);
@@ -46,20 +60,15 @@ export class FeatureList {
 }
 
 /** Adds the features that a word has wherever it stands. */
-export function addWordFeatures(
-  ints: Int32Array,
-  word: number,
-  { look, band, vector }: Traits,
-  list: FeatureList,
-): void {
+export function addWordFeatures(ints: Int32Array, word: i32, traits: Traits, list: FeatureList): void {
   list.reserve();
   const { hashes } = list;
   let at = list.length;
   hashes[at++] = 0;
-  hashes[at++] = join(band, 2 * look + Number(vector === NO_VECTOR));
+  hashes[at++] = join(traits.band, 2 * traits.look + (traits.vector === NO_VECTOR ? 1 : 0));
   hashes[at++] = ints[word + Entry.Key];
   hashes[at++] = ints[word + Entry.Ending];
-  hashes[at++] = join(ints[word + Entry.ShortEnding], look);
+  hashes[at++] = join(ints[word + Entry.ShortEnding], traits.look);
   hashes[at++] = ints[word + Entry.Shape];
   list.take(at, 1);
 }
@@ -68,7 +77,7 @@ export function addWordFeatures(
 export class Survey {
   /** [columns] Those of them that are in doubt come first. */
   doubts = new Int32Array(64);
-  doubtCount = 0;
+  doubtCount: i32 = 0;
   /** [columns] The likeliest tag, and for a token in doubt the next. */
   private best = new Int32Array(64);
   private second = new Int32Array(64);
@@ -76,25 +85,23 @@ export class Survey {
   private capitalSums = new Int32Array(64);
   private casedSums = new Int32Array(64);
   /** The column after the last token. */
-  private stop = 0;
-  private ints: Int32Array = new Int32Array();
-  private entries: Int32Array = new Int32Array();
-  /** [tags] */
-  private readonly isVerb: Uint8Array;
+  private stop: i32 = 0;
+  private ints: Int32Array = new Int32Array(0);
+  private entries: Int32Array = new Int32Array(0);
   /** [tags + 1] The number of the last bag that held each tag. */
   private readonly bags: Float64Array;
-  private bag = 0;
+  private bag: number = 0;
 
-  constructor(tags: readonly string[]) {
-    this.isVerb = Uint8Array.from(tags, (tag) => Number(VERB.test(tag)));
-    this.bags = new Float64Array(tags.length + 1);
+  constructor(private readonly isVerb: Uint8Array) {
+    this.bags = new Float64Array(isVerb.length + 1);
   }
 
-  read({ columns, firstNode, tags }: Lattice, marginals: Float64Array, words: Words): void {
+  read(chain: Chain, marginals: Float64Array, ints: Int32Array, entries: Int32Array): void {
+    const { columns, firstNode, tags } = chain;
     if (columns > this.best.length) this.grow(columns);
     const { best: bestTags, capitalSums, casedSums } = this;
-    const ints = (this.ints = words.arena.ints);
-    const entries = (this.entries = words.entries);
+    this.ints = ints;
+    this.entries = entries;
     const stop = (this.stop = columns - 1);
     this.doubtCount = 0;
     bestTags[0] = bestTags[stop] = NO_TAG;
@@ -117,7 +124,7 @@ export class Survey {
   }
 
   /** Adds the features that a token in doubt has from its sentence. */
-  addFeatures(column: number, list: FeatureList): void {
+  addFeatures(column: i32, list: FeatureList): void {
     list.reserve();
     const { hashes } = list;
     const { ints, entries } = this;
@@ -143,7 +150,7 @@ export class Survey {
     }
   }
 
-  private addSide(column: number, step: number, kind: number, choice: number, list: FeatureList): void {
+  private addSide(column: i32, step: i32, kind: i32, choice: i32, list: FeatureList): void {
     const { hashes } = list;
     const { ints, entries, best } = this;
     const farColumn = this.within(column + 2 * step);
@@ -175,7 +182,7 @@ export class Survey {
     list.take(at, kind);
   }
 
-  private addBag(column: number, step: number, kind: number, choice: number, list: FeatureList): void {
+  private addBag(column: i32, step: i32, kind: i32, choice: i32, list: FeatureList): void {
     const { best, bags } = this;
     const bag = ++this.bag;
     for (let distance = 2; distance <= Reach.Bag; distance++) {
@@ -188,7 +195,7 @@ export class Survey {
   }
 
   /** Its column, or that of the start if there is none. */
-  private nearestVerb(column: number, step: number): number {
+  private nearestVerb(column: i32, step: i32): i32 {
     const { isVerb, best } = this;
     const end = this.within(column + step * (Reach.Most + 1));
     for (let other = column + step; other !== end; other += step) if (isVerb[best[other]]) return other;
@@ -196,21 +203,21 @@ export class Survey {
   }
 
   /** The share of the other words that have a capital, in quarters; -1 where none could. */
-  private capitalsAround(column: number): number {
+  private capitalsAround(column: i32): i32 {
     const { capitalSums, casedSums } = this;
     const before = Math.max(0, column - Reach.Most - 1);
     const last = Math.min(this.stop - 1, column + Reach.Most);
     const capitals = capitalSums[last] - capitalSums[column] + capitalSums[column - 1] - capitalSums[before];
     const cased = casedSums[last] - casedSums[column] + casedSums[column - 1] - casedSums[before];
-    return cased === 0 ? -1 : Math.ceil((4 * capitals) / cased);
+    return cased === 0 ? -1 : ((4 * capitals + cased - 1) / cased) | 0;
   }
 
   /** All beyond the sentence counts as its start or its stop. */
-  private within(column: number): number {
+  private within(column: i32): i32 {
     return Math.max(0, Math.min(this.stop, column));
   }
 
-  private grow(columns: number): void {
+  private grow(columns: i32): void {
     this.capitalSums = grown(this.capitalSums, columns);
     this.casedSums = grown(this.casedSums, columns);
     this.best = grown(this.best, columns);
@@ -222,14 +229,16 @@ export class Survey {
 /** A word's vector is weighed twice: by how well the word is known, and by whether it has a capital. */
 export const VECTOR_SLOTS = 5;
 
-export function bandSlot({ band }: Traits): number {
+export function bandSlot(traits: Traits): i32 {
+  const { band } = traits;
   return band < Band.Rare ? 0 : band < Band.Common ? 1 : 2;
 }
 
-export function lookSlot({ look }: Traits): number {
+export function lookSlot(traits: Traits): i32 {
+  const { look } = traits;
   return look === Casing.Lower || look === Look.Uncased ? 3 : 4;
 }
 
-function join(first: number, second: number): number {
+function join(first: i32, second: i32): i32 {
   return (Math.imul(first ^ (first >>> 15), 0x2c1b3c6d) + Math.imul(second + 1, 0x9e3779b1)) | 0;
 }

@@ -1,16 +1,12 @@
-import { FIRST_TAG } from "../counts/counts.js";
-import { CASELESS_SHARE, type Word } from "./describe.js";
-import { WHOLE } from "../counts/kinship.js";
-import { addCounts, totalOf } from "../counts/lexicon.js";
-import type { Smoothing } from "./smoothing.js";
-import type { Statistics } from "../counts/statistics.js";
-import { Casing, CASINGS } from "../counts/words.js";
+import { CASELESS_SHARE, Casing, CASINGS, FIRST_TAG, WHOLE } from "../codes.js";
+import { addCounts, totalOf } from "../look-up.js";
+import type { Smoothing, Statistics } from "../tables.js";
 
 /** A word's candidates are the tags within this share of its best p(t | w). */
-const CUT = 1 / 1000;
-const MAX_CANDIDATES = 64;
+const CUT = 0.001;
+export const MAX_CANDIDATES = 64;
 /** What a guess is still worth once a person has tagged the unseen word: in one corpus, such a word keeps its tag. */
-const TAUGHT_TRUST = 1 / 64;
+const TAUGHT_TRUST = 0.015625;
 
 /**
  * Smooths one word's counts at a time. With q the guess and k the kinship of the tags that the word was seen with,
@@ -23,11 +19,11 @@ export class Emissions {
   /** [tags] */
   readonly masses: Float64Array;
   /** The least mass of a candidate. */
-  private floor = 0;
+  private floor: number = 0;
   /** Of the tags with just that mass, those after this one are cut. */
-  private lastTied = 0;
-  private total = 0;
-  private isSeen = false;
+  private lastTied: i32 = 0;
+  private total: number = 0;
+  private isSeen: boolean = false;
   private readonly scratch: Float64Array;
   /** [tags] ln p(t). */
   private readonly logShares: Float64Array;
@@ -39,10 +35,12 @@ export class Emissions {
   ) {
     this.masses = new Float64Array(statistics.lexicon.tagCount);
     this.scratch = new Float64Array(statistics.lexicon.tagCount);
-    this.logShares = statistics.shares.subarray(FIRST_TAG).map(Math.log);
+    this.logShares = new Float64Array(statistics.lexicon.tagCount);
+    for (let tag = 0; tag < this.logShares.length; tag++)
+      this.logShares[tag] = Math.log(statistics.shares[tag + FIRST_TAG]);
   }
 
-  load({ id, casing, isCaseless, guessed }: Word): void {
+  load(id: i32, casing: i32, isCaseless: boolean, guessed: Float64Array): void {
     const { masses, smoothing } = this;
     const { lexicon } = this.statistics;
     masses.fill(0);
@@ -54,13 +52,13 @@ export class Emissions {
     const count = addCounts(lexicon, id, casing, masses);
     this.isSeen = count > 0;
     const isTaught = id > 0 && id < this.taught.length && this.taught[id] === 1;
-    const trust = isTaught ? TAUGHT_TRUST : 1;
+    const trust: number = isTaught ? TAUGHT_TRUST : 1;
     if (this.isSeen) this.addKin(id * CASINGS + casing, count, guessed, trust * smoothing.kinCount);
     else if (isTaught) for (let other = 0; other < CASINGS; other++) addCounts(lexicon, id, other, masses);
     const guessCount =
       trust * (totalOf(lexicon, id) > count ? smoothing.casedGuessCount : smoothing.guessCount);
-    let best = 0;
-    let total = 0;
+    let best: number = 0;
+    let total: number = 0;
     for (let tag = 0; tag < masses.length; tag++) {
       const mass = (masses[tag] += guessCount * guessed[tag]);
       total += mass;
@@ -72,11 +70,11 @@ export class Emissions {
     if (masses.length > MAX_CANDIDATES) this.limitCandidates();
   }
 
-  isCandidate(tag: number): boolean {
+  isCandidate(tag: i32): boolean {
     return this.masses[tag] > this.floor || (this.masses[tag] === this.floor && tag <= this.lastTied);
   }
 
-  weight(tag: number): number {
+  weight(tag: i32): number {
     const { emissionPower, unseenPower, priorPower, unseenPriorPower } = this.smoothing;
     const logShare = Math.log(this.masses[tag] / this.total);
     return this.isSeen
@@ -85,19 +83,25 @@ export class Emissions {
   }
 
   private limitCandidates(): void {
-    const { masses, scratch: passing } = this;
+    // The greatest masses so far, in descending order.
+    const { masses, scratch: kept } = this;
     let count = 0;
-    for (let tag = 0; tag < masses.length; tag++)
-      if (masses[tag] >= this.floor) passing[count++] = masses[tag];
+    for (let tag = 0; tag < masses.length; tag++) {
+      if (masses[tag] < this.floor) continue;
+      let place = Math.min(count++, MAX_CANDIDATES);
+      for (; place > 0 && kept[place - 1] < masses[tag]; place--) kept[place] = kept[place - 1];
+      kept[place] = masses[tag];
+    }
     if (count <= MAX_CANDIDATES) return;
-    const kept = passing.subarray(0, count).sort().subarray(-MAX_CANDIDATES);
-    this.floor = kept[0];
-    this.lastTied = -1;
-    for (let tie = 0; kept[tie] === this.floor; tie++)
-      this.lastTied = masses.indexOf(this.floor, this.lastTied + 1);
+    this.floor = kept[MAX_CANDIDATES - 1];
+    for (let tag = 0, tie = MAX_CANDIDATES - 1; tie >= 0 && kept[tie] === this.floor; tag++) {
+      if (masses[tag] !== this.floor) continue;
+      this.lastTied = tag;
+      tie--;
+    }
   }
 
-  private addKin(word: number, count: number, guessed: Float64Array, kinCount: number): void {
+  private addKin(word: i32, count: number, guessed: Float64Array, kinCount: number): void {
     const { masses, scratch: kin } = this;
     const { kinship, lexicon } = this.statistics;
     const { first, columns, counts } = lexicon.table;

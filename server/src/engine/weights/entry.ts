@@ -1,4 +1,4 @@
-import type { Arena } from "./arena.js";
+import { LEVELS } from "../codes.js";
 
 /** The record of a word that is ready for the lattice. Texts are hashes. */
 export const enum Entry {
@@ -26,7 +26,7 @@ export const enum Entry {
   Shape,
   /** A `Casing`, or one of `Look`. */
   Look,
-  /** How well the counts know it, from 0 to `BANDS` - 1. */
+  /** How well the counts know it. */
   Band,
   /** A `Node` for each candidate follows, in the order of their tags. */
   Nodes,
@@ -46,22 +46,31 @@ export const enum Node {
   Length = 8,
 }
 
-/** The entries of a lattice's columns. They are good until its model builds another. */
-export interface Words {
-  arena: Arena;
-  /** [columns] */
-  entries: Int32Array;
+/** These go on from `Casing`. */
+export const enum Look {
+  Uncased = 4,
+  Boundary,
 }
 
+export const enum Band {
+  Unseen,
+  OtherCasing,
+  Rare,
+  Known,
+  Common,
+}
+export const BANDS = 5;
+
 /** The entry's node for a tag, or -1. */
-export function nodeOf(ints: Int32Array, entry: number, code: number): number {
+export function nodeOf(ints: Int32Array, entry: i32, code: i32): i32 {
   const end = entry + Entry.Nodes + Node.Length * ints[entry + Entry.Size];
   for (let node = entry + Entry.Nodes; node < end; node += Node.Length)
     if (ints[node + Node.Code] === code) return node;
   return -1;
 }
 
-/** [LEVELS] As `groupsOf` gave them. The boundary has none but the first. */
-export function groupsAt(ints: Int32Array, entry: number): number[] {
-  return [0, ints[entry + Entry.ShapeGroup], ints[entry + Entry.EndingGroup], ints[entry + Entry.Id] || -1];
+/** The word's group at one of the `LEVELS`, or -1. The boundary has none but the first. */
+export function groupAt(ints: Int32Array, entry: i32, level: i32): i32 {
+  if (level === 0) return 0;
+  return level === LEVELS - 1 ? ints[entry + Entry.Id] || -1 : ints[entry + Entry.ShapeGroup + level - 1];
 }

@@ -1,12 +1,23 @@
-import { grown } from "../../hmm/lattice.js";
-import { FIRST_TAG } from "../counts/counts.js";
-import { idOf, type Lexicon, rankOf, totalOf } from "../counts/lexicon.js";
-import { CASINGS, HASH_SEED, hashText, isSyllabic, mix, shapeOf } from "../counts/words.js";
+import { Ascii } from "../../corpus/characters.js";
+import { grown } from "../../hmm/buffers.js";
+import { CASINGS, FIRST_TAG } from "../codes.js";
+import { HASH_SEED, hashText, mix } from "../hash.js";
+import { idOf, rankOf, totalOf } from "../look-up.js";
+import { isSyllabic, shapeOf } from "./spelling.js";
+import type { Lexicon } from "../tables.js";
 
-const Slot = { Casing: 0, Stem: CASINGS * CASINGS * 2, Head: 36, Sibling: 40, FirstPart: 44, LastPart: 45 };
+const enum Slot {
+  Casing = 0,
+  Stem = 32,
+  Head = 36,
+  Sibling = 40,
+  FirstPart = 44,
+  LastPart = 45,
+}
 export const SLOTS = 46;
 
-const SIBLINGS = [-2, -1, 1, 2];
+/** On each side. */
+const SIBLINGS = 2;
 
 /**
  * What words' spellings and their relatives in the lexicon say of their tags. Nothing here knows any language.
@@ -15,10 +26,10 @@ const SIBLINGS = [-2, -1, 1, 2];
 export class Features {
   /** Each has its own weight for each tag. */
   hashes = new Int32Array(64);
-  hashCount = 0;
+  hashCount: i32 = 0;
   /** Triples of slot, tag and value: the tag gains value times the slot's weight, which all tags share. */
   votes = new Float64Array(192);
-  voteCount = 0;
+  voteCount: i32 = 0;
 
   constructor(readonly lexicon: Lexicon) {}
 
@@ -27,7 +38,7 @@ export class Features {
   }
 
   /** Appends a word's features. Its own counts are left out, so a known word looks as it would if it were new. */
-  add(key: string, id: number, casing: number): void {
+  add(key: string, id: i32, casing: i32): void {
     const shortest = isSyllabic(key) ? 1 : 3;
     this.addSpelling(key, casing);
     this.addCasings(id, casing);
@@ -36,7 +47,7 @@ export class Features {
     this.addParts(key);
   }
 
-  private addSpelling(key: string, casing: number): void {
+  private addSpelling(key: string, casing: i32): void {
     const { length } = key;
     this.push(kind(0));
     this.push(mix(kind(1), casing));
@@ -54,7 +65,7 @@ export class Features {
       this.push(hashText(kind(17), key, end - 3, end));
   }
 
-  private addCasings(id: number, casing: number): void {
+  private addCasings(id: i32, casing: i32): void {
     const { first, counts } = this.lexicon.table;
     let casings = 0;
     for (let other = 0; other < CASINGS && id >= 0; other++) {
@@ -62,7 +73,11 @@ export class Features {
       if (other === casing || first[word] === first[word + 1]) continue;
       let total = 0;
       for (let row = first[word]; row < first[word + 1]; row++) total += counts[row];
-      const top = this.vote(Slot.Casing + (casing * CASINGS + other) * 2 + Number(total > 3), word, word + 1);
+      const top = this.vote(
+        Slot.Casing + (casing * CASINGS + other) * 2 + (total > 3 ? 1 : 0),
+        word,
+        word + 1,
+      );
       this.push(mix(mix(mix(kind(6), casing), other), top));
       casings |= 1 << other;
     }
@@ -70,7 +85,7 @@ export class Features {
   }
 
   /** Known words that this one begins or ends with. */
-  private addStems(key: string, shortest: number): void {
+  private addStems(key: string, shortest: i32): void {
     const { length } = key;
     for (let cut = 1; cut <= 4 && length - cut >= shortest; cut++) {
       const stem = this.known(key, 0, length - cut);
@@ -90,10 +105,11 @@ export class Features {
   }
 
   /** Neighbours in the sorted lexicon are often other inflections of one stem. */
-  private addSiblings(key: string, id: number, casing: number, shortest: number): void {
+  private addSiblings(key: string, id: i32, casing: i32, shortest: i32): void {
     const { lexicon } = this;
     const rank = id >= 0 ? id : rankOf(lexicon, key);
-    for (const offset of SIBLINGS) {
+    for (let offset = -SIBLINGS; offset <= SIBLINGS; offset++) {
+      if (offset === 0) continue;
       const other = rank + offset - (id < 0 && offset > 0 ? 1 : 0);
       if (other < 1 || other >= lexicon.keys.length || totalOf(lexicon, other) === 0) continue;
       const sibling = lexicon.keys[other];
@@ -112,8 +128,8 @@ export class Features {
     let firstGap = -1;
     let lastGap = -1;
     for (let index = 1; index < key.length; index++) {
-      const char = key[index];
-      if (char !== "-" && char !== "_" && char !== " ") continue;
+      const code = key.charCodeAt(index);
+      if (code !== Ascii.Hyphen && code !== Ascii.Underscore && code !== Ascii.Space) continue;
       if (firstGap < 0) firstGap = index;
       lastGap = index;
     }
@@ -129,23 +145,23 @@ export class Features {
     this.push(mix(mix(kind(16), openingTop), closingTop));
   }
 
-  private push(hash: number): void {
+  private push(hash: i32): void {
     if (this.hashCount === this.hashes.length) this.hashes = grown(this.hashes, this.hashCount + 1);
     this.hashes[this.hashCount++] = hash;
   }
 
   /** The number of a part of the key that was tagged in training, or 0. */
-  private known(key: string, start: number, end: number): number {
+  private known(key: string, start: i32, end: i32): i32 {
     const id = idOf(this.lexicon, key, start, end);
     return totalOf(this.lexicon, id) > 0 ? id : 0;
   }
 
-  private relative(slot: number, id: number): number {
+  private relative(slot: i32, id: i32): i32 {
     return this.vote(slot, id * CASINGS, (id + 1) * CASINGS);
   }
 
   /** Lets the words `from` .. `to` - 1 vote for their tags, and returns the code with the largest count. */
-  private vote(slot: number, from: number, to: number): number {
+  private vote(slot: i32, from: i32, to: i32): i32 {
     const { first, columns, counts } = this.lexicon.table;
     const needed = this.voteCount + 3 * (first[to] - first[from]);
     if (needed > this.votes.length) this.votes = grown(this.votes, needed);
@@ -162,6 +178,6 @@ export class Features {
   }
 }
 
-function kind(number: number): number {
-  return mix(HASH_SEED, number);
+function kind(name: i32): i32 {
+  return mix(HASH_SEED, name);
 }

@@ -1,17 +1,22 @@
 /** Finds a hash in a sorted list by its upper bits, some ten times as fast as a binary search does. */
 export class HashIndex {
-  private readonly shift: number;
+  private readonly shift: i32;
   /** [buckets + 1] Where the hashes with these upper bits start. */
   private readonly starts: Int32Array;
 
   constructor(private readonly hashes: Int32Array) {
     const bits = Math.max(1, 31 - Math.clz32(hashes.length));
     this.shift = 32 - bits;
-    this.starts = startsOf(hashes, this.shift, 2 ** bits);
+    this.starts = startsOf(hashes, 32 - bits, 1 << bits);
+  }
+
+  /** A place beside the hash's, or beside where it would be. */
+  near(hash: i32): i32 {
+    return this.starts[bucketOf(hash, this.shift)];
   }
 
   /** The place of the hash in the list, or -1. */
-  find(hash: number): number {
+  find(hash: i32): i32 {
     const { hashes, starts } = this;
     const bucket = bucketOf(hash, this.shift);
     for (let place = starts[bucket], end = starts[bucket + 1]; place < end; place++)
@@ -20,25 +25,18 @@ export class HashIndex {
   }
 }
 
-const indexes = new WeakMap<Int32Array, HashIndex>();
-
-/** Models that share a list share its index. */
-export function indexOfHashes(hashes: Int32Array): HashIndex {
-  if (!indexes.has(hashes)) indexes.set(hashes, new HashIndex(hashes));
-  return indexes.get(hashes)!;
-}
-
-function startsOf(hashes: Int32Array, shift: number, buckets: number): Int32Array {
+function startsOf(hashes: Int32Array, shift: i32, buckets: i32): Int32Array {
   const starts = new Int32Array(buckets + 1);
   let bucket = 0;
   for (let place = 0; place < hashes.length; place++) {
     const own = bucketOf(hashes[place], shift);
     while (bucket <= own) starts[bucket++] = place;
   }
-  return starts.fill(hashes.length, bucket);
+  while (bucket <= buckets) starts[bucket++] = hashes.length;
+  return starts;
 }
 
 /** Flipping the sign bit keeps the order of signed numbers. */
-function bucketOf(hash: number, shift: number): number {
+function bucketOf(hash: i32, shift: i32): i32 {
   return (hash ^ (1 << 31)) >>> shift;
 }

@@ -1,12 +1,21 @@
-import { grown } from "../../hmm/lattice.js";
-import { type CountTable, seek } from "../counts/count-table.js";
-import { LEVELS } from "../counts/statistics.js";
-import { Entry, Node } from "./entry.js";
+import { grown } from "../../hmm/buffers.js";
+import { LEVELS } from "../codes.js";
+import { Entry, groupAt, Node } from "./entry.js";
+import { seek } from "../look-up.js";
+import type { Speller } from "../words/speller.js";
+import type { CountTable } from "../tables.js";
 
-export interface Level {
-  table: CountTable;
-  backoff: number;
-  power: number;
+export class Level {
+  /** [groups] Where the group's block of shared rows starts, or 0. */
+  readonly blocks: Int32Array;
+
+  constructor(
+    readonly table: CountTable,
+    readonly backoff: number,
+    readonly power: number,
+  ) {
+    this.blocks = new Int32Array(table.first.length);
+  }
 }
 
 /**
@@ -21,37 +30,30 @@ export interface Level {
 export class Neighbours {
   /** Rows of weights. Below the last level, each is followed by its distribution. */
   rows = new Float32Array(4096);
-  private used = 1;
-  /** [LEVELS - 1][groups] Where the group's block starts in `shared`, or 0. */
-  private readonly blocks: Int32Array[];
+  private used: i32 = 1;
   /** Blocks of [codes]: the offset in `rows` of a row that the words of a group share, or 0. */
   private shared = new Int32Array(1024);
-  private sharedUsed = 1;
+  private sharedUsed: i32 = 1;
 
+  /** The root's weights are the `shares` to the power of the first level, and 0 where the `speller` forbids a step. */
   constructor(
-    private readonly field: Node.NextRow | Node.PreviousRow,
+    /** `Node.NextRow` or `Node.PreviousRow`. */
+    private readonly field: i32,
     private readonly levels: Level[],
     private readonly shares: Float64Array,
-    private readonly rootWeight: (code: number, beside: number) => number,
-  ) {
-    this.blocks = levels.slice(0, -1).map(({ table }) => new Int32Array(table.first.length));
-  }
+    private readonly speller: Speller,
+  ) {}
 
   /** How much of the buffers is in use. */
-  get cells(): number {
+  get cells(): i32 {
     return this.used + this.sharedUsed;
   }
 
-  clear(): void {
-    this.used = this.sharedUsed = 1;
-    for (const offsets of [this.shared, ...this.blocks]) offsets.fill(0);
-  }
-
   /** Gives each of the entry's nodes the offset in `rows` of its weights. */
-  setRows(ints: Int32Array, entry: number, groups: readonly number[]): void {
+  setRows(ints: Int32Array, entry: i32): void {
     const { first, columns } = this.levels[LEVELS - 1].table;
     const codes = columns[1];
-    const id = groups[LEVELS - 1];
+    const id = ints[entry + Entry.Id];
     // The nodes and the word's own counts are both in the order of their codes.
     let row = id > 0 ? first[id] : 0;
     const endOfRows = id > 0 ? first[id + 1] : 0;
@@ -61,7 +63,7 @@ export class Neighbours {
       while (row < endOfRows && codes[row] < code) row++;
       const start = row;
       while (row < endOfRows && codes[row] === code) row++;
-      const parent = this.sharedRow(LEVELS - 2, groups, code);
+      const parent = this.sharedRow(LEVELS - 2, ints, entry, code);
       ints[node + this.field] = row > start ? this.refine(parent, LEVELS - 1, start, row) : parent;
     }
   }
@@ -71,20 +73,22 @@ export class Neighbours {
    * With `againstRivals`, the part of the change that the whole row shares is left out.
    */
   forget(
-    groups: readonly number[],
-    code: number,
-    beside: number,
+    ints: Int32Array,
+    entry: i32,
+    code: i32,
+    beside: i32,
     times: number,
     againstRivals: boolean,
   ): number {
     let kept = this.shares[beside];
     let left = kept;
-    let factor = 1;
+    let factor: number = 1;
     for (let level = 0; level < LEVELS; level++) {
       const { table, backoff, power } = this.levels[level];
-      if (groups[level] < 0) continue;
-      const start = seek(table, groups[level], code);
-      const end = endOfRun(table, groups[level], code, start);
+      const group = groupAt(ints, entry, level);
+      if (group < 0) continue;
+      const start = seek(table, group, code);
+      const end = endOfRun(table, group, code, start);
       let count = 0;
       let total = 0;
       for (let row = start; row < end; row++) {
@@ -102,37 +106,43 @@ export class Neighbours {
     return factor;
   }
 
-  private sharedRow(level: number, groups: readonly number[], code: number): number {
-    while (groups[level] < 0) level--;
-    const block = this.blocks[level][groups[level]] || this.addBlock(level, groups[level]);
-    return this.shared[block + code] || this.addSharedRow(level, groups, code, block + code);
+  private sharedRow(level: i32, ints: Int32Array, entry: i32, code: i32): i32 {
+    while (groupAt(ints, entry, level) < 0) level--;
+    const group = groupAt(ints, entry, level);
+    const block = this.levels[level].blocks[group] || this.addBlock(level, group);
+    return this.shared[block + code] || this.addSharedRow(level, ints, entry, code, block + code);
   }
 
-  private addSharedRow(level: number, groups: readonly number[], code: number, cell: number): number {
-    const parent = level === 0 ? this.addRoot(code) : this.sharedRow(level - 1, groups, code);
+  private addSharedRow(level: i32, ints: Int32Array, entry: i32, code: i32, cell: i32): i32 {
+    const parent = level === 0 ? this.addRoot(code) : this.sharedRow(level - 1, ints, entry, code);
     const { table } = this.levels[level];
-    const start = seek(table, groups[level], code);
-    const end = endOfRun(table, groups[level], code, start);
+    const group = groupAt(ints, entry, level);
+    const start = seek(table, group, code);
+    const end = endOfRun(table, group, code, start);
     return (this.shared[cell] = end > start ? this.refine(parent, level, start, end) : parent);
   }
 
-  private addBlock(level: number, group: number): number {
-    const block = (this.blocks[level][group] = this.sharedUsed);
+  private addBlock(level: i32, group: i32): i32 {
+    const block = (this.levels[level].blocks[group] = this.sharedUsed);
     this.sharedUsed += this.shares.length;
     if (this.sharedUsed > this.shared.length) this.shared = grown(this.shared, this.sharedUsed);
     return block;
   }
 
-  private addRoot(code: number): number {
+  private addRoot(code: i32): i32 {
     const width = this.shares.length;
     const offset = this.reserve(2 * width);
-    for (let beside = 0; beside < width; beside++) this.rows[offset + beside] = this.rootWeight(code, beside);
-    this.rows.set(this.shares, offset + width);
+    const { rows, shares } = this;
+    for (let beside = 0; beside < width; beside++) {
+      const isAllowed = this.field === Node.PreviousRow || this.speller.mayFollow(code, beside);
+      rows[offset + beside] = isAllowed ? shares[beside] ** this.levels[0].power : 0;
+      rows[offset + width + beside] = shares[beside];
+    }
     return offset;
   }
 
   /** Adds a row, from its parent and the counts `start` .. `end` - 1 of the level's table. */
-  private refine(parent: number, level: number, start: number, end: number): number {
+  private refine(parent: i32, level: i32, start: i32, end: i32): i32 {
     const { table, backoff, power } = this.levels[level];
     const width = this.shares.length;
     const isLast = level === LEVELS - 1;
@@ -156,7 +166,7 @@ export class Neighbours {
     return offset;
   }
 
-  private reserve(cells: number): number {
+  private reserve(cells: i32): i32 {
     const offset = this.used;
     this.used += cells;
     if (this.used > this.rows.length) this.rows = grown(this.rows, this.used, 4);
@@ -164,7 +174,8 @@ export class Neighbours {
   }
 }
 
-function endOfRun({ first, columns }: CountTable, group: number, code: number, start: number): number {
+function endOfRun(table: CountTable, group: i32, code: i32, start: i32): i32 {
+  const { first, columns } = table;
   let end = start;
   while (end < first[group + 1] && columns[1][end] === code) end++;
   return end;

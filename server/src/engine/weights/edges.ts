@@ -1,17 +1,16 @@
-import { grown } from "../../hmm/lattice.js";
-import { UNTAGGED } from "../counts/counts.js";
-import { seek, sumOf } from "../counts/count-table.js";
-import type { Smoothing } from "./smoothing.js";
-import type { Statistics } from "../counts/statistics.js";
+import { grown, renewed } from "../../hmm/buffers.js";
+import { UNTAGGED } from "../codes.js";
 import { Entry, Node, nodeOf } from "./entry.js";
+import { spread } from "../hash.js";
+import { fetchGroup, seek, sumOf } from "../look-up.js";
+import type { Smoothing, Statistics } from "../tables.js";
 import type { Vocabulary } from "./vocabulary.js";
-import { spread } from "../counts/words.js";
 
 /** The slots start few, since tuning makes many short-lived models. */
-const MIN_SLOTS = 2 ** 10;
+const MIN_SLOTS = 1 << 10;
 /** These leave room for a sentence more before the buffers must grow. */
-const MAX_BLOCKS = 2 ** 18 - 2 ** 12;
-const MAX_CELLS = 2 ** 22 - 2 ** 16;
+const MAX_BLOCKS = (1 << 18) - (1 << 12);
+const MAX_CELLS = (1 << 22) - (1 << 16);
 
 /** A block is led by the entries that it joins, at these offsets from it. */
 const enum Head {
@@ -23,13 +22,13 @@ const enum Head {
 /** Works out the block of edges between two words, and keeps the blocks for a while, since most pairs of words recur. */
 export class Edges {
   /** Lattices borrow this, so blocks are only ever appended. Block `Head.Length` is one edge that weighs 1. */
-  cells = new Float32Array(4096).fill(1, Head.Length, Head.Length + 1);
-  private heads = new Int32Array(this.cells.buffer);
-  private used = Head.Length + 1;
+  cells: Float32Array = new Float32Array(4096);
+  private heads: Int32Array = new Int32Array(this.cells.buffer);
+  private used: i32 = Head.Length + 1;
   /** An open-addressed index of the blocks, with which a long text is tagged about a tenth faster than with a Map. */
   private slots = new Int32Array(MIN_SLOTS);
-  private blocks = 0;
-  private fetched = 0;
+  private blocks: i32 = 0;
+  private fetched: i32 = 0;
   /** [codes] Takes the tag's own share out of an edge that leads to it, and divides by the corpus's size. */
   private readonly chanceScales: Float64Array;
 
@@ -40,8 +39,12 @@ export class Edges {
     /** Whether no edge weighs zero. */
     private readonly allowsAll: boolean,
   ) {
-    const links = sumOf(statistics.next[0].counts) + 1;
-    this.chanceScales = statistics.shares.map((share) => share ** -smoothing.transitionPower / links);
+    const { shares, next } = statistics;
+    const links = sumOf(next[0].counts) + 1;
+    this.chanceScales = new Float64Array(shares.length);
+    for (let code = 0; code < shares.length; code++)
+      this.chanceScales[code] = shares[code] ** -smoothing.transitionPower / links;
+    this.cells[Head.Length] = 1;
   }
 
   get isFull(): boolean {
@@ -49,14 +52,15 @@ export class Edges {
   }
 
   clear(): void {
+    this.use(renewed(this.cells));
+    this.cells[Head.Length] = 1;
     this.used = Head.Length + 1;
-    this.use(grown(this.cells.subarray(0, this.used), Math.min(this.cells.length, 2 ** 22)));
     this.slots.fill(0);
     this.blocks = 0;
   }
 
   /** Fetches the memory that `between` will need for these entries, as `Arena.fetch` does. */
-  prefetch(entries: Int32Array, count: number): void {
+  prefetch(entries: Int32Array, count: i32): void {
     const { slots, heads } = this;
     const { arena } = this.vocabulary;
     let sum = 0;
@@ -68,7 +72,7 @@ export class Edges {
   }
 
   /** The offset in `cells` of the block between two entries. */
-  between(before: number, entry: number): number {
+  between(before: i32, entry: i32): i32 {
     const { ints } = this.vocabulary.arena;
     // An edge that every path takes changes no probability.
     if (ints[before + Entry.Size] + ints[entry + Entry.Size] === 2 && this.allowsAll) return Head.Length;
@@ -77,7 +81,7 @@ export class Edges {
   }
 
   /** About how often the rest of the model expects two of the vocabulary's nodes side by side in training. */
-  chance(from: number, to: number): number {
+  chance(from: i32, to: i32): number {
     const { arena, next, previous } = this.vocabulary;
     const { ints, doubles } = arena;
     const code = ints[to + Node.Code];
@@ -94,16 +98,17 @@ export class Edges {
   }
 
   /** The slot that holds this pair, or the free one where it belongs. */
-  private slotOf(before: number, entry: number): number {
+  private slotOf(before: i32, entry: i32): i32 {
     const { slots, heads } = this;
-    for (let slot = hashOf(before, entry); ; slot++) {
-      const block = slots[(slot &= slots.length - 1)];
-      if (block === 0 || (heads[block + Head.Before] === before && heads[block + Head.Entry] === entry))
-        return slot;
+    let slot = hashOf(before, entry);
+    for (; slots[(slot &= slots.length - 1)] !== 0; slot++) {
+      const block = slots[slot];
+      if (heads[block + Head.Before] === before && heads[block + Head.Entry] === entry) break;
     }
+    return slot;
   }
 
-  private keep(slot: number, block: number): number {
+  private keep(slot: i32, block: i32): i32 {
     this.slots[slot] = block;
     if (2 * ++this.blocks > this.slots.length) this.grow();
     return block;
@@ -118,14 +123,15 @@ export class Edges {
     }
   }
 
-  private use(cells: Float32Array<ArrayBuffer>): void {
+  private use(cells: Float32Array): void {
     this.cells = cells;
     this.heads = new Int32Array(cells.buffer);
   }
 
-  private addBlock(before: number, entry: number): number {
+  private addBlock(before: i32, entry: i32): i32 {
     const { ints } = this.vocabulary.arena;
     const size = ints[before + Entry.Size] * ints[entry + Entry.Size];
+    this.fetched ^= fetchGroup(this.statistics.pairs, ints[entry + Entry.Id]);
     const block = this.used + Head.Length;
     if (block + size > this.cells.length) this.use(grown(this.cells, block + size, 4));
     this.used = block + size;
@@ -147,7 +153,7 @@ export class Edges {
   }
 
   /** Raises the edges of a block whose tags these two words were seen with, side by side. */
-  private boostPairs(block: number, before: number, entry: number): void {
+  private boostPairs(block: i32, before: i32, entry: i32): void {
     const { cells } = this;
     const { ints } = this.vocabulary.arena;
     const { pairs } = this.statistics;
@@ -176,11 +182,11 @@ export class Edges {
   }
 }
 
-function hashOf(before: number, entry: number): number {
+function hashOf(before: i32, entry: i32): i32 {
   return spread(Math.imul((Math.imul(before, 0x85ebca6b) + entry) | 0, 0x9e3779b1));
 }
 
 /** Which of the entry's nodes this is, from 0. */
-function placeOf(node: number, entry: number): number {
+function placeOf(node: i32, entry: i32): i32 {
   return ((node - entry - Entry.Nodes) / Node.Length) | 0;
 }

@@ -1,4 +1,4 @@
-import { grown } from "../../hmm/lattice.js";
+import { grown } from "../../hmm/buffers.js";
 
 /** `fetch` reads three lines of 64 bytes, and so may read past the last record. */
 const enum Fetch {
@@ -18,14 +18,15 @@ export class Arena {
   doubles = new Float64Array(this.ints.buffer);
   /** Indexed by twice the offset. */
   characters = new Uint16Array(this.ints.buffer);
-  used = 2;
+  used: i32 = 2;
 
   /** Adds a record of zeros, at an even offset. */
-  add(length: number): number {
+  add(length: i32): i32 {
     const record = this.used;
     this.used += length + (length & 1);
     if (this.used + Fetch.Last > this.ints.length) {
-      const { buffer } = (this.ints = grown(this.ints, this.used + Fetch.Last, 4));
+      this.ints = grown(this.ints, this.used + Fetch.Last, 4);
+      const { buffer } = this.ints;
       this.floats = new Float32Array(buffer);
       this.doubles = new Float64Array(buffer);
       this.characters = new Uint16Array(buffer);
@@ -37,13 +38,8 @@ export class Arena {
    * Reads the start of a record, so that it is in the processor's cache when it is needed. A loop of these waits for
    * all its records at once. The caller must keep the result, or the compiler would drop the reads.
    */
-  fetch(record: number): number {
+  fetch(record: i32): i32 {
     const { ints } = this;
     return ints[record] ^ ints[record + Fetch.Line] ^ ints[record + Fetch.Last];
-  }
-
-  clear(): void {
-    this.ints.fill(0, 0, this.used);
-    this.used = 2;
   }
 }

@@ -1,0 +1,109 @@
+import type { Chain } from "../../hmm/chain.js";
+import { Marginals } from "../../hmm/marginals.js";
+import type { Arena } from "../weights/arena.js";
+import { Entry, Node } from "../weights/entry.js";
+import { addFeatureScores } from "./feature-scores.js";
+import { addWordFeatures, FeatureList, Survey, Traits } from "./survey.js";
+import {
+  addVectorScores,
+  Candidates,
+  emissionScale,
+  factorOf,
+  logMarginal,
+  marginalScale,
+} from "./scores.js";
+import type { PassWeights, Vectors } from "../tables.js";
+import { NO_VECTOR, unpackVector } from "./vectors.js";
+
+/**
+ * Lets the whole sentence speak on the tokens that the HMM alone leaves in doubt. It scales the weights of nodes and
+ * nothing else, so the chain stays a bigram. It never sees a confirmed tag, so confirming one only clamps the chain.
+ */
+export class SecondPass {
+  /** Those of the HMM alone, for the chain that was adjusted last. */
+  readonly marginals = new Marginals();
+  private readonly list = new FeatureList();
+  private readonly survey: Survey;
+  private readonly candidates: Candidates;
+  private readonly vector: Float64Array;
+
+  constructor(
+    private readonly data: PassWeights,
+    isVerb: Uint8Array,
+    private readonly vectors: Vectors | null,
+    private readonly arena: Arena,
+  ) {
+    this.survey = new Survey(isVerb);
+    this.candidates = new Candidates(isVerb.length);
+    this.vector = new Float64Array(vectors ? vectors.spreads.length : 0);
+  }
+
+  /** Takes a chain whose `weights` are as if nothing were confirmed, and scales them and its `openWeights`. */
+  adjust(chain: Chain, entries: Int32Array): void {
+    const { marginals, survey } = this;
+    if (!marginals.compute(chain)) return;
+    survey.read(chain, marginals.values, this.arena.ints, entries);
+    for (let doubt = 0; doubt < survey.doubtCount; doubt++)
+      this.adjustToken(chain, survey.doubts[doubt], entries[survey.doubts[doubt]]);
+  }
+
+  private adjustToken(chain: Chain, column: i32, word: i32): void {
+    const { firstNode, tags, weights, openWeights } = chain;
+    const { ints, doubles } = this.arena;
+    const trust = doubles[(word + Entry.Trust) >> 1];
+    if (trust === 0) return;
+    const { data, candidates, list } = this;
+    const { scores } = candidates;
+    const marginals = this.marginals.values;
+    const first = firstNode[column];
+    let end = firstNode[column + 1];
+    while (end > first && tags[end - 1] >= data.tagCount) end--;
+    candidates.tags = tags;
+    candidates.first = first;
+    const size = (candidates.size = end - first);
+
+    if (ints[word + Entry.IsScored] === 0) this.scoreWord(word, openWeights);
+    const scale = data.scales[marginalScale(ints[word + Entry.Band])];
+    for (let node = 0; node < size; node++)
+      scores[node] = doubles[scoreAt(word, node)] + scale * logMarginal(marginals[first + node]);
+    list.length = 0;
+    this.survey.addFeatures(column, list);
+    addFeatureScores(data, list, 0, list.length, candidates);
+
+    // The factors average 1, so that a tag which a project has added neither gains nor loses.
+    let before: number = 0;
+    let after: number = 0;
+    for (let node = 0; node < size; node++) {
+      before += marginals[first + node];
+      after += marginals[first + node] * (scores[node] = factorOf(trust * scores[node]));
+    }
+    if (!(after > 0)) return;
+    const scaling = before / after;
+    for (let node = 0; node < size; node++) {
+      weights[first + node] *= scores[node] * scaling;
+      openWeights[first + node] *= scores[node] * scaling;
+    }
+  }
+
+  private scoreWord(word: i32, emissions: Float64Array): void {
+    const { ints, doubles } = this.arena;
+    const { data, candidates, list } = this;
+    const { scores, first, size } = candidates;
+    const traits = new Traits(ints, word, this.vectors);
+    const scale = data.scales[emissionScale(traits.band)];
+    for (let node = 0; node < size; node++) scores[node] = scale * Math.log(emissions[first + node]);
+    list.length = 0;
+    addWordFeatures(ints, word, traits, list);
+    addFeatureScores(data, list, 0, list.length, candidates);
+    if (traits.vector !== NO_VECTOR) {
+      unpackVector(this.vectors!, traits.vector, this.vector);
+      addVectorScores(data, traits, this.vector, candidates);
+    }
+    for (let node = 0; node < size; node++) doubles[scoreAt(word, node)] = scores[node];
+    ints[word + Entry.IsScored] = 1;
+  }
+}
+
+function scoreAt(word: i32, node: i32): i32 {
+  return (word + Entry.Nodes + Node.Length * node + Node.Score) >> 1;
+}

@@ -1,0 +1,2 @@
+// Stands in for engine/words/kinds.ts, and calls it: WebAssembly has no regular expressions.
+export { kindOf } from "./host";
