@@ -1,4 +1,5 @@
 // Bundles each entry into dist/, with the library's types and the notices of everything that was bundled.
+import { spawnSync } from "node:child_process";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -23,30 +24,39 @@ const common = {
 const forNode = { ...common, platform: "node", target: "node20" };
 /** Those of server/src/libraries.ts. */
 const APART = ["iconv-lite", "re2js"];
+const forProduct = {
+  ...forNode,
+  plugins: [
+    {
+      name: "apart",
+      setup: ({ onResolve }) =>
+        onResolve({ filter: new RegExp(`^(${APART.join("|")})$`) }, ({ path }) => ({
+          path: `./${path}.js`,
+          external: true,
+        })),
+    },
+  ],
+  // A bundled library passes this to createRequire, which takes a path as well.
+  define: { "import.meta.url": "__filename" },
+  external: ["vscode", "canvas"],
+};
 const results = await Promise.all([
   build({ ...forNode, entryPoints: Object.fromEntries(APART.map((name) => [name, name])) }),
   build({
-    ...forNode,
-    plugins: [
-      {
-        name: "apart",
-        setup: ({ onResolve }) =>
-          onResolve({ filter: new RegExp(`^(${APART.join("|")})$`) }, ({ path }) => ({
-            path: `./${path}.js`,
-            external: true,
-          })),
-      },
-    ],
-    // A bundled library passes this to createRequire, which takes a path as well.
-    define: { "import.meta.url": "__filename" },
-    external: ["vscode", "canvas"],
+    ...forProduct,
     entryPoints: {
       client: "client/src/extension.ts",
       server: "server/src/lsp/main.ts",
       worker: "server/src/worker.ts",
-      cli: "server/src/cli/main.ts",
+      cli: "server/src/cli/start.ts",
       index: "server/src/index.ts",
     },
+  }),
+  build({
+    ...forProduct,
+    entryPoints: { "cli-main": "server/src/cli/main.ts" },
+    banner: { js: "(function (require, __filename) {" },
+    footer: { js: "})" },
   }),
   build({
     ...common,
@@ -71,6 +81,12 @@ for (const { path, text } of results.flatMap((result) => result.outputFiles)) {
 }
 chmodSync("dist/cli.js", 0o755);
 write("dist/engine.wasm", await compileEngine());
+const warmUp = spawnSync(process.execPath, ["scripts/bytecode.cjs", "tag", "examples/english.tok"], {
+  stdio: ["ignore", "ignore", "inherit", "pipe"],
+  maxBuffer: Infinity,
+});
+if (warmUp.status !== 0) throw new Error("the built command line does not run");
+write("dist/cli-main.cache", warmUp.output[3]);
 
 // ES modules get the CommonJS library under another name, so that there is one InputError class.
 write(

@@ -51,7 +51,7 @@ export class TrainedModel implements Model {
     this.tags = data.counts.tags;
     this.tagIndex = indexOfEach(this.tags);
     this.source = {
-      statistics: statistics,
+      statistics,
       smoothing: data.smoothing,
       taught: data.taught,
       isVerb: Uint8Array.from(this.tags, (tag) => Number(VERB.test(tag))),
