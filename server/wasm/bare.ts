@@ -3,10 +3,15 @@ import { Ascii, isSpace } from "../src/corpus/characters";
 import { grown, Int32Array, Uint8Array, Uint16Array } from "./buffers";
 import { MAX_LENGTH, Sentence } from "./sentence";
 
+/** The units in a SIMD register. */
+const BLOCK = 8;
+
 export class BareLine {
   text: Uint16Array = new Uint16Array(MAX_LENGTH);
   /** UTF-8. */
-  output: Uint8Array = new Uint8Array(1024);
+  output: Uint8Array = new Uint8Array(0);
+  private tagged: Uint16Array = new Uint16Array(0);
+  private longestSuffix: i32 = 0;
   /** [tokens] Where each word ends in the text. */
   private ends: Int32Array = new Int32Array(MAX_LENGTH);
   private separator: i32 = 0;
@@ -23,22 +28,34 @@ export class BareLine {
     if (separator !== this.separator) this.useSeparator(separator);
     const tokens = this.read(end, separator);
     if (tokens < 0 || !this.sentence.tag(tokens)) return -1;
+    const room = end + tokens * this.longestSuffix + BLOCK;
+    if (room > this.tagged.length) {
+      this.tagged = grown(this.tagged, room);
+      this.output = new Uint8Array(3 * this.tagged.length);
+    }
     const text = changetype<usize>(this.text);
-    let length = 0;
+    const tagged = changetype<usize>(this.tagged);
+    let to = tagged;
     let start = 0;
     for (let token = 0; token < tokens; start = this.ends[token++]) {
       const suffix = this.suffixes[this.sentence.tags[token]];
-      length = this.append(length, text + 2 * start, this.ends[token] - start);
-      length = this.append(length, changetype<usize>(suffix), suffix.length);
+      to = copy(to, text + 2 * start, this.ends[token] - start);
+      to = copy(to, changetype<usize>(suffix), suffix.length);
     }
-    return this.append(length, text + 2 * start, end - start);
+    const length = <i32>(copy(to, text + 2 * start, end - start) - tagged) / 2;
+    const output = changetype<usize>(this.output);
+    return <i32>String.UTF8.encodeUnsafe(tagged, length, output, false, String.UTF8.ErrorMode.REPLACE);
   }
 
   private useSeparator(separator: i32): void {
     this.separator = separator;
     this.suffixes = [];
-    for (let tag = 0; tag < this.tags.length; tag++)
+    for (let tag = 0; tag < this.tags.length; tag++) {
       this.suffixes.push(String.fromCharCode(separator) + this.tags[tag]);
+      this.longestSuffix = max(this.longestSuffix, this.suffixes[tag].length);
+    }
+    // No suffix may end the memory, since `copy` reads past it.
+    heap.alloc(2 * BLOCK);
   }
 
   /**
@@ -71,10 +88,10 @@ export class BareLine {
     }
     return tokens;
   }
+}
 
-  private append(length: i32, units: usize, count: i32): i32 {
-    if (length + 3 * count > this.output.length) this.output = grown(this.output, length + 3 * count);
-    const to = changetype<usize>(this.output) + length;
-    return length + <i32>String.UTF8.encodeUnsafe(units, count, to, false, String.UTF8.ErrorMode.REPLACE);
-  }
+/** Copies whole blocks, so it reads and writes a little beyond the units. Returns their end. */
+function copy(to: usize, from: usize, units: i32): usize {
+  for (let at = 0; at < 2 * units; at += 2 * BLOCK) v128.store(to + at, v128.load(from + at));
+  return to + 2 * units;
 }

@@ -8,8 +8,10 @@ export class Math {
     return min(a, b);
   }
 
+  /** The plain instruction for floats is compiled to branches. */
   @inline static max<T>(a: T, b: T): T {
-    return max(a, b);
+    if (isFloat<T>()) return <T>f64x2.extract_lane(f64x2.pmax(f64x2.splat(a), f64x2.splat(b)), 0);
+    else return max(a, b);
   }
 
   @inline static abs<T>(value: T): T {

@@ -30,10 +30,9 @@ export class Viterbi {
         let winner = before;
         for (let from = before + 1; from < first; from++) {
           const rival = scores[from] * edges[edge++];
-          if (rival > best) {
-            best = rival;
-            winner = from;
-          }
+          // Without a branch, which the processor could not predict.
+          winner = rival > best ? from : winner;
+          best = Math.max(best, rival);
         }
         cameFrom[to] = winner;
         total += scores[to] = best *= weights[to];

@@ -62,12 +62,10 @@ export class Edges {
   /** Fetches the memory that `between` will need for these entries, as `Arena.fetch` does. */
   prefetch(entries: Int32Array, count: i32): void {
     const { slots, heads } = this;
-    const { arena } = this.vocabulary;
+    const mask = slots.length - 1;
     let sum = 0;
-    for (let column = 1; column < count; column++) {
-      const block = slots[hashOf(entries[column - 1], entries[column]) & (slots.length - 1)];
-      sum ^= heads[block] ^ arena.fetch(entries[column]);
-    }
+    for (let column = 1; column < count; column++)
+      sum ^= heads[slots[hashOf(entries[column - 1], entries[column]) & mask]];
     this.fetched ^= sum;
   }
 

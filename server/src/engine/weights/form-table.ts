@@ -32,8 +32,10 @@ export class FormTable {
       records[token + 1] = hash;
     }
     const { slots, arena } = this;
-    for (let token = 1; token <= count; token++)
-      this.fetched ^= arena.fetch(slots[spread(records[token]) & (slots.length - 1)]);
+    const mask = slots.length - 1;
+    let sum = 0;
+    for (let token = 1; token <= count; token++) sum ^= arena.fetch(slots[spread(records[token]) & mask]);
+    this.fetched ^= sum;
     for (let token = 0; token < count; token++)
       records[token + 1] = this.recordOf(records[token + 1], units, bounds[2 * token], bounds[2 * token + 1]);
   }
