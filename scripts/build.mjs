@@ -1,7 +1,8 @@
 // Bundles each entry into dist/, with the library's types and the notices of everything that was bundled.
 import { spawnSync } from "node:child_process";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import ts from "typescript";
@@ -76,17 +77,24 @@ function write(path, content) {
   renameSync(`${path}.${process.pid}`, path);
 }
 
+/** The example is tagged from elsewhere, so that no tagsure.json above this folder has a say. */
+function bytecode() {
+  const { status, output } = spawnSync(process.execPath, [resolve("scripts/bytecode.cjs"), "tag"], {
+    cwd: tmpdir(),
+    input: readFileSync("examples/english.tok"),
+    stdio: ["pipe", "ignore", "inherit", "pipe"],
+    maxBuffer: Infinity,
+  });
+  if (status !== 0) throw new Error("the built command line does not run");
+  return output[3];
+}
+
 for (const { path, text } of results.flatMap((result) => result.outputFiles)) {
   write(path, path.endsWith("cli.js") ? `#!/usr/bin/env node\n${text}` : text);
 }
 chmodSync("dist/cli.js", 0o755);
 write("dist/engine.wasm", await compileEngine());
-const warmUp = spawnSync(process.execPath, ["scripts/bytecode.cjs", "tag", "examples/english.tok"], {
-  stdio: ["ignore", "ignore", "inherit", "pipe"],
-  maxBuffer: Infinity,
-});
-if (warmUp.status !== 0) throw new Error("the built command line does not run");
-write("dist/cli-main.cache", warmUp.output[3]);
+write("dist/cli-main.cache", bytecode());
 
 // ES modules get the CommonJS library under another name, so that there is one InputError class.
 write(

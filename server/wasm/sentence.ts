@@ -1,10 +1,10 @@
-import { Chain } from "../src/hmm/chain";
-import { Viterbi } from "../src/hmm/viterbi";
-import { Describer, Word } from "../src/engine/words/describer";
 import { Engine } from "../src/engine/engine";
+import { Guesser, Source } from "../src/engine/tables";
+import { Describer, Word } from "../src/engine/words/describer";
 import { Speller } from "../src/engine/words/speller";
 import { plainSpelling, Spelling } from "../src/engine/words/spelling";
-import { Guesser, Source } from "../src/engine/tables";
+import { Chain } from "../src/hmm/chain";
+import { Viterbi } from "../src/hmm/viterbi";
 import { Int32Array, Uint16Array } from "./buffers";
 import { enterSpelling, leave, mayFollow } from "./host";
 import { item } from "./read";

@@ -1,10 +1,10 @@
 import { grown } from "../hmm/buffers.js";
 import type { Chain } from "../hmm/chain.js";
-import { Edges } from "./weights/edges.js";
 import { SecondPass } from "./second-pass/second-pass.js";
-import type { Speller } from "./words/speller.js";
 import type { Source } from "./tables.js";
+import { Edges } from "./weights/edges.js";
 import { Vocabulary } from "./weights/vocabulary.js";
+import type { Speller } from "./words/speller.js";
 
 /** Builds a trained model's chains. It keeps every word that it meets, so its owner makes another once it `isFull`. */
 export class Engine {

@@ -1,6 +1,6 @@
+import { grown } from "./buffers.js";
 import { FAINT } from "./chain.js";
 import type { Posterior } from "./forward-backward.js";
-import { grown } from "./buffers.js";
 import type { Lattice } from "./lattice.js";
 import { Viterbi } from "./viterbi.js";
 

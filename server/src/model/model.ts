@@ -1,6 +1,6 @@
 import type { LayerName, Slots } from "../corpus/layers.js";
-import type { Lattice } from "../hmm/lattice.js";
 import type { Statistics } from "../engine/tables.js";
+import type { Lattice } from "../hmm/lattice.js";
 import type { Tables } from "./layers/tables.js";
 import type { Guidance } from "./lists/guided.js";
 import type { Match } from "./lists/word-list.js";

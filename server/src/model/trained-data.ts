@@ -1,7 +1,7 @@
 import type { Scheme } from "../corpus/spans.js";
+import type { Guesser, Smoothing, Vectors } from "../engine/tables.js";
 import type { WordClasses } from "./classes/classes.js";
 import type { Counts } from "./counts/counts.js";
-import type { Guesser, Smoothing, Vectors } from "../engine/tables.js";
 import type { LayeredData } from "./layers/data.js";
 import type { Renaming } from "./rename/renaming.js";
 import type { SecondPassData } from "./second-pass/data.js";

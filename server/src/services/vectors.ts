@@ -1,12 +1,12 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { InputError } from "../errors.js";
 import { Casing } from "../engine/codes.js";
 import { HASH_SEED, hashText } from "../engine/hash.js";
+import { findVector, NO_VECTOR } from "../engine/second-pass/vectors.js";
+import type { Vectors } from "../engine/tables.js";
+import { InputError } from "../errors.js";
 import type { TrainedData } from "../model/trained-data.js";
 import { VectorReader } from "../model/vectors/read.js";
-import type { Vectors } from "../engine/tables.js";
-import { findVector, NO_VECTOR } from "../engine/second-pass/vectors.js";
 import { fileError, withFile } from "../platform/files.js";
 import { checkInside, type Project } from "../project/project.js";
 

@@ -1,7 +1,7 @@
 // server/wasm/feature-scores.ts stands in for this file in WebAssembly.
+import type { PassWeights } from "../tables.js";
 import type { Candidates } from "./scores.js";
 import type { FeatureList } from "./survey.js";
-import type { PassWeights } from "../tables.js";
 
 /** Adds the weights of the list's features `from` .. `to` - 1 to the candidates' scores. */
 export function addFeatureScores(

@@ -1,7 +1,7 @@
 // The linear scores of one token's candidates. Fitting and tagging share them.
+import type { PassWeights } from "../tables.js";
 import { BANDS } from "../weights/entry.js";
 import { bandSlot, lookSlot, type Traits } from "./survey.js";
-import type { PassWeights } from "../tables.js";
 
 /** The candidates that have weights are the nodes first .. first + size - 1, and `scores` is indexed from 0. */
 export class Candidates {

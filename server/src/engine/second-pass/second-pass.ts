@@ -1,9 +1,9 @@
 import type { Chain } from "../../hmm/chain.js";
 import { Marginals } from "../../hmm/marginals.js";
+import type { PassWeights, Vectors } from "../tables.js";
 import type { Arena } from "../weights/arena.js";
 import { Entry, Node } from "../weights/entry.js";
 import { addFeatureScores } from "./feature-scores.js";
-import { addWordFeatures, FeatureList, Survey, Traits } from "./survey.js";
 import {
   addVectorScores,
   Candidates,
@@ -12,7 +12,7 @@ import {
   logMarginal,
   marginalScale,
 } from "./scores.js";
-import type { PassWeights, Vectors } from "../tables.js";
+import { addWordFeatures, FeatureList, Survey, Traits } from "./survey.js";
 import { NO_VECTOR, unpackVector } from "./vectors.js";
 
 /**

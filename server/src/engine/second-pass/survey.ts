@@ -2,8 +2,8 @@
 import { grown } from "../../hmm/buffers.js";
 import type { Chain } from "../../hmm/chain.js";
 import { Casing } from "../codes.js";
-import { Band, Entry, Look } from "../weights/entry.js";
 import type { Vectors } from "../tables.js";
+import { Band, Entry, Look } from "../weights/entry.js";
 import { findVector, NO_VECTOR } from "./vectors.js";
 
 const enum Reach {

@@ -1,9 +1,9 @@
 import { grown, renewed } from "../../hmm/buffers.js";
 import { UNTAGGED } from "../codes.js";
-import { Entry, Node, nodeOf } from "./entry.js";
 import { spread } from "../hash.js";
 import { fetchGroup, seek, sumOf } from "../look-up.js";
 import type { Smoothing, Statistics } from "../tables.js";
+import { Entry, Node, nodeOf } from "./entry.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 /** The slots start few, since tuning makes many short-lived models. */
@@ -59,7 +59,7 @@ export class Edges {
     this.blocks = 0;
   }
 
-  /** Fetches the memory that `between` will need for these entries, as `Arena.fetch` does. */
+  /** Fetches the blocks that `between` will need for these entries, as `Arena.fetch` does. */
   prefetch(entries: Int32Array, count: i32): void {
     const { slots, heads } = this;
     const mask = slots.length - 1;

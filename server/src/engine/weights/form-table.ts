@@ -1,5 +1,5 @@
-import type { Arena } from "./arena.js";
 import { HASH_SEED, mix, spread } from "../hash.js";
+import type { Arena } from "./arena.js";
 
 /** A form's record. */
 export const enum Form {

@@ -1,9 +1,9 @@
 import { grown } from "../../hmm/buffers.js";
 import { LEVELS } from "../codes.js";
-import { Entry, groupAt, Node } from "./entry.js";
 import { seek } from "../look-up.js";
-import type { Speller } from "../words/speller.js";
 import type { CountTable } from "../tables.js";
+import type { Speller } from "../words/speller.js";
+import { Entry, groupAt, Node } from "./entry.js";
 
 export class Level {
   /** [groups] Where the group's block of shared rows starts, or 0. */

@@ -1,15 +1,15 @@
 import type { Chain } from "../../hmm/chain.js";
-import { Arena } from "./arena.js";
 import { BOUNDARY, Casing, CASINGS, FIRST_TAG } from "../codes.js";
+import { addCounts, totalOf } from "../look-up.js";
+import { trustIn } from "../second-pass/habits.js";
+import type { CountTable, Lexicon, Smoothing, Source } from "../tables.js";
+import type { Speller } from "../words/speller.js";
+import type { Spelling } from "../words/spelling.js";
+import { Arena } from "./arena.js";
 import { Emissions } from "./emissions.js";
 import { Band, Entry, Look, Node, nodeOf } from "./entry.js";
 import { Form, FormTable } from "./form-table.js";
-import { trustIn } from "../second-pass/habits.js";
-import { addCounts, totalOf } from "../look-up.js";
 import { Level, Neighbours } from "./neighbours.js";
-import type { Speller } from "../words/speller.js";
-import type { Spelling } from "../words/spelling.js";
-import type { CountTable, Smoothing, Source, Lexicon } from "../tables.js";
 
 /** What a form says of the case of the text, as bits. */
 const enum Sign {

@@ -1,10 +1,10 @@
 import { CASELESS_SHARE, Casing, CASINGS, LEVELS } from "../codes.js";
-import { Entry } from "../weights/entry.js";
-import { Guessing } from "./guesser.js";
 import { HASH_SEED, hashText, mix, spread } from "../hash.js";
 import { fetchGroup, idOf, totalOf } from "../look-up.js";
-import { casingAt, endingHash, shapeHash, shapeOf, type Spelling } from "./spelling.js";
 import type { Guesser, Statistics } from "../tables.js";
+import { Entry } from "../weights/entry.js";
+import { Guessing } from "./guesser.js";
+import { casingAt, endingHash, shapeHash, shapeOf, type Spelling } from "./spelling.js";
 
 /** What is known of a form before any smoothing. */
 export class Word {

@@ -3,8 +3,8 @@ import { grown } from "../../hmm/buffers.js";
 import { CASINGS, FIRST_TAG } from "../codes.js";
 import { HASH_SEED, hashText, mix } from "../hash.js";
 import { idOf, rankOf, totalOf } from "../look-up.js";
-import { isSyllabic, shapeOf } from "./spelling.js";
 import type { Lexicon } from "../tables.js";
+import { isSyllabic, shapeOf } from "./spelling.js";
 
 const enum Slot {
   Casing = 0,

@@ -1,7 +1,7 @@
+import { Ascii } from "../../corpus/characters.js";
 import { Casing, Kind } from "../codes.js";
 import { HASH_SEED, hashText, mix } from "../hash.js";
 import { kindOf } from "./kinds.js";
-import { Ascii } from "../../corpus/characters.js";
 
 export class Spelling {
   constructor(

@@ -1,10 +1,10 @@
 // What a project that starts from its tags alone knows of words that have no lesson.
-import { tabulate } from "../counts/count-table.js";
 import { UNTAGGED } from "../../engine/codes.js";
-import type { Counts } from "../counts/counts.js";
-import { Entry } from "../../engine/weights/entry.js";
 import { totalOf } from "../../engine/look-up.js";
 import type { Statistics } from "../../engine/tables.js";
+import { Entry } from "../../engine/weights/entry.js";
+import { tabulate } from "../counts/count-table.js";
+import type { Counts } from "../counts/counts.js";
 import { gatherStatistics } from "../counts/statistics.js";
 import type { TrainedData } from "../trained-data.js";
 import type { Describe } from "../weights/describe.js";

@@ -1,8 +1,8 @@
 // Spreads the lessons' tags to the words that the text spells and uses alike.
 import { marksSpans } from "../../corpus/spans.js";
 import { BOUNDARY, FIRST_TAG, UNTAGGED } from "../../engine/codes.js";
-import { type Counts, indexOfEach, taggedTokens } from "../counts/counts.js";
 import type { Lexicon } from "../../engine/tables.js";
+import { type Counts, indexOfEach, taggedTokens } from "../counts/counts.js";
 import { gatherLexicon } from "../counts/lexicon.js";
 import type { WordClasses } from "./classes.js";
 import { evidentTag, evidentTags, type EvidentTags } from "./evident.js";

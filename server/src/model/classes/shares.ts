@@ -1,6 +1,6 @@
+import { CASINGS } from "../../engine/codes.js";
 import { addCounts, idOf, totalOf } from "../../engine/look-up.js";
 import type { Lexicon } from "../../engine/tables.js";
-import { CASINGS } from "../../engine/codes.js";
 
 /** [tags] Each tag's share of a key's tokens, in any casing, if it has been tagged. */
 export function sharesOf(lexicon: Lexicon, key: string): Float64Array | undefined {

@@ -1,6 +1,6 @@
-import { tabulate } from "./count-table.js";
 import { FIRST_TAG, WHOLE } from "../../engine/codes.js";
 import type { CountTable, Lexicon } from "../../engine/tables.js";
+import { tabulate } from "./count-table.js";
 
 /**
  * Which tags share words: one seen only as a past tense is likelier than its spelling says to be a participle too.

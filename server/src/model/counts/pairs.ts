@@ -1,5 +1,5 @@
-import type { CountTable } from "../../engine/tables.js";
 import { seek } from "../../engine/look-up.js";
+import type { CountTable } from "../../engine/tables.js";
 import { tabulate } from "./count-table.js";
 import { type Counts, keyOf, pairSizes } from "./counts.js";
 

@@ -1,10 +1,10 @@
 // The sections of a model file that hold its second pass and its word vectors.
-import { MAX_WEIGHT, type SecondPassData, UNIT } from "../second-pass/data.js";
 import { VECTOR_SLOTS } from "../../engine/second-pass/survey.js";
-import { BANDS } from "../../engine/weights/entry.js";
-import { sharedArray } from "../shared-array.js";
-import type { Vectors } from "../../engine/tables.js";
 import { PER_CELL } from "../../engine/second-pass/vectors.js";
+import type { Vectors } from "../../engine/tables.js";
+import { BANDS } from "../../engine/weights/entry.js";
+import { MAX_WEIGHT, type SecondPassData, UNIT } from "../second-pass/data.js";
+import { sharedArray } from "../shared-array.js";
 import { checkFit, encodeSection, SectionReader } from "./section.js";
 
 const floats = (length: number): Float32Array => new Float32Array(length);

@@ -1,8 +1,8 @@
 // The section of a model file that holds its counts arranged for look-up, which takes longer to work out than to read.
-import { type Counts, pairSizes } from "../counts/counts.js";
-import { lexiconOf } from "../counts/lexicon.js";
 import { FIRST_TAG, LEVELS } from "../../engine/codes.js";
 import type { CountTable, Statistics } from "../../engine/tables.js";
+import { type Counts, pairSizes } from "../counts/counts.js";
+import { lexiconOf } from "../counts/lexicon.js";
 import { isWithin } from "./arrays.js";
 import { checkFit, encodeSection, type Part, SectionReader } from "./section.js";
 

@@ -1,9 +1,9 @@
-import { tabulate } from "../counts/count-table.js";
-import { keyOf } from "../counts/counts.js";
+import { CASINGS, FIRST_TAG } from "../../engine/codes.js";
+import type { Guesser, Lexicon } from "../../engine/tables.js";
 import { Features, SLOTS } from "../../engine/words/features.js";
 import { softmax, UNIT } from "../../engine/words/guesser.js";
-import type { Guesser, Lexicon } from "../../engine/tables.js";
-import { CASINGS, FIRST_TAG } from "../../engine/codes.js";
+import { tabulate } from "../counts/count-table.js";
+import { keyOf } from "../counts/counts.js";
 
 /** Words seen more often than this do not resemble unseen words. */
 const RARE = 100;

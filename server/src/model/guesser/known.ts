@@ -1,7 +1,7 @@
 // The guesses for the training corpus's own words, worked out once. On new text they would take a fifth of the time.
 import { CASINGS } from "../../engine/codes.js";
-import { Guessing, knownHash, STEP } from "../../engine/words/guesser.js";
 import type { Guesser, Lexicon } from "../../engine/tables.js";
+import { Guessing, knownHash, STEP } from "../../engine/words/guesser.js";
 import { keyOf } from "../counts/counts.js";
 import { sharedArray } from "../shared-array.js";
 

@@ -1,10 +1,10 @@
-import { addEdgeMarginals } from "../../hmm/edge-marginals.js";
-import { Posterior } from "../../hmm/forward-backward.js";
 import { grown } from "../../hmm/buffers.js";
 import { OPEN } from "../../hmm/chain.js";
+import { addEdgeMarginals } from "../../hmm/edge-marginals.js";
+import { Posterior } from "../../hmm/forward-backward.js";
 import { Lattice } from "../../hmm/lattice.js";
-import { BANDS, type Column, MEASURES, narrow, type Trellis } from "./trellis.js";
 import type { Tag } from "./inventory.js";
+import { BANDS, type Column, MEASURES, narrow, type Trellis } from "./trellis.js";
 import type { Weights } from "./weights.js";
 
 /** A sentence to learn from. */

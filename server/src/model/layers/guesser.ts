@@ -1,9 +1,9 @@
-import { keyOf } from "../counts/counts.js";
-import type { Lexicon } from "../../engine/tables.js";
 import { CASINGS, FIRST_TAG } from "../../engine/codes.js";
 import { HASH_SEED, hashText } from "../../engine/hash.js";
+import type { Lexicon } from "../../engine/tables.js";
 import { Features } from "../../engine/words/features.js";
 import { softmax } from "../../engine/words/guesser.js";
+import { keyOf } from "../counts/counts.js";
 import type { Inventory, Tag } from "./inventory.js";
 import { inEpochs, pairHash, Weights } from "./weights.js";
 

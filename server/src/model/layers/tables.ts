@@ -1,10 +1,10 @@
 import { Slot, slotsOf } from "../../corpus/layers.js";
 import { FIRST_TAG, UNTAGGED } from "../../engine/codes.js";
-import { indexOfEach, keyOf } from "../counts/counts.js";
+import { HASH_SEED, hashText } from "../../engine/hash.js";
 import type { Lexicon } from "../../engine/tables.js";
+import { indexOfEach, keyOf } from "../counts/counts.js";
 import { gatherLexicon } from "../counts/lexicon.js";
 import { gatherPairs, type Pairs } from "../counts/pairs.js";
-import { HASH_SEED, hashText } from "../../engine/hash.js";
 import type { LayeredData } from "./data.js";
 import { classOf, withoutLemma } from "./inventory.js";
 import { nameHash, pairHash } from "./weights.js";

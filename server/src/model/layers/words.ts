@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache";
 import { type Slots, slotsOf } from "../../corpus/layers.js";
-import { idOf } from "../../engine/look-up.js";
 import { CASINGS, FIRST_TAG } from "../../engine/codes.js";
 import { HASH_SEED, hashText, mix } from "../../engine/hash.js";
+import { idOf } from "../../engine/look-up.js";
 import { casingAt, isSyllabic, shapeOf } from "../../engine/words/spelling.js";
 import { detached, spell } from "../counts/words.js";
 import type { Clues, TagGuesser } from "./guesser.js";

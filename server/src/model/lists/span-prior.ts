@@ -1,7 +1,7 @@
 // What a project knows of spans before it has seen text that is outside them.
+import { Casing, FIRST_TAG } from "../../engine/codes.js";
 import type { Lattice } from "../../hmm/lattice.js";
 import { NO_SPAN } from "../../hmm/spans.js";
-import { Casing, FIRST_TAG } from "../../engine/codes.js";
 import { spell } from "../counts/words.js";
 import type { Model, Sequence } from "../model.js";
 import { type Spanning, spanningOf } from "../spans.js";

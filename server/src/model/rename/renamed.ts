@@ -1,6 +1,6 @@
 import { jointOf, type LayerName, type Slots, slotsOf } from "../../corpus/layers.js";
-import { Posterior } from "../../hmm/forward-backward.js";
 import { OPEN } from "../../hmm/chain.js";
+import { Posterior } from "../../hmm/forward-backward.js";
 import { Lattice } from "../../hmm/lattice.js";
 import { Merger } from "../../hmm/merge.js";
 import { indexOfEach } from "../counts/counts.js";

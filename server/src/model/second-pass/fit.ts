@@ -1,7 +1,7 @@
+import type { Vectors } from "../../engine/tables.js";
 import { OPEN } from "../../hmm/chain.js";
 import { mostProbablePath } from "../../hmm/paths.js";
 import { inEpochs } from "../layers/weights.js";
-import type { Vectors } from "../../engine/tables.js";
 import { Regression } from "./regression.js";
 import { CUT, type Sample } from "./samples.js";
 

@@ -1,6 +1,6 @@
 import { CASINGS } from "../../engine/codes.js";
-import { shareOf, WHOLE } from "../../engine/second-pass/habits.js";
 import { HASH_SEED, hashText } from "../../engine/hash.js";
+import { shareOf, WHOLE } from "../../engine/second-pass/habits.js";
 import type { Habits, Lexicon } from "../../engine/tables.js";
 import { sharedArray } from "../shared-array.js";
 

@@ -1,7 +1,7 @@
 // The weights on word vectors look along few directions, so a model keeps only those of each vector.
-import { dot, principalAxes } from "../vectors/axes.js";
-import type { Vectors } from "../../engine/tables.js";
 import { unpackVector } from "../../engine/second-pass/vectors.js";
+import type { Vectors } from "../../engine/tables.js";
+import { dot, principalAxes } from "../vectors/axes.js";
 import { emptyVectors, packVector } from "../vectors/vectors.js";
 import { MAX_WEIGHT, type SecondPassData } from "./data.js";
 

@@ -1,10 +1,3 @@
-import { Posterior } from "../../hmm/forward-backward.js";
-import { grown } from "../../hmm/buffers.js";
-import { sharedArray } from "../shared-array.js";
-import type { PassWeights, Vectors } from "../../engine/tables.js";
-import { NO_VECTOR, unpackVector } from "../../engine/second-pass/vectors.js";
-import { MAX_WEIGHT, type SecondPassData, UNIT } from "./data.js";
-import type { Doubt, Sample } from "./samples.js";
 import { addFeatureScores } from "../../engine/second-pass/feature-scores.js";
 import {
   addVectorScores,
@@ -13,7 +6,6 @@ import {
   factorOf,
   marginalScale,
 } from "../../engine/second-pass/scores.js";
-import { BANDS } from "../../engine/weights/entry.js";
 import {
   bandSlot,
   type FeatureList,
@@ -21,6 +13,14 @@ import {
   type Traits,
   VECTOR_SLOTS,
 } from "../../engine/second-pass/survey.js";
+import { NO_VECTOR, unpackVector } from "../../engine/second-pass/vectors.js";
+import type { PassWeights, Vectors } from "../../engine/tables.js";
+import { BANDS } from "../../engine/weights/entry.js";
+import { grown } from "../../hmm/buffers.js";
+import { Posterior } from "../../hmm/forward-backward.js";
+import { sharedArray } from "../shared-array.js";
+import { MAX_WEIGHT, type SecondPassData, UNIT } from "./data.js";
+import type { Doubt, Sample } from "./samples.js";
 
 /** The rates of learning, for the weights on features and on vectors. */
 export interface Rates {

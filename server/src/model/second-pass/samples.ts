@@ -1,10 +1,10 @@
+import { logMarginal } from "../../engine/second-pass/scores.js";
+import { addWordFeatures, FeatureList, Survey, Traits } from "../../engine/second-pass/survey.js";
 import { OPEN } from "../../hmm/chain.js";
 import { Lattice } from "../../hmm/lattice.js";
 import { Marginals } from "../../hmm/marginals.js";
 import type { Sequence } from "../model.js";
 import type { TrainedModel } from "../trained.js";
-import { logMarginal } from "../../engine/second-pass/scores.js";
-import { addWordFeatures, FeatureList, Survey, Traits } from "../../engine/second-pass/survey.js";
 
 /** A sentence as a model that has not seen it leaves it to the second pass. */
 export interface Sample {

@@ -1,5 +1,6 @@
 // Parts of the corpus, each with a model of the rest.
 import type { Example } from "../../corpus/sentence.js";
+import type { Smoothing } from "../../engine/tables.js";
 import { OPEN } from "../../hmm/chain.js";
 import { indexOfEach, mergeCounts, Tally } from "../counts/counts.js";
 import { gatherStatistics } from "../counts/statistics.js";
@@ -8,7 +9,6 @@ import type { Sequence } from "../model.js";
 import { TrainedModel } from "../trained.js";
 import type { TrainedData } from "../trained-data.js";
 import { describeWith, remembering } from "../weights/describe.js";
-import type { Smoothing } from "../../engine/tables.js";
 
 const FOLDS = 10;
 /** A corpus of more tokens than this has half as many folds, since each takes long to make. */

@@ -1,3 +1,4 @@
+import type { Smoothing } from "../../engine/tables.js";
 import { gatherLexicon } from "../counts/lexicon.js";
 import { withKnown } from "../guesser/known.js";
 import { fitted, trySecondPass } from "../second-pass/fit.js";
@@ -6,7 +7,6 @@ import { narrowed } from "../second-pass/narrow.js";
 import { type Sample, Sampler } from "../second-pass/samples.js";
 import type { TrainedModel } from "../trained.js";
 import type { TrainedData } from "../trained-data.js";
-import type { Smoothing } from "../../engine/tables.js";
 import type { Folds, HeldOut } from "./folds.js";
 
 /** A large corpus or tagset is sampled, up to this many edges, where a token counts as `TOKEN_WORK` more. */

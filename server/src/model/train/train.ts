@@ -1,6 +1,7 @@
 import type { Example } from "../../corpus/sentence.js";
 import { marksSpans, recogniseScheme, type Scheme, type Step } from "../../corpus/spans.js";
 import { TagSchema } from "../../corpus/tagset.js";
+import type { Vectors } from "../../engine/tables.js";
 import { InputError } from "../../errors.js";
 import { checkSequenceLength } from "../../limits.js";
 import { validate } from "../../validate.js";
@@ -10,7 +11,6 @@ import { gatherLexicon } from "../counts/lexicon.js";
 import { fingerprint } from "../counts/words.js";
 import { trainGuesser } from "../guesser/fit.js";
 import type { TrainedData } from "../trained-data.js";
-import type { Vectors } from "../../engine/tables.js";
 import { DEFAULT_SMOOTHING } from "../weights/smoothing.js";
 import { Folds } from "./folds.js";
 import { trainSecondPass } from "./second-pass.js";

@@ -1,8 +1,8 @@
-import { Posterior } from "../../hmm/forward-backward.js";
+import type { Smoothing } from "../../engine/tables.js";
 import { OPEN } from "../../hmm/chain.js";
+import { Posterior } from "../../hmm/forward-backward.js";
 import { Lattice } from "../../hmm/lattice.js";
 import { mostProbablePath } from "../../hmm/paths.js";
-import type { Smoothing } from "../../engine/tables.js";
 import { DEFAULT_SMOOTHING, rangeOf, SMOOTHING_NAMES } from "../weights/smoothing.js";
 import type { Fold, Folds } from "./folds.js";
 import { minimise } from "./minimise.js";

@@ -1,8 +1,8 @@
 // Makes a file's vectors ready for training: their principal components, in four bits each.
+import { PER_CELL } from "../../engine/second-pass/vectors.js";
+import type { Vectors } from "../../engine/tables.js";
 import { sharedArray } from "../shared-array.js";
 import { dot, principalAxes, times } from "./axes.js";
-import type { Vectors } from "../../engine/tables.js";
-import { PER_CELL } from "../../engine/second-pass/vectors.js";
 import { emptyVectors, packVector } from "./vectors.js";
 
 const MAX_DIMENSIONS = 96;

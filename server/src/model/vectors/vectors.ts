@@ -1,5 +1,5 @@
-import type { Vectors } from "../../engine/tables.js";
 import { MIDDLE, PER_CELL, STEP } from "../../engine/second-pass/vectors.js";
+import type { Vectors } from "../../engine/tables.js";
 import { sharedArray } from "../shared-array.js";
 
 export function emptyVectors(hashes: Int32Array, spreads: Float32Array): Vectors {

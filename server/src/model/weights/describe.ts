@@ -1,6 +1,6 @@
 import { CASINGS } from "../../engine/codes.js";
-import { Describer, Word } from "../../engine/words/describer.js";
 import type { Guesser, Statistics } from "../../engine/tables.js";
+import { Describer, Word } from "../../engine/words/describer.js";
 
 export type Describe = Describer["describe"];
 

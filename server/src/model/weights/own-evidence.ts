@@ -1,8 +1,8 @@
 // What a model learnt from a sentence's own tags, which the audit takes back.
 import { BOUNDARY, FIRST_TAG, UNTAGGED } from "../../engine/codes.js";
 import type { Engine } from "../../engine/engine.js";
-import { Entry, nodeOf } from "../../engine/weights/entry.js";
 import type { SecondPass } from "../../engine/second-pass/second-pass.js";
+import { Entry, nodeOf } from "../../engine/weights/entry.js";
 import { type Chain, OPEN } from "../../hmm/chain.js";
 import { pairCount, type Pairs } from "../counts/pairs.js";
 

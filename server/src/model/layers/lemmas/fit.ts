@@ -1,6 +1,6 @@
 import { Slot } from "../../../corpus/layers.js";
-import { keyOf } from "../../counts/counts.js";
 import { CASINGS } from "../../../engine/codes.js";
+import { keyOf } from "../../counts/counts.js";
 import { calibrate } from "../calibrate.js";
 import type { LayeredData } from "../data.js";
 import type { Inventory, Tag } from "../inventory.js";

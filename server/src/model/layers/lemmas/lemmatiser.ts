@@ -1,7 +1,7 @@
 import { Slot } from "../../../corpus/layers.js";
-import { idOf, totalOf } from "../../../engine/look-up.js";
 import { Casing } from "../../../engine/codes.js";
 import { HASH_SEED, hashText } from "../../../engine/hash.js";
+import { idOf, totalOf } from "../../../engine/look-up.js";
 import { spell } from "../../counts/words.js";
 import { agrees, type Inventory, type Tag } from "../inventory.js";
 import { lemmaHash, type Tables } from "../tables.js";
