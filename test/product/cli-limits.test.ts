@@ -51,7 +51,11 @@ test("exactly 1,000,000 tokens in one sequence are tagged, and one more is refus
     1_000_001,
     "the/DET cat/NOUN is/AUX here/ADV ./PUNCT ",
   ]);
-  expect(cli.refusal("tag", `a\n${million}more`, CAP)).toMatch(/^<stdin>:2: more than 1,000,000 tokens/);
+  // This heap could not hold the tokens.
+  for (const ending of ["more", "more\nb\n"]) {
+    const refusal = cli.refusal("tag", `a\n${million}${ending}`, ["--max-old-space-size=128"]);
+    expect(refusal).toMatch(/^<stdin>:2: more than 1,000,000 tokens/);
+  }
 });
 
 test.each([

@@ -8,10 +8,10 @@ import { read } from "../corpus/read.js";
 import { recogniseFormat } from "../corpus/recognise.js";
 import { SAMPLE_LENGTH } from "../corpus/sample.js";
 import { countLineBreaks } from "../corpus/scan.js";
-import { lastSentenceEnd } from "../corpus/segments.js";
+import { cutIntoSegments, lastSentenceEnd } from "../corpus/segments.js";
 import { Tagset } from "../corpus/tagset.js";
 import { at, InputError } from "../errors.js";
-import { checkSequenceLength } from "../limits.js";
+import { checkSequenceLength, MAX_SEQUENCE_TOKENS } from "../limits.js";
 import { type Codec, codecFor } from "../platform/encoding.js";
 import { fileError } from "../platform/files.js";
 import type { Recipe } from "./recipe.js";
@@ -89,7 +89,7 @@ export async function* batchesOf(source: Source, tagset: Tagset, codec?: Codec):
     const end = hasBreak ? lastSentenceEnd(rest, format) : 0;
     if (end > 0) {
       const text = lines + rest.slice(0, end);
-      yield { file, line, text, format };
+      yield withinLimit({ file, line, text, format }, tokens);
       line += countLineBreaks(text);
       [lines, rest, tokens] = ["", rest.slice(end), 0];
       continue;
@@ -108,7 +108,20 @@ export async function* batchesOf(source: Source, tagset: Tagset, codec?: Codec):
     }
   }
   const text = lines + rest;
-  if (text !== "") yield { file, line, text, format: format ?? at(`${file}:1`, () => formatOf(text)) };
+  if (text !== "")
+    yield withinLimit({ file, line, text, format: format ?? at(`${file}:1`, () => formatOf(text)) }, tokens);
+}
+
+/** Counts the first sentence exactly if `atLeast` is near the limit. It reads a segment at a time, so a refusal takes no memory. */
+function withinLimit(batch: Batch, atLeast: number): Batch {
+  if (atLeast < MAX_SEQUENCE_TOKENS - 2 * PIECE_CHARACTERS) return batch;
+  let tokens = 0;
+  for (const { text, closes } of cutIntoSegments(batch.text, batch.format)) {
+    tokens += read(text, batch.format, Tagset.ANY).sentences[0]?.length ?? 0;
+    if (closes) break;
+  }
+  at(`${batch.file}:${batch.line}`, () => checkSequenceLength(tokens));
+  return batch;
 }
 
 /** Streams a source's text in pieces that are cut anywhere. */
