@@ -15,7 +15,7 @@ export function folderWith(files) {
 }
 
 /** Real VS Code with the packaged extension installed, driven as a user drives it. */
-export async function startWorkbench({ extensions = [], settings = {}, ...options } = {}) {
+export async function startWorkbench({ extensions = [], settings = {}, holdsCalls, ...options } = {}) {
   const server = await startCodeServer({
     extensions: [resolve("tagsure.vsix"), ...extensions],
     settings,
@@ -38,10 +38,11 @@ export async function startWorkbench({ extensions = [], settings = {}, ...option
       const [first] = Object.keys(files);
       page = await (await browser.newContext({ viewport })).newPage();
       page.setDefaultNavigationTimeout(90_000);
+      const holdFrom = holdsCalls && (await interceptCalls(page));
       await page.goto(server.addressOf(folder, first ? { openFile: join(folder, first) } : {}));
       await page.waitForSelector('.activitybar [aria-label^="Tagsure"]', { timeout: 90_000 });
       if (first) await page.waitForSelector(".view-line", { timeout: 90_000 });
-      return { ...windowOf(page, folder), answerLate };
+      return { ...windowOf(page, folder), answerLate, holdFrom };
     },
     /** For `afterEach`: a failed test leaves a picture of its window. */
     async showFailure({ task }) {
@@ -77,6 +78,30 @@ function delayServer(profile) {
   );
   writeFileSync(entry, `require(${preload})(${delay});\nrequire("./prompt-server.js");\n`);
   return answerLate;
+}
+
+/**
+ * Gives a window's `holdFrom(call)`, which waits for the extension host to make that call of VS Code's, and keeps
+ * it and all later ones from the window. It resolves to the function that lets them through.
+ */
+async function interceptCalls(page) {
+  let hold;
+  await page.routeWebSocket(/reconnectionToken/, (socket) => {
+    let waiting;
+    const release = () => {
+      for (const message of waiting) socket.send(message);
+      waiting = undefined;
+    };
+    socket.connectToServer().onMessage((message) => {
+      if (hold && message.includes(hold.call)) {
+        hold.resolve(release);
+        [hold, waiting] = [undefined, []];
+      }
+      if (waiting) waiting.push(message);
+      else socket.send(message);
+    });
+  });
+  return (call) => new Promise((resolve) => (hold = { call, resolve }));
 }
 
 function windowOf(page, folder) {

@@ -32,6 +32,7 @@ import type { DrawnHints } from "../hints/drawn.js";
 import { seen } from "../hints/sights.js";
 import { mention, Refusal } from "../messages.js";
 import type { Server } from "../server.js";
+import { Cursor, select } from "./cursor.js";
 import { Outline } from "./outline.js";
 import { PassedWords } from "./passed-words.js";
 import { type Press, Presses, type Shown } from "./presses.js";
@@ -42,6 +43,7 @@ import { writeTags } from "./write-tags.js";
 /** Going from doubt to doubt, and deciding each. The keys act on the token at the cursor, and the outline is never elsewhere. */
 export class ReviewLoop implements vscode.Disposable {
   private readonly presses = new Presses((editor) => this.look(editor));
+  private readonly cursor = new Cursor();
   private readonly outline: Outline;
   /** How "move on" moves: in the project's order, or least sure first once the user has asked for that. */
   private order: Search = { target: "next" };
@@ -59,6 +61,7 @@ export class ReviewLoop implements vscode.Disposable {
     this.outline = new Outline(hints);
     this.listeners = vscode.Disposable.from(
       this.presses,
+      this.cursor,
       this.outline,
       hints.onDidDraw(() => void this.refresh().catch(() => {})),
       vscode.window.onDidChangeActiveTextEditor(() => this.forget()),
@@ -68,7 +71,7 @@ export class ReviewLoop implements vscode.Disposable {
         this.forget();
         if (reason !== undefined || ownEdit(document)) this.awaitsOutline = editor;
       }),
-      vscode.window.onDidChangeTextEditorSelection(({ textEditor: editor, selections, kind }) => {
+      this.cursor.onDidMove(({ textEditor: editor, selections, kind }) => {
         if (editor !== vscode.window.activeTextEditor || this.outline.holds(editor, selections[0].active))
           return;
         // An edit or an undo moves the cursor too, with no kind.
@@ -182,7 +185,7 @@ export class ReviewLoop implements vscode.Disposable {
   /** Goes to a token that the user has picked from a list. */
   async reveal(uri: vscode.Uri, range: vscode.Range, preserveFocus = false): Promise<void> {
     const editor = await vscode.window.showTextDocument(uri, { preserveFocus });
-    await moveTo(editor, range);
+    await select(editor, range);
     await this.presses.add(async (press) => {
       const token = await this.server.request(Requests.token, placeOf(editor));
       if (token && !press.isDropped) this.outline.draw(editor, token);
@@ -239,11 +242,10 @@ export class ReviewLoop implements vscode.Disposable {
     const { editor } = press;
     if (press.isDropped) return;
     this.outline.draw(editor, token);
-    await moveTo(editor, toRange({ start: inside, end: inside }));
+    await this.cursor.moveTo(editor, toRange({ start: inside, end: inside }));
     const action = { kind: "write", position: token.hintAt, tag } as const;
     if ((await writeTags(this.server, editor, action, token.version)) === undefined)
       return this.presses.drop();
-    // Moving the cursor now could undo a move of the user's that is on its way.
     const written = await this.server.request(Requests.token, placeOf(editor));
     if (!press.isDropped && written?.version === editor.document.version) this.outline.draw(editor, written);
   }
@@ -288,7 +290,7 @@ export class ReviewLoop implements vscode.Disposable {
 
   private land(editor: vscode.TextEditor, token: TokenInfo): Promise<void> {
     this.outline.draw(editor, token);
-    return moveTo(editor, toRange(token.range));
+    return this.cursor.moveTo(editor, toRange(token.range));
   }
 
   /** New hints may change the outlined token's candidates. */
@@ -338,11 +340,4 @@ function leavesNoneOpen({ analysis }: TokenInfo, tag: string): boolean {
 function shownOn({ editor, shown }: Press, { hintAt }: TokenInfo): Shown["tags"] {
   const own = shown.get(editor.document.offsetAt(toPosition(hintAt)));
   return own?.isInView ? own.tags : [];
-}
-
-/** Puts the cursor after the form, where typing the separator offers the tags. A selection would be typed over. */
-async function moveTo(editor: vscode.TextEditor, range: vscode.Range): Promise<void> {
-  editor.selection = new vscode.Selection(range.end, range.end);
-  editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
-  await redrawn();
 }
