@@ -4,7 +4,7 @@ import { read } from "../../server/src/corpus/read.js";
 import { exampleOf } from "../../server/src/corpus/sentence.js";
 import { countExamples, mergeCounts } from "../../server/src/model/counts/counts.js";
 import { decode } from "../../server/src/tagger/decode.js";
-import { conllu, editor, english, finish } from "../support/editor.js";
+import { conllu, editor, english, finish, trainedOn } from "../support/editor.js";
 
 const WORDS =
   "Her study shows that practice matters more than talent . Short walks help tired minds rest , Wind gusts".split(
@@ -114,8 +114,8 @@ test.each(["sequence", "label", "label-valid", "interpolated"])(
 );
 
 /** The lengths of the sequences that are decoded during an action. */
-function lengthsDecoded(action) {
-  const build = vi.spyOn(english, "build");
+function lengthsDecoded(action, model = english) {
+  const build = vi.spyOn(model, "build");
   action();
   const lengths = build.mock.calls.map(([, { forms }]) => forms.length);
   build.mockRestore();
@@ -141,4 +141,25 @@ test("an edit decodes only the sentence that it touches", () => {
     live.diagnostics();
   });
   expect(lengths).toEqual([5]);
+});
+
+test("a part of a long line is decoded in one window with the parts beside it", () => {
+  const { analysis } = editor(words(6000).join(" "));
+  const parts = [10, 9, 11].map((index) => analysis.document.segments[index]);
+  expect(lengthsDecoded(() => parts.forEach((part) => analysis.view(part)))).toHaveLength(1);
+});
+
+test("hints do not wait for the model that audits, and its findings still follow them", () => {
+  const [suggesting, auditing] = ["B", "A"].map((tag) =>
+    trainedOn(...Array(300).fill(`x/${tag} y/C`), "z/A z/B"),
+  );
+  const live = editor("x/B y\n", { model: suggesting, auditThreshold: 0.2 });
+  const { tagging } = live.file;
+  live.file.tagWith({
+    ...tagging,
+    models: { ...tagging.models, auditing: { model: auditing, isLesson: false } },
+  });
+  expect(lengthsDecoded(() => expect(live.shown()).toBe("x/B y{/C}\n"), auditing)).toEqual([]);
+  expect(live.marks()).toEqual(["unlikely-tag x/B"]);
+  expect(live.shown()).toBe("x/B y{/C}\n");
 });

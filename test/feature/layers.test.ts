@@ -6,6 +6,7 @@ import { sweep } from "../../server/src/features/diagnostics.js";
 import { hover } from "../../server/src/features/hover.js";
 import { inspect } from "../../server/src/features/inspection.js";
 import { find } from "../../server/src/features/navigation.js";
+import { tagIn } from "../../server/src/protocol/hint-data.js";
 import { editor, finish } from "../support/editor.js";
 import { EXAMPLES, rows, toyModel as model, WORDS } from "../support/layers.js";
 
@@ -87,11 +88,7 @@ test("accepting writes whole analyses, and no features survives a reload", () =>
 });
 
 test("a hint from before a cell was typed does not write over it", () => {
-  const [
-    {
-      data: [, tag],
-    },
-  ] = open(rows("chat")).hints();
+  const tag = tagIn(open(rows("chat")).hints()[0].data);
   const file = open(rows("le le DET Gender=Masc", "$0chat matou"));
   const { text } = file.act({ kind: "fill", tags: [{ position: file.cursor, tag }] });
   expect(text).toBe(rows("le le DET Gender=Masc", "chat matou NOUN Gender=Masc|Number=Sing"));

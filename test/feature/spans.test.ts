@@ -9,6 +9,7 @@ import { spanMarks } from "../../server/src/features/span-marks.js";
 import { TableModel } from "../../server/src/model/table.js";
 import { emptyModel } from "../../server/src/model/train/adapt.js";
 import { TrainedModel } from "../../server/src/model/trained.js";
+import { tagIn } from "../../server/src/protocol/hint-data.js";
 import { editor, finish, fourPaths, trainedOn } from "../support/editor.js";
 
 /** `o` is never in a name, and `n` always. `m` may be, and `k` mostly goes on one. */
@@ -136,7 +137,7 @@ test("Accept Above a Confidence writes a span whole or not at all, and a selecti
 
 test("Accept Sentence needs no hint for an O, and refuses a span that was not shown as it is", () => {
   const { act, hints } = open("$0o n n o");
-  const shown = hints().map(({ position, data }) => ({ position, tag: data[1] }));
+  const shown = hints().map(({ position, data }) => ({ position, tag: tagIn(data) }));
   const accept = (seen) => act({ kind: "acceptSentence", isShownOnly: true, shown: seen }).text;
   expect(accept(shown)).toBe("o/O n/B-LOC n/I-LOC o/O");
   for (const seen of [[], [{ ...shown[1], tag: "LOC 0 0 0 0" }]])

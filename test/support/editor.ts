@@ -1,5 +1,5 @@
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { listing, sweep } from "../../server/src/features/diagnostics.js";
+import { listing, misfitOf, sweep } from "../../server/src/features/diagnostics.js";
 import { inlayHints } from "../../server/src/features/hints.js";
 import { propose } from "../../server/src/features/proposals.js";
 import { quickFixes } from "../../server/src/features/quick-fixes.js";
@@ -60,7 +60,7 @@ export function editor(
     finish(inlayHints(file.analysis, range, cursor, { ...settings, drawsSpans })).hints;
   const diagnostics = () => {
     const found = [];
-    return listing(found, finish(sweep(file.analysis, cursor, found)).unlisted);
+    return listing(found, finish(sweep(file.analysis, cursor, found, misfitOf(file.analysis))).unlisted);
   };
   return {
     file,

@@ -84,6 +84,17 @@ test("contexts reach across the parts of a very long sentence", () => {
   expect(inconsistent(opened)).toHaveLength(450);
 });
 
+test("a part without tags is still the context of the parts beside it", () => {
+  const line = (at, tag) =>
+    Array.from({ length: 2000 }, (_, index) => `w${index}` + (index === at ? `/${tag}` : "")).join(" ");
+  // In the last line the tag is at the very end of the first part, or at the start of the second.
+  const edge = editor(line()).file.document.segments[0].text.trim().split(" ").length;
+  for (const at of [edge - 1, edge]) {
+    const short = `w${at - 2} w${at - 1} w${at}/NOUN w${at + 1} w${at + 2}\n`;
+    expect(inconsistent(compared(short.repeat(2) + line(at, "X")))).toEqual([`inconsistent-tag w${at}/X`]);
+  }
+});
+
 test("each layer is compared, and the quick fix writes the other tag", () => {
   const sentence = (lemma) => conllu([1, "They", "they", "PRON"], [2, "lay", lemma, "VERB"], "");
   const opened = compared(sentence("lie").repeat(2) + sentence("$0lay"), {

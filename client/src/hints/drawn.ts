@@ -1,6 +1,6 @@
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
-import type { HintData } from "../../../server/src/protocol.js";
+import { tagIn } from "../../../server/src/protocol/hint-data.js";
 import { redrawn } from "../editors.js";
 import { appear, seen, shifted, type Sight, sightOf } from "./sights.js";
 
@@ -36,9 +36,9 @@ export class DrawnHints implements vscode.Disposable {
         return !range.contains(position) && views.some((view) => view.contains(position));
       }),
     );
-    for (const { position, data } of hints as (vscode.InlayHint & { data: HintData })[]) {
+    for (const { position, data } of hints as (vscode.InlayHint & { data: string })[]) {
       const offset = document.offsetAt(position);
-      now.set(offset, sightOf(data[1], before.get(offset)));
+      now.set(offset, sightOf(tagIn(data), before.get(offset)));
     }
     this.documents.set(document, now);
     const added = [...now.keys()].filter((offset) => !before.has(offset));

@@ -32,9 +32,10 @@ export function admitted({ layer }: Cell, tag: string | undefined, tagset: Tagse
 /** The edits for some of one token's cells, in order. Seeing its whole sentence can save a mark in MISC. */
 export function cellEdits(
   token: Token,
-  changes: Iterable<[Cell, string | undefined]>,
+  changes: readonly [Cell, string | undefined][],
   sentence: readonly Token[] = [token],
 ): Edit[] {
+  if (!token.row && changes.length === 1) return [tagEdit(changes[0][0], changes[0][1])];
   const own = new Map(changes);
   return editsOf(token, own, habitsAfter(sentence, own));
 }

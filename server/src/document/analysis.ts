@@ -1,10 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Position } from "vscode-languageserver";
-import { read } from "../corpus/read.js";
-import { endOf, type Fault, type Token } from "../corpus/sentence.js";
-import { InputError } from "../errors.js";
+import { type Cell, endOf, type Fault } from "../corpus/sentence.js";
 import { wordNumber } from "../model/counts/words.js";
-import type { DecodedSentence } from "../tagger/decode.js";
 import { type Audit, auditedFindings } from "../tagger/evidence/audited.js";
 import {
   type Finding,
@@ -12,13 +9,13 @@ import {
   type TaggedCell,
   type TaggedToken,
   type Tagging,
-  tagTokens,
 } from "../tagger/findings.js";
+import { isSameChoice } from "../tagger/models.js";
 import { type Doubts, doubtsIn } from "../tagger/progress.js";
 import { hasOpenCell, sureness } from "../tagger/token-tag.js";
+import { decodeAround, type DecodedWindow, sourcesOf, type Supposition } from "./decoding.js";
 import { type CorpusDocument, type Derived, isStale, type Segment } from "./document.js";
 import type { OpenMerge } from "./merge.js";
-import { isCut, MARGIN, type Window, windowAround } from "./window.js";
 
 /** Long work yields often, so that whoever runs it can let other things in, or give up. */
 export type Work<T> = Generator<void, T>;
@@ -31,6 +28,14 @@ export interface View {
   stops: TaggedToken[];
   faults: Fault[];
 }
+
+interface KeptView extends View, Derived {
+  /** Otherwise only its suggestions hold. */
+  isAudited: boolean;
+}
+
+/** What a decoding is for: a segment's summary, its view too, or just the suggestions in that. */
+type Need = "summary" | "view" | "suggestions";
 
 /** The little that is kept of every segment, so that whole-file features need not decode it again. */
 export interface Summary extends Doubts {
@@ -55,27 +60,6 @@ export interface Located {
   tagged: TaggedToken;
 }
 
-interface TaggedSegment {
-  segment: Segment;
-  /** The index of its first token in the window. */
-  first: number;
-  taggedTokens: TaggedToken[];
-  faults: Fault[];
-}
-
-export interface DecodedWindow {
-  window: Window;
-  tokens: readonly Token[];
-  /** The segments that the result holds for. */
-  parts: TaggedSegment[];
-  /** The one that was asked for. */
-  centre: TaggedSegment;
-  decoded?: DecodedSentence;
-}
-
-/** Changes a segment's tokens before they are decoded, to ask what would happen if. */
-export type Supposition = (segment: Segment, tokens: Token[]) => void;
-
 const MAX_VIEW_TOKENS = 30_000;
 /** Views are kept this many segments around the one that is asked for. */
 const NEARBY = 20;
@@ -86,10 +70,11 @@ export class Analysis {
   /** It may be replaced by one that finds the same. */
   audit: Audit = {};
   private readonly summaries = new Map<Segment, Summary & Derived>();
-  private readonly views = new LRUCache<Segment, View & Derived>({
+  private readonly views = new LRUCache<Segment, KeptView>({
     maxSize: MAX_VIEW_TOKENS,
     sizeCalculation: ({ taggedTokens }) => 1 + taggedTokens.length,
   });
+  private readonly defersAudit: boolean;
 
   readonly tagging: Tagging;
 
@@ -100,16 +85,24 @@ export class Analysis {
   ) {
     // In a merge the annotators' disputes take the place of the model's doubts.
     this.tagging = merge ? { ...tagging, threshold: 0 } : tagging;
+    // The hints of spans ask for views anyway.
+    this.defersAudit = !tagging.notation && !isSameChoice(tagging.models.suggesting, tagging.models.auditing);
   }
 
   view(segment: Segment): View {
-    const known = this.views.get(segment);
-    return known && !isStale(known) ? known : this.decode(segment, true);
+    const known = this.knownView(segment);
+    return known?.isAudited ? known : this.decode(segment, "view");
+  }
+
+  /** For hints, which need not wait for a second model to audit the written tags. */
+  suggestions(segment: Segment): readonly TaggedToken[] {
+    return (this.knownView(segment) ?? this.decode(segment, this.defersAudit ? "suggestions" : "view"))
+      .taggedTokens;
   }
 
   summary(segment: Segment): Summary {
     const known = this.summaries.get(segment);
-    if (!known || isStale(known)) this.decode(segment, false);
+    if (!known || isStale(known)) this.decode(segment, "summary");
     return this.summaries.get(segment)!;
   }
 
@@ -145,67 +138,55 @@ export class Analysis {
     return tagged && { segment, index, tagged };
   }
 
-  /** Decodes the window around a segment, and widens it until its result is the whole sentence's. */
-  solve(centre: Segment, suppose?: Supposition, isBrief = false): DecodedWindow {
-    for (let margin = this.tagging.model.isLiteral ? Infinity : MARGIN; ; margin *= 4) {
-      const result = this.decodeWindow(windowAround(this.document, centre, margin), centre, suppose, isBrief);
-      if (!isCut(result.window) || (result.decoded?.holdsInWindow(this.tagging) ?? true)) return result;
-    }
+  /** A segment decoded afresh, with every token's marginals. */
+  solve(centre: Segment, suppose?: Supposition): DecodedWindow {
+    const { document, tagging, merge } = this;
+    return decodeAround({ document, tagging, merge, suppose }, centre);
   }
 
-  private decodeWindow(
-    window: Window,
-    centre: Segment,
-    suppose: Supposition | undefined,
-    isBrief: boolean,
-  ): DecodedWindow {
-    const tokens: Token[] = [];
-    const all = window.segments.map((segment) => {
-      const { sentences, faults } = read(segment.text, this.document.format, this.tagging.tagset);
-      const own = sentences[0] ?? [];
-      suppose?.(segment, own);
-      const first = tokens.length;
-      for (const token of own) tokens.push(token);
-      return { segment, first, end: tokens.length, faults: withEncodingFault(segment, faults) };
-    });
-    const held = isCut(window) ? all.filter(({ segment }) => segment === centre) : all;
-    const [from, to] = [held[0].first, held[held.length - 1].end];
-    const { cutBefore, cutAfter } = window;
-    let result: ReturnType<typeof tagTokens> = { taggedTokens: [] };
-    try {
-      result = tagTokens(this.tagging, tokens, { from, to, cutBefore, cutAfter, isBrief });
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      held[0].faults.push({ line: 0, start: 0, end: 1, message: error.message });
-    }
-    const parts = held.map(({ segment, first, end, faults }) => {
-      const taggedTokens = result.taggedTokens.slice(first - from, end - from);
-      this.merge?.addVotes(segment, taggedTokens);
-      return { segment, first, faults, taggedTokens };
-    });
-    return {
-      window,
-      tokens,
-      parts,
-      centre: parts.find(({ segment }) => segment === centre)!,
-      decoded: result.decoded,
-    };
+  private knownView(segment: Segment): KeptView | undefined {
+    const known = this.views.get(segment);
+    return known && !isStale(known) ? known : undefined;
   }
 
-  private decode(centre: Segment, keepsViews: boolean): View {
-    const { window, parts, tokens } = this.solve(centre, undefined, true);
+  /** The parts of a long sentence that lack a view beside this one. Decoded together, they share their context. */
+  private runAround(centre: Segment): Segment[] {
+    const { index, opens, closes } = centre;
+    return this.document.segments
+      .slice(opens ? index : index - 1, closes ? index + 1 : index + 2)
+      .filter((segment) => segment === centre || !this.knownView(segment));
+  }
+
+  private decode(centre: Segment, need: Need): View {
+    const { document, merge } = this;
+    const tagging = need === "suggestions" ? withoutAudit(this.tagging) : this.tagging;
+    const decoding = { document, tagging, merge, isBrief: true };
+    const run = need === "summary" ? undefined : this.runAround(centre);
+    const { window, parts, tokens } = decodeAround(decoding, centre, run);
     let result!: View;
     for (const { segment, first, taggedTokens, faults } of parts) {
       const findings = auditedFindings(taggedTokens, this.tagging, this.audit, tokens, first);
       const stops =
         this.tagging.isBlind && !this.merge ? taggedTokens.filter(hasOpenCell) : doubtedIn(findings);
-      const view = { taggedTokens, faults, findings, stops, sources: window.segments };
-      this.summaries.set(segment, summarise(view));
+      const isAudited =
+        need !== "suggestions" || taggedTokens.every(({ token }) => token.cells.every(isEmpty));
+      const sources = sourcesOf(decoding, segment, window);
+      const view = { taggedTokens, faults, findings, stops, sources, isAudited };
+      if (isAudited) this.summaries.set(segment, summarise(view));
       if (segment === centre) result = view;
-      if (keepsViews && Math.abs(segment.index - centre.index) < NEARBY) this.views.set(segment, view);
+      if (need !== "summary" && Math.abs(segment.index - centre.index) < NEARBY)
+        this.views.set(segment, view);
     }
     return result;
   }
+}
+
+function withoutAudit(tagging: Tagging): Tagging {
+  return { ...tagging, models: { ...tagging.models, auditing: tagging.models.suggesting } };
+}
+
+function isEmpty({ tag }: Cell): boolean {
+  return tag === undefined;
 }
 
 function doubtedIn(findings: readonly Finding[]): TaggedToken[] {
@@ -234,12 +215,4 @@ function summarise({ taggedTokens, findings, stops, faults, sources }: View & De
     uncertain: stops.length > 0 ? stops.map(sureness) : NONE,
     uncertainWords: stops.length > 0 ? stops.map(({ token }) => wordNumber(token.form)) : NONE,
   };
-}
-
-/** An editor shows bytes that it could not decode as U+FFFD, and saving would write that over them. */
-function withEncodingFault({ text }: Segment, faults: Fault[]): Fault[] {
-  const start = text.indexOf("\uFFFD");
-  if (start < 0) return faults;
-  const message = "the file may be open in the wrong encoding; reopen it with the right one before you save";
-  return [...faults, { line: 0, start, end: start + 1, message }];
 }

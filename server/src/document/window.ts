@@ -16,20 +16,25 @@ const WHOLE = 1500;
  */
 export const MARGIN = 200;
 
-export function windowAround(document: CorpusDocument, centre: Segment, margin: number): Window {
+/** The centre is a segment, or all of one sentence's from there to `last`. */
+export function windowAround(
+  document: CorpusDocument,
+  centre: Segment,
+  margin: number,
+  last = centre,
+): Window {
   if (centre.opens && centre.closes) return { segments: [centre], cutBefore: false, cutAfter: false };
-  const whole = reach(document, centre, Math.max(margin, WHOLE));
+  const whole = reach(document, centre.index, last.index, Math.max(margin, WHOLE));
   const size = whole.segments.reduce((sum, segment) => sum + sizeOf(document, segment), 0);
-  return !isCut(whole) && size <= WHOLE ? whole : reach(document, centre, margin);
+  return !isCut(whole) && size <= WHOLE ? whole : reach(document, centre.index, last.index, margin);
 }
 
 export function isCut({ cutBefore, cutAfter }: Window): boolean {
   return cutBefore || cutAfter;
 }
 
-function reach(document: CorpusDocument, centre: Segment, margin: number): Window {
+function reach(document: CorpusDocument, first: number, last: number, margin: number): Window {
   const { segments } = document;
-  let [first, last] = [centre.index, centre.index];
   for (let size = 0; size < margin && !segments[first].opens;) size += sizeOf(document, segments[--first]);
   for (let size = 0; size < margin && !segments[last].closes;) size += sizeOf(document, segments[++last]);
   return {

@@ -40,7 +40,7 @@ export function* sweep(
   analysis: Analysis,
   focus: Position,
   found: Diagnostic[],
-  misfit = misfitOf(analysis),
+  misfit?: Diagnostic,
   doubts?: DoubtTally,
 ): Work<Counts & { inconsistent: number }> {
   const { document } = analysis;

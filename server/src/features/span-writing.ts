@@ -2,7 +2,8 @@
 import { type Marking, markingIn, OUTSIDE } from "../corpus/marking.js";
 import { cellOf } from "../corpus/sentence.js";
 import { areJoined, spanTag } from "../corpus/spans.js";
-import type { Analysis, Located, Supposition } from "../document/analysis.js";
+import type { Analysis, Located } from "../document/analysis.js";
+import type { Supposition } from "../document/decoding.js";
 import { InputError } from "../errors.js";
 import { isOpen, type TaggedToken } from "../tagger/findings.js";
 import { markingOf } from "../tagger/spans.js";

@@ -16,7 +16,8 @@ import { addTag } from "../project/edits.js";
 import { addIntended } from "../project/intended.js";
 import { isBundled, modelName } from "../project/models.js";
 import { pathOf } from "../project/open-file.js";
-import { ADD_TAG, APPLY_EDIT, type HintData, MARK_INTENDED, WRITE_TAG } from "../protocol.js";
+import { ADD_TAG, APPLY_EDIT, MARK_INTENDED, WRITE_TAG } from "../protocol.js";
+import { fileIn } from "../protocol/hint-data.js";
 import { Requests } from "../protocol/messages.js";
 import type { Session } from "./session.js";
 
@@ -44,7 +45,7 @@ export function serveFeatures(session: Session): void {
   });
 
   connection.languages.inlayHint.resolve(async (hint) => {
-    const uri = [...files.keys()].find((each) => fileMark(each) === (hint.data as HintData | undefined)?.[0]);
+    const uri = [...files.keys()].find((each) => fileMark(each) === fileIn(hint.data));
     const analysis = uri === undefined ? undefined : await session.analysisOf(uri);
     const contents = analysis && hover(analysis, hint.position, session.hoverStyle)?.contents;
     return contents ? { ...hint, tooltip: contents as typeof hint.tooltip } : hint;

@@ -66,23 +66,25 @@ export class Publisher {
     }
 
     const [timers, timer] = [this.timers, this.timers.get(file)];
-    const stale = {
-      get aborted() {
-        return changes.aborted || timers.get(file) !== timer;
-      },
-    };
+    const isStale = (): boolean => changes.aborted || timers.get(file) !== timer;
     const found: Diagnostic[] = [];
-    const early = setTimeout(() => {
-      if (stale.aborted) return;
+    const doubts = new DoubtTally();
+    const work = sweep(analysis, file.focus, found, misfit, doubts);
+    const until = (end: number): Pick<AbortSignal, "aborted"> => ({
+      get aborted() {
+        return isStale() || performance.now() > end;
+      },
+    });
+    let swept = await inSlices(work, until(performance.now() + PATIENCE_MS));
+    if (!swept && !isStale()) {
       this.overflowing.add(file);
       this.show(file, listing(found));
-    }, PATIENCE_MS);
-    const doubts = new DoubtTally();
-    const { value: swept } =
-      (await inSlices(sweep(analysis, file.focus, found, misfit, doubts), stale)) ?? {};
-    clearTimeout(early);
+      // A new model would waste the rest, which would only have delayed it.
+      await this.workspace.members.get(file)?.live?.learning;
+      swept = await inSlices(work, until(Infinity));
+    }
     if (!swept) return;
-    const { inconsistent, ...counts } = swept;
+    const { inconsistent, ...counts } = swept.value;
     if (counts.unlisted > 0) this.overflowing.add(file);
     else this.overflowing.delete(file);
     // Without its figure, so that it is not said again after each edit.

@@ -41,9 +41,10 @@ export class LiveModel {
   readonly files = new Set<OpenFile>();
   readonly tagset: Tagset;
   learnt: Learnt = { stamps: "", open: [], models: new Map(), teachers: new Map(), warnings: [] };
-  /** Learns in the background, if what there is to learn from has changed. It settles when the result is in use. */
-  readonly relearn = inRounds(() => this.round());
+  /** The last round that was asked for. It settles when its result is in use. */
+  learning?: Promise<void>;
   readonly train: TrainWatch;
+  private readonly askForRound = inRounds(() => this.round());
   private nextRoundAt = 0;
   private readonly thread = new WorkerThread<typeof learningApi>({
     limits: { maxYoungGenerationSizeMb: 6 },
@@ -60,6 +61,11 @@ export class LiveModel {
   ) {
     this.tagset = tagsetOf(base, recipe);
     this.train = new TrainWatch(recipe.learns ? recipe.project : undefined);
+  }
+
+  /** Learns in the background, if what there is to learn from has changed. */
+  relearn(): Promise<void> {
+    return (this.learning = this.askForRound());
   }
 
   /** Returns the file's models, unless suggestions from before the next round would mislead. */

@@ -37,9 +37,6 @@ export interface TokenInfo {
   analysis?: { shown: Tags; open: LayerName[]; changes: Choice[]; rare: Choice[] };
 }
 
-/** A hint's `data`: the mark of its file, and its tag. */
-export type HintData = [file: number, tag: string];
-
 /** A token's place in the order from least to most sure, in which equally sure ones keep the order of the file. */
 export type Rank = [posterior: number, segment: number, nth: number];
 

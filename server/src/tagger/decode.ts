@@ -140,8 +140,10 @@ export class DecodedSentence {
 
   /** Whether `best` is what it would be in the longer sequence that these tokens are a window on. */
   holdsInWindow(choice: LossChoice): boolean {
-    const { lattice, posterior } = this.solved();
-    return LOSSES[choice.loss].holdsInWindow?.(lattice, posterior, choice) ?? true;
+    // Solving again, after the audit has used the lattice, is left to the losses that ask.
+    return (
+      LOSSES[choice.loss].holdsInWindow?.(this.solved().lattice, this.solved().posterior, choice) ?? true
+    );
   }
 
   /** The most probable sequences, best first. There must be a path. */

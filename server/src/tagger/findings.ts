@@ -139,7 +139,8 @@ export function tagTokens(
     const marginals = isPlain ? NO_MARGINALS : decoded.marginals(from + index);
     return { token, cell, tag: tags[from + index], posterior, marginals, impossible: undefined };
   });
-  const hasWritten = example.tags.some((tag) => tag !== undefined);
+  if (impossible.length === 0) withSpans(taggedTokens, { tags, posteriors, odds: () => decoded.spans() });
+  const hasWritten = taggedTokens.some(({ cell }) => cell.tag !== undefined);
   const audited = hasWritten && auditing !== suggesting ? decode(auditing, example, cuts) : decoded;
   const openMarginals = audited.openMarginals(areLessons[1]);
   taggedTokens.forEach((tagged, index) => {
@@ -151,7 +152,6 @@ export function tagTokens(
     const tagged = taggedTokens[Math.min(index, tokens.length - 1) - from];
     if (tagged) tagged.impossible = impossibleMessage(tags, index);
   }
-  if (impossible.length === 0) withSpans(taggedTokens, { tags, posteriors, odds: () => decoded.spans() });
   return { taggedTokens, decoded };
 }
 

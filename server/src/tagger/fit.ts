@@ -1,7 +1,7 @@
 // Whether a file and a model belong together.
 import { advice } from "../advice.js";
 import type { Format } from "../corpus/format.js";
-import { read } from "../corpus/read.js";
+import { forEachSentence } from "../corpus/read.js";
 import { SAMPLE_LENGTH } from "../corpus/sample.js";
 import { cellOf, type Token } from "../corpus/sentence.js";
 import type { Tagset } from "../corpus/tagset.js";
@@ -29,14 +29,18 @@ export function otherTagsetIn(
 ): { token: Token; message: string } | undefined {
   // Of several layers, only UPOS is closed.
   if (format.layers[0].kind && format.layers[0].kind !== "upos") return undefined;
-  const tokens = read(text.slice(0, SAMPLE_LENGTH), format, tagset).sentences.flat();
-  const message = otherTagsetMessage(
-    tokens.flatMap((token) => cellOf(token).tag ?? cellOf(token).foreignTag ?? []),
-    tagset,
-  );
-  return message === undefined
-    ? undefined
-    : { token: tokens.find((token) => cellOf(token).foreignTag !== undefined)!, message };
+  const written: string[] = [];
+  let first: Token | undefined;
+  const visit = (tokens: Token[]): void => {
+    for (const token of tokens) {
+      const { foreignTag, tag = foreignTag } = cellOf(token);
+      if (tag !== undefined) written.push(tag);
+      if (foreignTag !== undefined) first ??= token;
+    }
+  };
+  forEachSentence(text.slice(0, SAMPLE_LENGTH), format, tagset, visit, () => {});
+  const message = otherTagsetMessage(written, tagset);
+  return message === undefined ? undefined : { token: first!, message };
 }
 
 /** A model doubts about one tag in a hundred of its own kind of text. */

@@ -58,13 +58,17 @@ export function mapModels<From, To>(models: Models<From>, convert: (model: From)
 }
 
 export function isSameModels(a: Models, b: Models): boolean {
-  const isSame = ({ model, isLesson, copies }: ModelChoice, other: ModelChoice): boolean =>
+  return isSameChoice(a.suggesting, b.suggesting) && isSameChoice(a.auditing, b.auditing);
+}
+
+export function isSameChoice({ model, isLesson, copies }: ModelChoice, other: ModelChoice): boolean {
+  return (
     model === other.model &&
     isLesson === other.isLesson &&
     copies?.model === other.copies?.model &&
     areEqual(copies?.fingerprints, other.copies?.fingerprints) &&
-    areEqual(copies?.unlearnt, other.copies?.unlearnt);
-  return isSame(a.suggesting, b.suggesting) && isSame(a.auditing, b.auditing);
+    areEqual(copies?.unlearnt, other.copies?.unlearnt)
+  );
 }
 
 function areEqual(a: ReadonlySet<number> | undefined, b: ReadonlySet<number> | undefined): boolean {

@@ -73,17 +73,20 @@ export class LessonsBuilder {
     return {
       text: text?.snapshot(),
       counts: tally.snapshot(),
-      fingerprints: Float64Array.from(this.fingerprints),
-      lengths: Int32Array.from(this.lengths),
-      first: Int32Array.from([...this.first, this.rows.length]),
-      rows: Int32Array.from(this.rows),
+      fingerprints: new Float64Array(this.fingerprints),
+      lengths: new Int32Array(this.lengths),
+      first: new Int32Array(this.first.concat(this.rows.length)),
+      rows: new Int32Array(this.rows),
     };
   }
 }
 
 /** The numbers of the sentences that teach something. */
 export function taggedSentences({ fingerprints, first }: Lessons): number[] {
-  return [...fingerprints.keys()].filter((sentence) => first[sentence + 1] > first[sentence]);
+  const tagged: number[] = [];
+  for (let sentence = 0; sentence < fingerprints.length; sentence++)
+    if (first[sentence + 1] > first[sentence]) tagged.push(sentence);
+  return tagged;
 }
 
 export function countsWithout({ counts, first, rows }: Lessons, sentences: readonly number[]): Counts {

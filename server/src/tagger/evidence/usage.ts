@@ -1,6 +1,6 @@
 import { exampleOf, type Token } from "../../corpus/sentence.js";
-
 import { detached } from "../../model/counts/words.js";
+import { RADIUS } from "./passage.js";
 
 /** The sentences of a file that have a written tag, as numbers. It is plain data. */
 export interface Usage {
@@ -26,10 +26,14 @@ export class UsageBuilder {
   /** Whether a sentence has opened since the last token, as with a part that holds only comments. */
   private isOpening = true;
 
-  /** A part of a sentence is kept even without a tag, since it is the context of the next. */
+  /** A part of a sentence that has no tag keeps its ends, which are the context of the parts beside it. */
   encode(tokens: readonly Token[], isWhole = true): Int32Array {
     const { forms, tags } = exampleOf(tokens);
-    if (isWhole && tags.every((tag) => tag === undefined)) return NO_ENTRIES;
+    if (tags.every((tag) => tag === undefined)) {
+      if (isWhole) return NO_ENTRIES;
+      if (tokens.length > 2 * RADIUS)
+        return this.encode(tokens.toSpliced(RADIUS, tokens.length - 2 * RADIUS), false);
+    }
     const entries = new Int32Array(tokens.length * WIDTH);
     tokens.forEach(({ line, isMisspelt }, token) => {
       entries[token * WIDTH + Entry.form] = numberOf(this.forms, forms[token]);
