@@ -35,6 +35,7 @@ export function cellEdits(
   changes: readonly [Cell, string | undefined][],
   sentence: readonly Token[] = [token],
 ): Edit[] {
+  // Each hint comes here, and most need no map of changes.
   if (!token.row && changes.length === 1) return [tagEdit(changes[0][0], changes[0][1])];
   const own = new Map(changes);
   return editsOf(token, own, habitsAfter(sentence, own));

@@ -29,9 +29,10 @@ export interface View {
   faults: Fault[];
 }
 
-interface KeptView extends View, Derived {
-  /** Otherwise only its suggestions hold. */
-  isAudited: boolean;
+/** What is kept of a recent segment. Until its written tags are audited it has suggestions, and no view. */
+interface Kept extends Derived {
+  taggedTokens: TaggedToken[];
+  view?: View;
 }
 
 /** What a decoding is for: a segment's summary, its view too, or just the suggestions in that. */
@@ -70,7 +71,7 @@ export class Analysis {
   /** It may be replaced by one that finds the same. */
   audit: Audit = {};
   private readonly summaries = new Map<Segment, Summary & Derived>();
-  private readonly views = new LRUCache<Segment, KeptView>({
+  private readonly recent = new LRUCache<Segment, Kept>({
     maxSize: MAX_VIEW_TOKENS,
     sizeCalculation: ({ taggedTokens }) => 1 + taggedTokens.length,
   });
@@ -90,13 +91,12 @@ export class Analysis {
   }
 
   view(segment: Segment): View {
-    const known = this.knownView(segment);
-    return known?.isAudited ? known : this.decode(segment, "view");
+    return this.kept(segment)?.view ?? this.decode(segment, "view").view!;
   }
 
   /** For hints, which need not wait for a second model to audit the written tags. */
   suggestions(segment: Segment): readonly TaggedToken[] {
-    return (this.knownView(segment) ?? this.decode(segment, this.defersAudit ? "suggestions" : "view"))
+    return (this.kept(segment) ?? this.decode(segment, this.defersAudit ? "suggestions" : "view"))
       .taggedTokens;
   }
 
@@ -107,7 +107,7 @@ export class Analysis {
   }
 
   forget(segments: readonly Segment[]): void {
-    for (const segment of segments) for (const cache of [this.summaries, this.views]) cache.delete(segment);
+    for (const segment of segments) for (const cache of [this.summaries, this.recent]) cache.delete(segment);
   }
 
   /**
@@ -144,38 +144,37 @@ export class Analysis {
     return decodeAround({ document, tagging, merge, suppose }, centre);
   }
 
-  private knownView(segment: Segment): KeptView | undefined {
-    const known = this.views.get(segment);
+  private kept(segment: Segment): Kept | undefined {
+    const known = this.recent.get(segment);
     return known && !isStale(known) ? known : undefined;
   }
 
-  /** The parts of a long sentence that lack a view beside this one. Decoded together, they share their context. */
+  /** The parts of a long sentence beside this one that are not kept. Decoded together, they share their context. */
   private runAround(centre: Segment): Segment[] {
     const { index, opens, closes } = centre;
     return this.document.segments
       .slice(opens ? index : index - 1, closes ? index + 1 : index + 2)
-      .filter((segment) => segment === centre || !this.knownView(segment));
+      .filter((segment) => segment === centre || !this.kept(segment));
   }
 
-  private decode(centre: Segment, need: Need): View {
+  private decode(centre: Segment, need: Need): Kept {
     const { document, merge } = this;
     const tagging = need === "suggestions" ? withoutAudit(this.tagging) : this.tagging;
     const decoding = { document, tagging, merge, isBrief: true };
     const run = need === "summary" ? undefined : this.runAround(centre);
     const { window, parts, tokens } = decodeAround(decoding, centre, run);
-    let result!: View;
+    let result!: Kept;
     for (const { segment, first, taggedTokens, faults } of parts) {
-      const findings = auditedFindings(taggedTokens, this.tagging, this.audit, tokens, first);
-      const stops =
-        this.tagging.isBlind && !this.merge ? taggedTokens.filter(hasOpenCell) : doubtedIn(findings);
-      const isAudited =
-        need !== "suggestions" || taggedTokens.every(({ token }) => token.cells.every(isEmpty));
-      const sources = sourcesOf(decoding, segment, window);
-      const view = { taggedTokens, faults, findings, stops, sources, isAudited };
-      if (isAudited) this.summaries.set(segment, summarise(view));
-      if (segment === centre) result = view;
+      const kept: Kept = { taggedTokens, sources: sourcesOf(decoding, segment, window) };
+      if (need !== "suggestions" || taggedTokens.every(({ token }) => token.cells.every(isEmpty))) {
+        const findings = auditedFindings(taggedTokens, this.tagging, this.audit, tokens, first);
+        const stops = this.tagging.isBlind && !merge ? taggedTokens.filter(hasOpenCell) : doubtedIn(findings);
+        kept.view = { taggedTokens, faults, findings, stops };
+        this.summaries.set(segment, summarise(kept.view, kept));
+      }
+      if (segment === centre) result = kept;
       if (need !== "summary" && Math.abs(segment.index - centre.index) < NEARBY)
-        this.views.set(segment, view);
+        this.recent.set(segment, kept);
     }
     return result;
   }
@@ -193,7 +192,7 @@ function doubtedIn(findings: readonly Finding[]): TaggedToken[] {
   return [...new Set(findings.filter(isDoubt).map(({ tagged }) => tagged))];
 }
 
-function summarise({ taggedTokens, findings, stops, faults, sources }: View & Derived): Summary & Derived {
+function summarise({ taggedTokens, findings, stops, faults }: View, { sources }: Derived): Summary & Derived {
   const doubts = findings.filter(isDoubt);
   const isWritten = ({ cell }: TaggedCell): boolean => cell.tag !== undefined;
   const foreign = findings.filter(({ code }) => code === "unknown-tag").length;

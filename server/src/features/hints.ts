@@ -6,7 +6,7 @@ import type { Analysis, Work } from "../document/analysis.js";
 import { comparePositions } from "../document/document.js";
 import { outwardFrom } from "../document/order.js";
 import { hintData } from "../protocol/hint-data.js";
-import { isSuggested, type TaggedToken, type Tagging } from "../tagger/findings.js";
+import { isSuggested, layersOf, type TaggedToken, type Tagging } from "../tagger/findings.js";
 import { suggestionOf, sureness } from "../tagger/token-tag.js";
 import { isDisputed } from "../tagger/votes.js";
 import { spanHints } from "./span-hints.js";
@@ -40,7 +40,6 @@ export function* inlayHints(
   const found: InlayHint[][] = [];
   const isRow = document.format.layout !== "tok";
   const mark = fileMark(document.uri);
-  const dataByTag = new Map<string, string>();
   const isAsked = (position: Position): boolean =>
     comparePositions(position, range.start) >= 0 && comparePositions(position, range.end) <= 0;
   let count = 0;
@@ -48,23 +47,20 @@ export function* inlayHints(
     if (count >= MAX_HINTS) return { hints: found.flat(), isCut: true };
     const hints: InlayHint[] = (found[segment.index - segments[0].index] = []);
     const locator = segment.locator();
-    const taggedTokens = analysis.suggestions(segment);
-    for (let index = 0; index < taggedTokens.length; index++) {
-      const tagged = taggedTokens[index];
+    for (const [index, tagged] of analysis.suggestions(segment).entries()) {
       const suggestion = suggestionOf(tagged);
       if (suggestion === undefined) continue;
       if (uncertainOnly && sureness(tagged) >= tagging.threshold && !isDisputed(tagged)) continue;
       if (isSurelyOutside(tagged, tagging)) continue;
-      const data = dataByTag.get(suggestion) ?? hintData(mark, suggestion);
-      dataByTag.set(suggestion, data);
+      const data = hintData(mark, suggestion);
       if (tagged.span && drawsSpans) {
         for (const hint of spanHints(analysis, { segment, index, tagged }))
           if (isAsked(hint.position)) hints.push({ ...hint, data });
         continue;
       }
-      for (const each of tagged.layers?.toSorted((a, b) => a.cell.end - b.cell.end) ?? [tagged]) {
-        if (!isSuggested(each)) continue;
-        const { cell, tag, posterior, votes } = each;
+      for (const { cell, tag, posterior, votes } of layersOf(tagged)
+        .filter(isSuggested)
+        .sort((a, b) => a.cell.end - b.cell.end)) {
         const position = locator.positionAt(cell.end);
         if (!isAsked(position)) continue;
         const edits = cellEdits(tagged.token, [[cell, tag]]);
@@ -74,6 +70,7 @@ export function* inlayHints(
           position,
           label: label + (votes || (tagged.span?.posterior ?? posterior) < tagging.threshold ? "?" : ""),
           textEdits: edits.map(({ start, end, text }) => ({
+            // Most edits insert at the hint, whose position is known.
             range:
               start === cell.end && end === start
                 ? { start: position, end: position }

@@ -140,10 +140,11 @@ export class DecodedSentence {
 
   /** Whether `best` is what it would be in the longer sequence that these tokens are a window on. */
   holdsInWindow(choice: LossChoice): boolean {
-    // Solving again, after the audit has used the lattice, is left to the losses that ask.
-    return (
-      LOSSES[choice.loss].holdsInWindow?.(this.solved().lattice, this.solved().posterior, choice) ?? true
-    );
+    const loss = LOSSES[choice.loss];
+    // After an audit has used the lattice, `solved` decodes again.
+    if (!loss.holdsInWindow) return true;
+    const { lattice, posterior } = this.solved();
+    return loss.holdsInWindow(lattice, posterior, choice);
   }
 
   /** The most probable sequences, best first. There must be a path. */
