@@ -11,6 +11,8 @@ const QUIET_SETTINGS = {
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.tips.enabled": false,
   "workbench.welcomePage.walkthroughs.openOnInstall": false,
+  // An animation can end by taking the focus, which closes a picker that a script has opened meanwhile.
+  "workbench.reduceMotion": "on",
   "chat.disableAIFeatures": true,
   "files.autoSave": "off",
 };
