@@ -74,7 +74,8 @@ test("a paragraph's entities are annotated by keyboard", async () => {
   await goToLine("3:16");
   await press("Alt+Enter");
   await expect.poll(() => line(2)).toMatch(/North\/B-LOC Wales\/I-LOC/);
-  await goToLine("3:16");
+  // From the span's other word: without a move, the key could count as typed ahead, for the next doubt.
+  await goToLine("3:28");
   await press("Shift+Alt+Backspace");
   await expect.poll(() => line(2)).toMatch(/North Wales Water/);
   await press("Control+z");

@@ -21,15 +21,25 @@ afterAll(() => workbench.stop());
 function annotator(window) {
   const text = () => window.bytesOf(FILE);
   const isDirty = async () => (await window.page.locator(".tab.active.dirty").count()) > 0;
+  /** The place after the first form that matches. */
+  const placeOf = (form: string, from = "") => {
+    const lines = text().split("\n");
+    const start = lines.findIndex((line) => line.includes(from));
+    const at = lines.findIndex((line, at) => at >= start && line.split("\t")[1] === form);
+    return { line: at + 1, column: lines[at].indexOf("\t") + form.length + 2 };
+  };
+  const goTo = async (form: string, from?: string) => {
+    const { line, column } = placeOf(form, from);
+    await window.goToLine(`${line}:${column}`);
+    await expect.poll(window.status).toContain(`Ln ${line},`);
+  };
   return {
     text,
-    /** Puts the cursor after the first form that matches. */
-    async goTo(form: string, from = "") {
-      const lines = text().split("\n");
-      const start = lines.findIndex((line) => line.includes(from));
-      const at = lines.findIndex((line, at) => at >= start && line.split("\t")[1] === form);
-      await window.goToLine(`${at + 1}:${lines[at].indexOf("\t") + form.length + 2}`);
-      await expect.poll(window.status).toContain(`Ln ${at + 1},`);
+    goTo,
+    /** Waits until a decision has moved on from the form, since an earlier key would be one for the next doubt. */
+    async returnTo(form: string) {
+      await expect.poll(window.status).not.toContain(`Ln ${placeOf(form).line},`);
+      await goTo(form);
     },
     /** Waits for a change, saves it, and gives the file. */
     async saved() {
@@ -49,7 +59,7 @@ function annotator(window) {
 
 test("a page of French prose becomes a full treebank by keyboard", { timeout: 400_000 }, async () => {
   const window = await workbench.open({ "marché.txt": PAGE });
-  const { text, goTo, saved, choose } = annotator(window);
+  const { text, goTo, returnTo, saved, choose } = annotator(window);
   await window.command("Tagsure: Select Model");
   await window.pick("fr", "French");
   await expect.poll(window.status).toContain("the model is set");
@@ -111,10 +121,10 @@ test("a page of French prose becomes a full treebank by keyboard", { timeout: 40
   await window.page.getByPlaceholder("Pick an analysis").waitFor();
   await window.type("VERB\n");
   expect(await saved()).toMatch(/\treviendras\t\S+\tVERB\t/);
-  await goTo("reviendras");
+  await returnTo("reviendras");
   await choose("lemma=revenir", "Take what is typed");
   await saved();
-  await goTo("reviendras");
+  await returnTo("reviendras");
   await choose("Mood=Ind Number=Sing Person=2 Tense=Fut VerbForm=Fin Gender= Voice=", "Take what is typed");
   expect(await saved()).toContain(
     "\trevenir\tVERB\t_\tMood=Ind|Number=Sing|Person=2|Tense=Fut|VerbForm=Fin\t",

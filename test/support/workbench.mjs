@@ -62,11 +62,12 @@ export async function startWorkbench({ extensions = [], settings = {}, holdsCall
  * Gives a window's `answerLate(milliseconds)`, which delays all that the language server sends from then on.
  * `answerLate(Infinity)` holds everything back until the next call, so a test can lose a race on purpose:
  * hold, act as the user, and release with `answerLate(0)`. Each new window starts with no delay.
+ * `SERVER_DELAY_MS` stands in for no delay.
  */
 function delayServer(profile) {
   const delayPath = join(profile, "delay");
   const answerLate = (milliseconds) => {
-    writeFileSync(`${delayPath}.next`, String(milliseconds));
+    writeFileSync(`${delayPath}.next`, String(milliseconds || (process.env.SERVER_DELAY_MS ?? 0)));
     renameSync(`${delayPath}.next`, delayPath);
   };
   answerLate(0);
